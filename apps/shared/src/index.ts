@@ -1,0 +1,15 @@
+export { download, fetchFile, formatBytes, localUrl, pickFiles } from "./files";
+export { useHotkeys } from "./hotkeys";
+export { mountApp } from "./mount";
+export { type UploadedFile, uploadFile } from "./state/api";
+export * from "./state/data";
+export { createStore } from "./state/store";
+export { Avatar } from "./ui/Avatar";
+export { Button, IconButton } from "./ui/Button";
+export { Dialog, FormDialog, PromptDialog } from "./ui/Dialog";
+export { EmptyState } from "./ui/EmptyState";
+export { Field, SearchBox } from "./ui/fields";
+export { ContextMenu, Menu, type MenuEntry, type MenuItem } from "./ui/Menu";
+export { Popover } from "./ui/Popover";
+export { htmlToText, SafeHtml, sanitize } from "./ui/SafeHtml";
+export { toast, toastError } from "./ui/toast";

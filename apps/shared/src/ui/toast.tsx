@@ -1,0 +1,56 @@
+import { X } from "lucide-react";
+import { useEffect, useState } from "react";
+import { IconButton } from "./Button";
+
+interface Toast {
+  message: string;
+  action?: { label: string; onSelect: () => void };
+}
+
+const SHOWN_MS = 6000;
+let show: (toast: Toast) => void = () => {};
+
+/** Shows a short message in place of the one before, with an optional button such as Undo. */
+export function toast(message: string, action?: Toast["action"]): void {
+  show({ message, action });
+}
+
+export function describeError(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toastError(what: string, error: unknown): void {
+  toast(`${what}: ${describeError(error)}`);
+}
+
+export function Toasts() {
+  const [current, setCurrent] = useState<Toast | null>(null);
+
+  useEffect(() => {
+    show = setCurrent;
+    if (!current) return;
+    const timer = setTimeout(() => setCurrent(null), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [current]);
+
+  function act() {
+    setCurrent(null);
+    current?.action?.onSelect();
+  }
+
+  return (
+    <div role="status" aria-live="polite">
+      {current && (
+        <div className="toast">
+          <span>{current.message}</span>
+          {current.action && (
+            <button type="button" className="toast-action" onClick={act}>
+              {current.action.label}
+            </button>
+          )}
+          <IconButton label="Dismiss" icon={X} size={16} onClick={() => setCurrent(null)} />
+        </div>
+      )}
+    </div>
+  );
+}
