@@ -1,0 +1,1 @@
+"""Finding built apps, and preparing their files."""

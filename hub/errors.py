@@ -1,0 +1,47 @@
+"""The errors that the hub reports to its callers, each with its HTTP status."""
+
+
+class HubError(Exception):
+    """A failure whose message names the cause and what to do about it."""
+
+    status = 500
+
+
+class BadInput(HubError):
+    status = 400
+
+
+class Unauthorized(HubError):
+    status = 401
+
+
+class Forbidden(HubError):
+    status = 403
+
+
+class NotFound(HubError):
+    status = 404
+
+
+class TooSlow(HubError):
+    status = 408
+
+
+class Conflict(HubError):
+    status = 409
+
+
+class TooLarge(HubError):
+    status = 413
+
+
+class Damaged(HubError):
+    """Stored data failed its checksum, or is in a format newer than this release."""
+
+
+class Unavailable(HubError):
+    status = 503
+
+
+class DiskFull(HubError):
+    status = 507

@@ -1,0 +1,1 @@
+"""The service over the rules and the store."""

@@ -1,0 +1,1 @@
+"""The pure rules of a state: no HTTP, files or clock."""

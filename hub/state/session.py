@@ -1,0 +1,42 @@
+"""One version of a session."""
+
+from typing import Literal
+
+import msgspec
+
+Source = Literal["harness", "page"]
+
+
+class Session(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """States are kept as the JSON text that was sent, so they come back unchanged.
+
+    A session that holds only uploads, or whose page has not saved yet, has no states.
+    """
+
+    baseline: bytes | None = None
+    current: bytes | None = None
+
+    #: Unique to this version, also when only bookkeeping changed and `rev` did not.
+    stamp: str = ""
+    rev: int = 0
+    time: float = 0
+    source: Source = "harness"
+    action: str = ""
+
+    epoch: str = ""
+    #: A harness `set` began the baseline, so some legacy servers keep it at the next one.
+    injected: bool = False
+    settling: bool = True
+    #: The URLs at which a page can load without that being a visit by the agent.
+    landings: tuple[str, ...] = ()
+    #: The page load that wrote `current`, and the number of that save.
+    writer: str = ""
+    save: int = 0
+
+    #: Page loads so far and the time of the first, for seeded chance and a fixed clock.
+    loads: int = 0
+    opened: float | None = None
+
+    #: Made by the hardened protocol: only the admin token and its cookie reach it.
+    private: bool = False
+    flags: tuple[str, ...] = ()
