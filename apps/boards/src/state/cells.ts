@@ -1,0 +1,107 @@
+// Reading a cell. Seeds are loose about a value's form, so every reader goes through here.
+import { format, isValid, parseISO } from "date-fns";
+import { COLORS } from "./palette";
+import type { CellValue, Column, FilterCondition, Item, Label, State, Tag, Timeline } from "./types";
+
+export const cellOf = (item: Item, column: Column): CellValue => item.columnValues[column.id]?.value ?? null;
+
+export const asList = (value: CellValue): string[] => (Array.isArray(value) ? value : value === null || value === "" ? [] : [String(value)]);
+
+export const asText = (value: CellValue): string => (value === null ? "" : typeof value === "object" ? Object.values(value).join(", ") : String(value));
+
+export function asTimeline(value: CellValue): Timeline | null {
+  return value && typeof value === "object" && "start" in value && value.start ? { start: value.start, end: value.end || value.start } : null;
+}
+
+export const labelsOf = (column: Column): (Label & { index: number })[] =>
+  Object.entries(column.settings.labels ?? {}).map(([index, label]) => ({ ...label, index: Number(index) }));
+
+export const labelOf = (column: Column, value: CellValue) =>
+  labelsOf(column).find((label) => String(label.index) === String(value) || (label.text !== "" && label.text === value));
+
+export const optionsOf = (column: Column): Tag[] =>
+  (column.settings.options ?? []).map((option) => (typeof option === "string" ? { id: option, name: option, color: COLORS.blue } : option));
+
+export const tagsOf = (column: Column, value: CellValue): Tag[] =>
+  asList(value).map((id) => optionsOf(column).find((tag) => tag.id === id) ?? { id, name: id, color: COLORS.grey });
+
+export function showDate(iso: string, pattern = "MMM d, yyyy"): string {
+  const date = parseISO(iso);
+  return isValid(date) ? format(date, pattern) : iso;
+}
+
+export function showNumber(column: Column, value: number): string {
+  const { unit = "", direction } = column.settings;
+  const digits = value.toLocaleString("en-US", { maximumFractionDigits: 6 });
+  return direction === "right" ? `${digits}${unit}` : `${unit}${digits}`;
+}
+
+/** What a cell shows: one entry for each person or tag, none if it is empty. */
+export function wordsOf(state: State, column: Column, value: CellValue): string[] {
+  if (value === null || value === "") return [];
+  switch (column.type) {
+    case "people":
+      return asList(value).map((id) => state.users[id]?.name ?? id);
+    case "tags":
+      return tagsOf(column, value).map((tag) => tag.name);
+    case "status":
+      return [labelOf(column, value)?.text ?? ""].filter(Boolean);
+    case "date":
+      return [showDate(asText(value).slice(0, 10))];
+    case "timeline": {
+      const span = asTimeline(value);
+      return span ? [`${showDate(span.start, "MMM d")} – ${showDate(span.end, "MMM d")}`] : [];
+    }
+    case "numbers":
+      return [Number.isFinite(Number(value)) ? showNumber(column, Number(value)) : asText(value)];
+    default:
+      return [asText(value)];
+  }
+}
+
+export const textOf = (state: State, column: Column, item: Item): string => wordsOf(state, column, cellOf(item, column)).join(", ");
+
+export const searchText = (state: State, columns: Column[], item: Item): string =>
+  [item.name, ...columns.map((column) => textOf(state, column, item))].join("\n").toLowerCase();
+
+/** A filter's value may be what the cell shows or what it stores: a label's index, an id, a date. */
+export function passes(state: State, column: Column, item: Item, { condition, value }: FilterCondition): boolean {
+  const cell = cellOf(item, column);
+  const words = wordsOf(state, column, cell);
+  if (condition === "is_empty") return words.length === 0;
+  if (condition === "is_not_empty") return words.length > 0;
+  const wanted = String(value).trim().toLowerCase();
+  if (wanted === "") return true;
+  const lower = (texts: string[]) => texts.map((text) => text.toLowerCase());
+  const forms = lower([...words, ...(Array.isArray(cell) ? cell : [asText(cell)])]);
+  if (condition === "contains") {
+    const storesIds = ["people", "tags", "status"].includes(column.type);
+    return (storesIds ? lower(words) : forms).some((form) => form.includes(wanted));
+  }
+  return forms.includes(wanted) !== (condition === "is_not");
+}
+
+function sortKey(state: State, column: Column, item: Item): string | number | null {
+  const value = cellOf(item, column);
+  const text = textOf(state, column, item);
+  if (text === "") return null;
+  if (column.type === "status") return labelOf(column, value)?.index ?? null;
+  if (column.type === "numbers") return Number(value);
+  return column.type === "date" || column.type === "timeline" ? (asTimeline(value)?.start ?? asText(value)) : text;
+}
+
+/** Empty cells come last in both directions. */
+export function sortItems(state: State, columns: Column[], items: Item[]): Item[] {
+  return [...items].sort((first, second) => {
+    for (const { columnId, direction } of state.ui.sortConditions) {
+      const column = columns.find(({ id }) => id === columnId);
+      if (!column) continue;
+      const [a, b] = [sortKey(state, column, first), sortKey(state, column, second)];
+      if (a === b) continue;
+      if (a === null || b === null) return a === null ? 1 : -1;
+      const order = typeof a === "number" && typeof b === "number" ? a - b : String(a).localeCompare(String(b), "en", { numeric: true });
+      if (order) return direction === "desc" ? -order : order;
+    }
+    return 0;
+  });
+}
