@@ -1,0 +1,1 @@
+"""What the hub does with a real browser: capturing defaults and checking apps."""
