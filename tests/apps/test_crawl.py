@@ -1,0 +1,39 @@
+from importlib import import_module
+
+import pytest
+
+from tests.apps.crawler import Crawler
+from tests.apps.kit import APPS
+
+
+@pytest.mark.parametrize("name", APPS)
+def test_every_control_does_something(open_app, name):
+    data = import_module(f"tests.apps.{name}_data")
+    crawler = Crawler(open_app(name, data.SEED), data.SEED)
+    faults = crawler.crawl(data.ROUTES)
+    print(f"{name}: used {len(crawler.used)} controls on {len(data.ROUTES)} routes")
+    assert not faults, "\n".join(faults)
+    assert len(crawler.used) > 40
+
+
+FAULTY_PAGE = """
+<div id="app">
+  <button onclick="this.textContent = 'Liked'; this.disabled = true">Like</button>
+  <button>Dead</button>
+  <button onclick="this.textContent = 'Oh'; this.disabled = true; missing()">Broken</button>
+  <button onclick="menu.hidden = false">More</button>
+  <div id="menu" role="menu" hidden><p role="menuitem" onclick="menu.hidden = true">Idle</p></div>
+</div>
+<script>fetch("post" + location.search, {method: "POST"})</script>
+"""
+
+
+def test_the_crawl_finds_dead_and_broken_controls(open_app, monkeypatch):
+    monkeypatch.setattr("tests.apps.crawler.PATIENCE_SECONDS", 0.3)
+    app = open_app("drive")
+    app.page.route("**/*", lambda route: route.fulfill(body=FAULTY_PAGE, content_type="text/html"))
+    assert Crawler(app, None).crawl(["/"]) == [
+        '/ -> page > button "Dead": does nothing',
+        '/ -> page > button "Broken": page error: missing is not defined',
+        '/ -> page > button "More" -> menu > menuitem "Idle": does nothing',
+    ]
