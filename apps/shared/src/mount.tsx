@@ -11,17 +11,23 @@ import { describeError, Toasts } from "./ui/toast";
 
 /** Loads the session's state, then renders the app. */
 export async function mountApp(store: { load(): Promise<void> }, app: ReactNode): Promise<void> {
-  const root = createRoot(document.body.appendChild(document.createElement("div")));
-  try {
-    await store.load();
-  } catch (error) {
-    // Falling back to demo data here would save it over the seed.
+  const container = document.body.appendChild(document.createElement("div"));
+  const root = createRoot(container, { onUncaughtError: fail });
+
+  // Falling back to demo data here would save it over the seed.
+  function fail(error: unknown): void {
+    reportError(error);
     root.render(
-      <EmptyState icon={CloudOff} title="Your data could not be loaded" hint={describeError(error)}>
+      <EmptyState icon={CloudOff} title="Your data could not be shown" hint={describeError(error)}>
         <Button onClick={() => window.location.reload()}>Try again</Button>
       </EmptyState>,
     );
-    return;
+  }
+
+  try {
+    await store.load();
+  } catch (error) {
+    return fail(error);
   }
   root.render(
     <SessionRouter>
