@@ -1,0 +1,44 @@
+"""Telling the changes that a task allows from its side effects."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from hub.client.replies import Snapshot
+from hub.errors import BadInput
+from hub.state.diff import Item, Steps, _named, _walk
+
+
+def outside(snapshot: Snapshot, allowed: Iterable[str]) -> dict[str, Any]:
+    """The entries of an `items` diff that are not at or under an allowed path."""
+    patterns = [_checked(path) for path in ([allowed] if isinstance(allowed, str) else allowed)]
+    # Names alone would take the key `report.pdf` for something inside the key `report`.
+    old, new = snapshot.initial_state, snapshot.current_state
+    changes = list(_walk((), old, new, [], into_arrays=True))
+    steps = {name: change[0] for name, change in zip(_named(changes), changes, strict=True)}
+    return {
+        name: change
+        for name, change in snapshot.state_diff.items()
+        if not any(_covers(pattern, steps.get(name, ())) for pattern in patterns)
+    }
+
+
+def _checked(path: str) -> str:
+    if not isinstance(path, str) or not path:
+        raise BadInput(f"the allowed path is {path!r}: write it like emails[id=e7].starred")
+    return path if path.startswith("[") else f".{path}"
+
+
+def _covers(pattern: str, steps: Steps) -> bool:
+    if not pattern:
+        return True
+    return bool(steps) and any(
+        pattern.startswith(spelling) and _covers(pattern[len(spelling) :], steps[1:])
+        for spelling in _spellings(steps[0])
+    )
+
+
+def _spellings(step: str) -> tuple[str, ...]:
+    if isinstance(step, Item):
+        return (step,) if step == "[order]" else (step, "[*]")
+    return f".{step}", f"[{json.dumps(step, ensure_ascii=False)}]", ".*"
