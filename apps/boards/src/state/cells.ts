@@ -1,34 +1,59 @@
 // Reading a cell. Seeds are loose about a value's form, so every reader goes through here.
 import { format, isValid, parseISO } from "date-fns";
 import { COLORS } from "./palette";
-import type { CellValue, Column, FilterCondition, Item, Label, State, Tag, Timeline } from "./types";
+import type {
+  CellValue,
+  Column,
+  FilterCondition,
+  Item,
+  Label,
+  State,
+  Tag,
+  Timeline,
+} from "./types";
 
-export const cellOf = (item: Item, column: Column): CellValue => item.columnValues[column.id]?.value ?? null;
+export const cellOf = (item: Item, column: Column): CellValue =>
+  item.columnValues[column.id]?.value ?? null;
 
-export const asList = (value: CellValue): string[] => (Array.isArray(value) ? value : value === null || value === "" ? [] : [String(value)]);
+export const asList = (value: CellValue): string[] =>
+  Array.isArray(value) ? value : value === null || value === "" ? [] : [String(value)];
 
-export const asText = (value: CellValue): string => (value === null ? "" : typeof value === "object" ? Object.values(value).join(", ") : String(value));
+export const asText = (value: CellValue): string =>
+  value === null ? "" : typeof value === "object" ? Object.values(value).join(", ") : String(value);
 
 export function asTimeline(value: CellValue): Timeline | null {
-  return value && typeof value === "object" && "start" in value && value.start ? { start: value.start, end: value.end || value.start } : null;
+  return value && typeof value === "object" && "start" in value && value.start
+    ? { start: value.start, end: value.end || value.start }
+    : null;
 }
 
 export const labelsOf = (column: Column): (Label & { index: number })[] =>
-  Object.entries(column.settings.labels ?? {}).map(([index, label]) => ({ ...label, index: Number(index) }));
+  Object.entries(column.settings.labels ?? {}).map(([index, label]) => ({
+    ...label,
+    index: Number(index),
+  }));
 
 export const labelOf = (column: Column, value: CellValue) =>
-  labelsOf(column).find((label) => String(label.index) === String(value) || (label.text !== "" && label.text === value));
+  labelsOf(column).find(
+    (label) => String(label.index) === String(value) || (label.text !== "" && label.text === value),
+  );
 
 export const optionsOf = (column: Column): Tag[] =>
-  (column.settings.options ?? []).map((option) => (typeof option === "string" ? { id: option, name: option, color: COLORS.blue } : option));
+  (column.settings.options ?? []).map((option) =>
+    typeof option === "string" ? { id: option, name: option, color: COLORS.blue } : option,
+  );
 
 export const tagsOf = (column: Column, value: CellValue): Tag[] =>
-  asList(value).map((id) => optionsOf(column).find((tag) => tag.id === id) ?? { id, name: id, color: COLORS.grey });
+  asList(value).map(
+    (id) => optionsOf(column).find((tag) => tag.id === id) ?? { id, name: id, color: COLORS.grey },
+  );
 
 export function showDate(iso: string, pattern = "MMM d, yyyy"): string {
-  const date = parseISO(iso);
+  const date = parseISO(String(iso));
   return isValid(date) ? format(date, pattern) : iso;
 }
+
+export const showMoment = (iso: string): string => showDate(iso, "MMM d, yyyy, h:mm a");
 
 export function showNumber(column: Column, value: number): string {
   const { unit = "", direction } = column.settings;
@@ -59,13 +84,19 @@ export function wordsOf(state: State, column: Column, value: CellValue): string[
   }
 }
 
-export const textOf = (state: State, column: Column, item: Item): string => wordsOf(state, column, cellOf(item, column)).join(", ");
+export const textOf = (state: State, column: Column, item: Item): string =>
+  wordsOf(state, column, cellOf(item, column)).join(", ");
 
 export const searchText = (state: State, columns: Column[], item: Item): string =>
   [item.name, ...columns.map((column) => textOf(state, column, item))].join("\n").toLowerCase();
 
 /** A filter's value may be what the cell shows or what it stores: a label's index, an id, a date. */
-export function passes(state: State, column: Column, item: Item, { condition, value }: FilterCondition): boolean {
+export function passes(
+  state: State,
+  column: Column,
+  item: Item,
+  { condition, value }: FilterCondition,
+): boolean {
   const cell = cellOf(item, column);
   const words = wordsOf(state, column, cell);
   if (condition === "is_empty") return words.length === 0;
@@ -87,7 +118,9 @@ function sortKey(state: State, column: Column, item: Item): string | number | nu
   if (text === "") return null;
   if (column.type === "status") return labelOf(column, value)?.index ?? null;
   if (column.type === "numbers") return Number(value);
-  return column.type === "date" || column.type === "timeline" ? (asTimeline(value)?.start ?? asText(value)) : text;
+  return column.type === "date" || column.type === "timeline"
+    ? (asTimeline(value)?.start ?? asText(value))
+    : text;
 }
 
 /** Empty cells come last in both directions. */
@@ -99,7 +132,10 @@ export function sortItems(state: State, columns: Column[], items: Item[]): Item[
       const [a, b] = [sortKey(state, column, first), sortKey(state, column, second)];
       if (a === b) continue;
       if (a === null || b === null) return a === null ? 1 : -1;
-      const order = typeof a === "number" && typeof b === "number" ? a - b : String(a).localeCompare(String(b), "en", { numeric: true });
+      const order =
+        typeof a === "number" && typeof b === "number"
+          ? a - b
+          : String(a).localeCompare(String(b), "en", { numeric: true });
       if (order) return direction === "desc" ? -order : order;
     }
     return 0;

@@ -9,7 +9,12 @@ const keyed = <T extends { id: string }>(records: T[]): Record<string, T> =>
   Object.fromEntries(records.map((record) => [record.id, record]));
 
 export const initialsOf = (name: string): string =>
-  name.split(/\s+/).slice(0, 2).map((word) => [...word][0] ?? "").join("").toUpperCase();
+  name
+    .split(/\s+/)
+    .slice(0, 2)
+    .map((word) => [...word][0] ?? "")
+    .join("")
+    .toUpperCase();
 
 function users(): User[] {
   const people: [name: string, color: string, role: string][] = [
@@ -35,7 +40,11 @@ function updates(): Update[] {
   const posts: [item: number, author: number, body: string, parent?: number][] = [
     [1, 2, "The map now groups nearby stations. Could someone try it on an older phone?"],
     [1, 1, "Smooth on mine. Let's show free docks next to free bikes.", 1],
-    [4, 3, "Twelve docks reject the update. @Nora can we hold the rollout until the supplier answers?"],
+    [
+      4,
+      3,
+      "Twelve docks reject the update. @Nora can we hold the rollout until the supplier answers?",
+    ],
     [4, 1, "Yes, hold it. I will call them in the morning.", 3],
     [12, 5, "The cache works, but the tiles take 180 MB. Waiting for the smaller format."],
     [2, 3, "Prorated upgrades are done. Refunds are next."],
@@ -103,30 +112,62 @@ function content(): Pick<State, "boards" | "groups" | "items"> {
     const views: View[] = [{ id: next("view"), type: "table", name: "Table", isDefault: true }];
     if (hasKanban) {
       const statusColumnId = `col-status-${index + 1}`;
-      views.push({ id: next("view"), type: "kanban", name: "Kanban", isDefault: false, statusColumnId });
+      views.push({
+        id: next("view"),
+        type: "kanban",
+        name: "Kanban",
+        isDefault: false,
+        statusColumnId,
+      });
     }
     const groupIds = groups.map(({ rows, isCollapsed = false, ...group }, position) => {
       const groupId = next("group");
       const itemIds = rows.map(([name, ...values]) => {
         const id = next("item");
-        const columnValues = Object.fromEntries(columnIds.map((key, at) => [key, { value: values[at] ?? null }]));
-        all.items[id] = { id, boardId, groupId, name, columnValues, subitemIds: [], isSelected: false, ...dates, creatorId: "user-1" };
+        const columnValues = Object.fromEntries(
+          columnIds.map((key, at) => [key, { value: values[at] ?? null }]),
+        );
+        all.items[id] = {
+          id,
+          boardId,
+          groupId,
+          name,
+          columnValues,
+          subitemIds: [],
+          isSelected: false,
+          ...dates,
+          creatorId: "user-1",
+        };
         return id;
       });
       all.groups[groupId] = { id: groupId, boardId, ...group, isCollapsed, itemIds, position };
       return groupId;
     });
-    all.boards[boardId] = { id: boardId, ...board, type: "board", groupIds, columnIds, views, ...dates };
+    all.boards[boardId] = {
+      id: boardId,
+      ...board,
+      type: "board",
+      groupIds,
+      columnIds,
+      views,
+      ...dates,
+    };
   });
   return all;
 }
 
-export function demo(): State {
+export function demoState(): State {
   return {
     currentUserId: "user-1",
     users: keyed(users()),
     workspaces: keyed([
-      { id: "ws-1", name: "Product", icon: "P", color: COLORS.indigo, boardIds: ["board-1", "board-2", "board-3"] },
+      {
+        id: "ws-1",
+        name: "Product",
+        icon: "P",
+        color: COLORS.indigo,
+        boardIds: ["board-1", "board-2", "board-3"],
+      },
       { id: "ws-2", name: "Outreach", icon: "O", color: COLORS.pink, boardIds: ["board-4"] },
     ]),
     activeWorkspaceId: "ws-1",

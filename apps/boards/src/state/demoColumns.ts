@@ -3,10 +3,20 @@ import type { Column } from "./types";
 
 const { green, amber, red, blue, violet, indigo, pink, ink, grey } = COLORS;
 
-const LEVELS: [string, string][] = [["Critical", ink], ["High", indigo], ["Medium", violet], ["Low", blue]];
+const LEVELS: [string, string][] = [
+  ["Critical", ink],
+  ["High", indigo],
+  ["Medium", violet],
+  ["Low", blue],
+];
 const priority = () => ({ labels: labels(...LEVELS, ["", grey]) });
 
-function column(id: string, title: string, type: string, settings = startingSettings(type)): Column {
+function column(
+  id: string,
+  title: string,
+  type: string,
+  settings = startingSettings(type),
+): Column {
   return { id, title, type, width: startingWidth(type), settings };
 }
 
@@ -23,7 +33,13 @@ export const demoColumns = (): Column[][] => [
   [
     column("col-person-2", "Assignee", "people"),
     column("col-status-2", "Status", "status", {
-      labels: labels(["Done", green], ["In Progress", amber], ["Stuck", red], ["Ready", blue], ["Backlog", grey]),
+      labels: labels(
+        ["Done", green],
+        ["In Progress", amber],
+        ["Stuck", red],
+        ["Ready", blue],
+        ["Backlog", grey],
+      ),
     }),
     column("col-priority-2", "Priority", "status", priority()),
     column("col-date-2", "Due Date", "date"),
@@ -32,7 +48,13 @@ export const demoColumns = (): Column[][] => [
   [
     column("col-person-3", "Assignee", "people"),
     column("col-status-3", "Status", "status", {
-      labels: labels(["Fixed", green], ["In Progress", amber], ["Blocked", red], ["Open", blue], ["Won't Fix", grey]),
+      labels: labels(
+        ["Fixed", green],
+        ["In Progress", amber],
+        ["Blocked", red],
+        ["Open", blue],
+        ["Won't Fix", grey],
+      ),
     }),
     column("col-priority-3", "Severity", "status", { labels: labels(...LEVELS) }),
     column("col-text-2", "Description", "text"),

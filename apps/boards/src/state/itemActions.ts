@@ -1,5 +1,5 @@
 // Changes to items and their updates. Each takes a draft of the state.
-import { newId } from "@apps/shared";
+import { newId } from "@apps/shared/data";
 import type { Attachment, CellValue, Item, State } from "./types";
 
 export const now = (): string => new Date().toISOString();
@@ -16,9 +16,11 @@ export function setCell(state: State, itemId: string, columnId: string, value: C
   const item = state.items[itemId];
   const previous = item?.columnValues[columnId];
   if (!item || JSON.stringify(previous?.value ?? null) === JSON.stringify(value)) return;
-  edit(state, itemId, { columnValues: { ...item.columnValues, [columnId]: { ...previous, value } } });
+  edit(state, itemId, {
+    columnValues: { ...item.columnValues, [columnId]: { ...previous, value } },
+  });
   state.activityLog.push({
-    id: newId("activity"),
+    id: newId("activity-"),
     boardId: item.boardId,
     itemId,
     userId: state.currentUserId,
@@ -30,12 +32,22 @@ export function setCell(state: State, itemId: string, columnId: string, value: C
   });
 }
 
-export const renameItem = (state: State, itemId: string, name: string): void => edit(state, itemId, { name });
+export function renameItem(state: State, itemId: string, name: string): void {
+  if (state.items[itemId]?.name !== name) edit(state, itemId, { name });
+}
 
-export const setFiles = (state: State, itemId: string, change: (files: Attachment[]) => Attachment[]): void =>
-  edit(state, itemId, { files: change(state.items[itemId]?.files ?? []) });
+export const setFiles = (
+  state: State,
+  itemId: string,
+  change: (files: Attachment[]) => Attachment[],
+): void => edit(state, itemId, { files: change(state.items[itemId]?.files ?? []) });
 
-export function createItem(state: State, groupId: string, fields: Partial<Item>, id = newId("item")): void {
+export function createItem(
+  state: State,
+  groupId: string,
+  fields: Partial<Item>,
+  id = newId("item-"),
+): void {
   const group = state.groups[groupId];
   if (!group) return;
   state.items[id] = {
@@ -86,10 +98,24 @@ export function selectItems(state: State, items: Item[], isSelected: boolean): v
   }
 }
 
-export function postUpdate(state: State, itemId: string, body: string, parentUpdateId: string | null): void {
-  const id = newId("update");
+export function postUpdate(
+  state: State,
+  itemId: string,
+  body: string,
+  parentUpdateId: string | null,
+): void {
+  const id = newId("update-");
   const isReply = parentUpdateId !== null;
-  state.updates[id] = { id, itemId, authorId: state.currentUserId, body, createdAt: now(), likes: [], isReply, parentUpdateId };
+  state.updates[id] = {
+    id,
+    itemId,
+    authorId: state.currentUserId,
+    body,
+    createdAt: now(),
+    likes: [],
+    isReply,
+    parentUpdateId,
+  };
 }
 
 export function toggleLike(state: State, updateId: string): void {
@@ -99,6 +125,7 @@ export function toggleLike(state: State, updateId: string): void {
 
 export function deleteUpdate(state: State, updateId: string): void {
   for (const update of Object.values(state.updates)) {
-    if (update.id === updateId || update.parentUpdateId === updateId) delete state.updates[update.id];
+    if (update.id === updateId || update.parentUpdateId === updateId)
+      delete state.updates[update.id];
   }
 }

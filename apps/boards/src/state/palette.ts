@@ -24,13 +24,33 @@ export function startingSettings(type: string): Column["settings"] {
   const { green, amber, red, grey } = COLORS;
   if (type === "status") {
     return {
-      labels: labels(["Done", green], ["Working on it", amber], ["Stuck", red], ["Not Started", grey]),
+      labels: labels(
+        ["Done", green],
+        ["Working on it", amber],
+        ["Stuck", red],
+        ["Not Started", grey],
+      ),
     };
   }
   if (type === "numbers") return { unit: "", direction: "left" };
   return type === "dropdown" || type === "tags" ? { options: [] } : {};
 }
 
-const WIDTHS: Record<string, number> = { people: 84, date: 108, timeline: 150, numbers: 96, text: 240, tags: 170 };
+const WIDTHS: Record<string, number> = {
+  people: 84,
+  date: 108,
+  timeline: 150,
+  numbers: 96,
+  text: 240,
+  tags: 170,
+};
 
 export const startingWidth = (type: string): number => WIDTHS[type] ?? 122;
+
+/** White or dark text, whichever can be read on a seeded background colour. */
+export function paint(background: string): { background: string; color: string } {
+  const [red = 0, green = 0, blue = 0] = (/^#(..)(..)(..)$/.exec(background) ?? [])
+    .slice(1)
+    .map((hex) => Number.parseInt(hex, 16));
+  return { background, color: red * 0.3 + green * 0.59 + blue * 0.11 > 165 ? COLORS.ink : "#fff" };
+}

@@ -1,5 +1,5 @@
 import { passes, searchText, sortItems } from "./cells";
-import type { Board, Column, Group, Item, State, View } from "./types";
+import type { Board, Column, Group, Item, State, Update, View } from "./types";
 
 export const lookUp = <T>(records: Record<string, T>, ids: string[]): T[] =>
   [...new Set(ids)].flatMap((id) => records[id] ?? []);
@@ -8,16 +8,24 @@ export const lookUp = <T>(records: Record<string, T>, ids: string[]): T[] =>
  * A parent's children: those it lists, then those that only name it as their parent.
  * Seeds often write just one side of that link.
  */
-function children<T extends { id: string }>(records: Record<string, T>, listed: string[], namesParent: (record: T) => boolean, lists: string[][]): T[] {
+function children<T extends { id: string }>(
+  records: Record<string, T>,
+  listed: string[],
+  namesParent: (record: T) => boolean,
+  lists: string[][],
+): T[] {
   const anywhere = new Set(lists.flat());
-  const strays = Object.values(records).filter((record) => namesParent(record) && !anywhere.has(record.id));
+  const strays = Object.values(records).filter(
+    (record) => namesParent(record) && !anywhere.has(record.id),
+  );
   return [...lookUp(records, listed), ...strays];
 }
 
 export function boardsOf(state: State, workspaceId: string): Board[] {
   const lists = Object.values(state.workspaces).map((workspace) => workspace.boardIds);
   const listed = state.workspaces[workspaceId]?.boardIds ?? [];
-  const home = (board: Board) => (state.workspaces[board.workspaceId] ? board.workspaceId : Object.keys(state.workspaces)[0]);
+  const home = (board: Board) =>
+    state.workspaces[board.workspaceId] ? board.workspaceId : Object.keys(state.workspaces)[0];
   return children(state.boards, listed, (board) => home(board) === workspaceId, lists);
 }
 
@@ -31,28 +39,44 @@ export function itemsOf(state: State, group: Group): Item[] {
   return children(state.items, group.itemIds, (item) => item.groupId === group.id, lists);
 }
 
-export const boardItems = (state: State, board: Board): Item[] => groupsOf(state, board).flatMap((group) => itemsOf(state, group));
+export const boardItems = (state: State, board: Board): Item[] =>
+  groupsOf(state, board).flatMap((group) => itemsOf(state, group));
 
-export const columnsOf = (state: State, board: Board | undefined): Column[] => lookUp(state.columns, board?.columnIds ?? []);
+export const columnsOf = (state: State, board: Board | undefined): Column[] =>
+  lookUp(state.columns, board?.columnIds ?? []);
 
-export const defaultView = (board: Board): View | undefined => board.views.find((view) => view.isDefault) ?? board.views[0];
+export const defaultView = (board: Board): View | undefined =>
+  board.views.find((view) => view.isDefault) ?? board.views[0];
 
 export const activeView = (state: State, board: Board): View | undefined =>
   board.views.find((view) => view.id === state.ui.activeViewId) ?? defaultView(board);
 
-/** The items that the search and the filters leave, in the order of the sort. */
-export function shown(state: State, board: Board, items: Item[]): Item[] {
+/** The items that the search and the filters leave, in the order of the sort. One being named stays. */
+export function shown(
+  state: State,
+  board: Board,
+  items: Item[],
+  renaming: string | null = null,
+): Item[] {
   const columns = columnsOf(state, board);
   const query = state.ui.searchQuery.trim().toLowerCase();
   const kept = items.filter(
     (item) =>
-      searchText(state, columns, item).includes(query) &&
-      state.ui.filterConditions.every((filter) => {
-        const column = columns.find(({ id }) => id === filter.columnId);
-        return !column || passes(state, column, item, filter);
-      }),
+      item.id === renaming ||
+      (searchText(state, columns, item).includes(query) &&
+        state.ui.filterConditions.every((filter) => {
+          const column = columns.find(({ id }) => id === filter.columnId);
+          return !column || passes(state, column, item, filter);
+        })),
   );
   return sortItems(state, columns, kept);
 }
 
 export const titleOf = (item: Item): string => item.name || "Untitled item";
+
+export const updatesOf = (state: State, item: Item): Update[] =>
+  Object.values(state.updates).filter(({ itemId }) => itemId === item.id);
+
+export const boardPath = (boardId: string): string => `/board/${encodeURIComponent(boardId)}`;
+
+export const countOf = (items: number): string => `${items} ${items === 1 ? "item" : "items"}`;

@@ -1,0 +1,219 @@
+// Choices are menus, not <select>s: a headless browser leaves a select's list out of screenshots.
+import { Button, IconButton, Menu, Popover } from "@apps/shared";
+import { ArrowUpDown, ChevronDown, ListFilter, type LucideIcon, Plus, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { labelOf, labelsOf, optionsOf } from "../state/cells";
+import { setUi, useAppState } from "../state/store";
+import type { Column, FilterCondition, State } from "../state/types";
+
+type Choices = [value: string, label: string][];
+
+const TESTS: Choices = [
+  ["is", "is"],
+  ["is_not", "is not"],
+  ["contains", "contains"],
+  ["is_empty", "is empty"],
+  ["is_not_empty", "is not empty"],
+];
+const DIRECTIONS: Choices = [
+  ["asc", "Ascending"],
+  ["desc", "Descending"],
+];
+const titles = (columns: Column[]): Choices => columns.map(({ id, title }) => [id, title]);
+
+function Pick({
+  label,
+  value,
+  choices,
+  onPick,
+}: {
+  label: string;
+  value: string;
+  choices: Choices;
+  onPick: (value: string) => void;
+}) {
+  const items = choices.map(([id, text]) => ({
+    label: text,
+    checked: id === value,
+    onSelect: () => id !== value && onPick(id),
+  }));
+  return (
+    <Menu items={items}>
+      <Button className="pick" aria-label={label}>
+        <span className="grow truncate">
+          {choices.find(([id]) => id === value)?.[1] ?? (value || "Choose…")}
+        </span>
+        <ChevronDown size={14} />
+      </Button>
+    </Menu>
+  );
+}
+
+interface ListProps<T> {
+  name: string;
+  icon: LucideIcon;
+  conditions: T[];
+  /** What Add appends, if there is anything left to add. */
+  blank: T | undefined;
+  onChange: (conditions: T[]) => void;
+  children: (condition: T, edit: (fields: Partial<T>) => void) => ReactNode;
+}
+
+function ConditionList<T>({ name, icon, conditions, blank, onChange, children }: ListProps<T>) {
+  const noun = name.toLowerCase();
+  const count = conditions.length;
+  return (
+    <Popover
+      label={name}
+      trigger={
+        <Button variant="ghost" icon={icon} className={count ? "active" : ""} aria-label={name}>
+          {name}
+          {count > 0 && ` · ${count}`}
+        </Button>
+      }
+    >
+      <div className="stack conditions">
+        <h3>{name} items</h3>
+        {count === 0 && <p className="muted">No {noun} is applied to this board.</p>}
+        {conditions.map((condition, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a condition has no id
+          <div key={index} className="row" data-row={noun}>
+            {children(condition, (fields) =>
+              onChange(conditions.with(index, { ...condition, ...fields })),
+            )}
+            <IconButton
+              label={`Remove ${noun}`}
+              icon={X}
+              size={16}
+              onClick={() => onChange(conditions.toSpliced(index, 1))}
+            />
+          </div>
+        ))}
+        <div className="row">
+          <Button
+            icon={Plus}
+            disabled={!blank}
+            onClick={() => blank && onChange([...conditions, blank])}
+          >
+            Add {noun}
+          </Button>
+          {count > 0 && (
+            <Button variant="ghost" onClick={() => onChange([])}>
+              Clear all
+            </Button>
+          )}
+        </div>
+      </div>
+    </Popover>
+  );
+}
+
+function knownValues(state: State, column: Column): string[] {
+  if (column.type === "people") return Object.values(state.users).map(({ name }) => name);
+  return [
+    ...labelsOf(column).map(({ text }) => text),
+    ...optionsOf(column).map(({ name }) => name),
+  ].filter(Boolean);
+}
+
+function FilterValue({
+  column,
+  filter,
+  onChange,
+}: {
+  column?: Column;
+  filter: FilterCondition;
+  onChange: (value: string) => void;
+}) {
+  const state = useAppState();
+  if (filter.condition.endsWith("empty")) return <span className="grow" />;
+  const known = column ? knownValues(state, column) : [];
+  if (column && known.length > 0 && filter.condition !== "contains") {
+    const value =
+      labelOf(column, filter.value)?.text ?? state.users[filter.value]?.name ?? filter.value;
+    return (
+      <Pick
+        label="Value"
+        value={value}
+        choices={known.map((text) => [text, text])}
+        onPick={onChange}
+      />
+    );
+  }
+  const placeholder = column?.type === "date" ? "YYYY-MM-DD" : "Value";
+  return (
+    <input
+      className="pick"
+      aria-label="Value"
+      placeholder={placeholder}
+      value={filter.value}
+      onChange={(event) => onChange(event.target.value)}
+    />
+  );
+}
+
+export function Filters({ columns }: { columns: Column[] }) {
+  const blank = columns[0] && { columnId: columns[0].id, condition: "is", value: "" };
+  return (
+    <ConditionList
+      name="Filter"
+      icon={ListFilter}
+      conditions={useAppState().ui.filterConditions}
+      blank={blank}
+      onChange={(filterConditions) => setUi({ filterConditions })}
+    >
+      {(filter, edit) => (
+        <>
+          <Pick
+            label="Column"
+            value={filter.columnId}
+            choices={titles(columns)}
+            onPick={(columnId) => edit({ columnId, value: "" })}
+          />
+          <Pick
+            label="Condition"
+            value={filter.condition}
+            choices={TESTS}
+            onPick={(condition) => edit({ condition })}
+          />
+          <FilterValue
+            column={columns.find(({ id }) => id === filter.columnId)}
+            filter={filter}
+            onChange={(value) => edit({ value })}
+          />
+        </>
+      )}
+    </ConditionList>
+  );
+}
+
+export function Sorts({ columns }: { columns: Column[] }) {
+  const sorts = useAppState().ui.sortConditions;
+  const unused = columns.find(({ id }) => sorts.every(({ columnId }) => columnId !== id));
+  return (
+    <ConditionList
+      name="Sort"
+      icon={ArrowUpDown}
+      conditions={sorts}
+      blank={unused && { columnId: unused.id, direction: "asc" }}
+      onChange={(sortConditions) => setUi({ sortConditions })}
+    >
+      {(sort, edit) => (
+        <>
+          <Pick
+            label="Column"
+            value={sort.columnId}
+            choices={titles(columns)}
+            onPick={(columnId) => edit({ columnId })}
+          />
+          <Pick
+            label="Direction"
+            value={sort.direction}
+            choices={DIRECTIONS}
+            onPick={(direction) => edit({ direction })}
+          />
+        </>
+      )}
+    </ConditionList>
+  );
+}

@@ -1,0 +1,186 @@
+import { FormDialog, IconButton, Menu, Popover } from "@apps/shared";
+import { ChevronDown, ChevronRight, Ellipsis, Trash2 } from "lucide-react";
+import { type CSSProperties, useState } from "react";
+import { LiveTitle } from "../cells/inputs";
+import { deleteGroup, editGroup } from "../state/boardActions";
+import { cellOf, labelOf, labelsOf, showNumber } from "../state/cells";
+import { selectItems } from "../state/itemActions";
+import { GROUP_COLORS } from "../state/palette";
+import { columnsOf, countOf, itemsOf, shown } from "../state/select";
+import { act, useAppState } from "../state/store";
+import type { Board, Column, Group, Item } from "../state/types";
+import { AddColumn, ColumnHead } from "./ColumnHeads";
+import { ItemRow } from "./ItemRow";
+import type { Naming } from "./itemMenu";
+
+function GroupHeading({ group, showing, total }: { group: Group; showing: number; total: number }) {
+  const { id, title, color, isCollapsed } = group;
+  const [deleting, setDeleting] = useState(false);
+  return (
+    <div className="group-heading" data-row="group">
+      <IconButton
+        label={`${isCollapsed ? "Expand" : "Collapse"} ${title}`}
+        icon={isCollapsed ? ChevronRight : ChevronDown}
+        onClick={() => act(editGroup, id, { isCollapsed: !isCollapsed })}
+      />
+      <LiveTitle
+        className="live-title"
+        label="Group title"
+        required
+        value={title}
+        onSave={(title) => act(editGroup, id, { title })}
+      />
+      <span className="muted">
+        {showing < total && `${showing} of `}
+        {countOf(total)}
+      </span>
+      <Popover
+        label="Group color"
+        trigger={
+          <button
+            type="button"
+            className="icon-button"
+            aria-label={`Color of ${title}`}
+            title="Group color"
+          >
+            <span className="swatch" style={{ background: color }} />
+          </button>
+        }
+      >
+        {(close) => (
+          <div className="row">
+            {GROUP_COLORS.map(([name, background]) => (
+              <button
+                key={name}
+                type="button"
+                data-row="color"
+                className="swatch large"
+                style={{ background }}
+                aria-label={name}
+                title={name}
+                aria-pressed={background === color}
+                onClick={() => {
+                  act(editGroup, id, { color: background });
+                  close();
+                }}
+              />
+            ))}
+          </div>
+        )}
+      </Popover>
+      <Menu
+        items={[
+          { label: "Delete group", icon: Trash2, danger: true, onSelect: () => setDeleting(true) },
+        ]}
+      >
+        <IconButton label={`Actions for ${title}`} icon={Ellipsis} size={16} />
+      </Menu>
+      {deleting && (
+        <FormDialog
+          title="Delete this group?"
+          submitLabel="Delete"
+          danger
+          onSubmit={() => act(deleteGroup, id)}
+          onClose={() => setDeleting(false)}
+        >
+          <p>
+            “{title}” and its {countOf(total)} will be deleted.
+          </p>
+        </FormDialog>
+      )}
+    </div>
+  );
+}
+
+function Summary({ column, items }: { column: Column; items: Item[] }) {
+  const values = items.map((item) => cellOf(item, column));
+  if (column.type === "numbers") {
+    const sum = values.reduce<number>((total, value) => total + (Number(value) || 0), 0);
+    return <span title="Sum">{showNumber(column, sum)}</span>;
+  }
+  if (column.type !== "status") return null;
+  return (
+    <div className="spread">
+      {labelsOf(column).map(({ index, text, color }) => {
+        const count = values.filter((value) => labelOf(column, value)?.index === index).length;
+        return (
+          count > 0 && (
+            <span
+              key={index}
+              title={`${text}: ${count}`}
+              style={{ width: `${(100 * count) / values.length}%`, background: color }}
+            />
+          )
+        );
+      })}
+    </div>
+  );
+}
+
+export function GroupTable({
+  board,
+  group,
+  onAdd,
+  ...naming
+}: Naming & { board: Board; group: Group; onAdd: () => void }) {
+  const state = useAppState();
+  const columns = columnsOf(state, board);
+  const all = itemsOf(state, group);
+  const items = shown(state, board, all, naming.renaming);
+  return (
+    <section
+      className={group.isCollapsed ? "group collapsed" : "group"}
+      aria-label={group.title}
+      style={{ "--group": group.color } as CSSProperties}
+    >
+      <GroupHeading group={group} showing={items.length} total={all.length} />
+      {!group.isCollapsed && (
+        <table
+          className="grid"
+          style={{
+            minWidth: `calc(var(--name) + ${columns.reduce((sum, { width }) => sum + Number(width), 74)}px)`,
+          }}
+        >
+          <thead>
+            <tr>
+              <th className="tick" data-row="select all">
+                <input
+                  type="checkbox"
+                  aria-label={`Select all in ${group.title}`}
+                  disabled={items.length === 0}
+                  checked={items.length > 0 && items.every((item) => item.isSelected)}
+                  onChange={(event) => act(selectItems, items, event.target.checked)}
+                />
+              </th>
+              <th className="name">Item</th>
+              {columns.map((column) => (
+                <ColumnHead key={column.id} board={board} column={column} />
+              ))}
+              <AddColumn board={board} />
+            </tr>
+          </thead>
+          <tbody>
+            {items.map((item) => (
+              <ItemRow key={item.id} board={board} item={item} {...naming} />
+            ))}
+          </tbody>
+          <tfoot>
+            <tr>
+              <td colSpan={2}>
+                <button type="button" className="add-item" onClick={onAdd}>
+                  + Add item
+                </button>
+              </td>
+              {columns.map((column) => (
+                <td key={column.id}>
+                  <Summary column={column} items={items} />
+                </td>
+              ))}
+              <td />
+            </tr>
+          </tfoot>
+        </table>
+      )}
+    </section>
+  );
+}
