@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from playwright.async_api import Browser
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# Chromium without its user interface takes a third of the CPU time to open a page.
+_HEADLESS_PROGRAMS = ("chromium-headless-shell", "chrome-headless-shell", *_PROGRAMS)
 
 # Playwright already turns off sync, updates, first-run work and background networking. It also
 # passes --disable-features, which a second one here would replace.
@@ -30,7 +32,7 @@ _FLAGS = (
 _LOOPBACK_NAMES = ("127.0.0.1", "::1", "localhost", "*.localhost")
 
 
-def launch_options(url: str | None = None) -> dict[str, Any]:
+def launch_options(url: str | None = None, *, headless: bool = True) -> dict[str, Any]:
     """Keyword arguments for Playwright's `chromium.launch`, to visit the hub at `url`.
 
     When the hub is on this machine (or `url` is left out), no other host resolves. A remote hub
@@ -41,11 +43,14 @@ def launch_options(url: str | None = None) -> dict[str, Any]:
             "this needs Playwright: install cua-hub with its extra, pip install '.[playwright]'"
         )
     options: dict[str, Any] = {"args": list(_FLAGS)}
+    if not headless:
+        options["headless"] = False
     # With none on PATH, Playwright looks for the one that it downloads itself.
-    if program := next(filter(None, map(shutil.which, _PROGRAMS)), None):
+    programs = _HEADLESS_PROGRAMS if headless else _PROGRAMS
+    if program := next(filter(None, map(shutil.which, programs)), None):
         options["executable_path"] = program
     host = urlsplit(url or "").hostname or "localhost"
-    if _is_local(host):
+    if is_local(host):
         rules = (f"EXCLUDE {name}" for name in dict.fromkeys((*_LOOPBACK_NAMES, host)))
         options["args"].append(f"--host-resolver-rules=MAP * ~NOTFOUND, {', '.join(rules)}")
     return options
@@ -78,7 +83,8 @@ async def open_chromium(url: str | None = None) -> AsyncIterator["Browser"]:
             await browser.close()
 
 
-def _is_local(host: str) -> bool:
+def is_local(host: str) -> bool:
+    """Whether the host name means this machine."""
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
