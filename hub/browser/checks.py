@@ -1,0 +1,198 @@
+"""The contract, as four visits to an app, each in a fresh browser profile."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing, suppress
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from playwright.async_api import Browser, Error
+
+from hub.browser.explorer import explore
+from hub.browser.marks import Seed, marked, shown_in, texts_of
+from hub.browser.results import CHECKS, Outcome, failed, passed, skipped
+from hub.browser.tabs import Profile, Tab, Traffic, first_line, fresh_profile
+from hub.browser.target import BadReply, State, Target, new_sid
+from hub.browser.verdicts import NO_WORK, judge_idle, judge_input, judge_reset, seed_lost, some
+from hub.browser.work import Work, do_work
+from hub.errors import HubError
+
+_MAX_PAGES = 12
+_PICTURED = ("renders", "seed_shown", "input_saved")
+
+
+class AppCheck:
+    """Runs every check on one app."""
+
+    def __init__(self, browser: Browser, target: Target, *, screenshots: bool = False) -> None:
+        self._browser = browser
+        self._target = target
+        self._screenshots = screenshots
+        self._traffic = Traffic(urlsplit(target.url).netloc)
+        self._outcomes: dict[str, Outcome] = {}
+        self._sids: list[str] = []
+        self._default: State = {}
+        self._texts: set[str] = set()
+        #: The controls that lead to a page which shows the data, and to a change of state.
+        self._way_to_data: tuple[str, ...] = ()
+        self._way_to_work: tuple[str, ...] = ()
+
+    async def run(self) -> dict[str, Outcome]:
+        await self._visit(self._unseeded, "renders")
+        renders = self._outcomes["renders"].result == "pass"
+        if self._texts:
+            await self._visit(self._partly_seeded, "clean_load", "clean_reload")
+            await self._visit(self._seeded, "seed_shown", "input_saved", "reset_holds", "new_tab")
+            await self._visit(self._two_sids, "sids_apart")
+        if outside := self._traffic.outside:
+            self._outcomes["stays_inside"] = failed(f"the page asked for {some(outside)}")
+        elif renders:
+            self._outcomes["stays_inside"] = passed("every request went to the app's own origin")
+        if self._target.hub:
+            for sid in self._sids:
+                with suppress(HubError):
+                    await self._target.post(sid, "delete")
+        rest = "the app saves no text to make a seed from" if renders else "the app does not render"
+        return {check: self._outcomes.get(check, skipped(rest)) for check in CHECKS}
+
+    async def _visit(self, visit: Callable[[Profile], Awaitable[None]], *checks: str) -> None:
+        """An error fails the check that was under way; those after it were not exercised."""
+        async with fresh_profile(self._browser, self._target, self._traffic) as profile:
+            try:
+                await visit(profile)
+            except (Error, HubError) as error:
+                first, *rest = [c for c in checks if c not in self._outcomes] or checks[-1:]
+                tab = profile.tabs[-1] if profile.tabs else None
+                await self._record(first, failed(first_line(error)), tab)
+                self._outcomes |= dict.fromkeys(rest, skipped(f"{first} could not be finished"))
+
+    async def _record(self, check: str, outcome: Outcome, tab: Tab | None) -> None:
+        if tab and self._screenshots and (outcome.result != "pass" or check in _PICTURED):
+            outcome = replace(outcome, screenshot=await tab.screenshot())
+        self._outcomes[check] = outcome
+
+    async def _session(self, seed: Seed | None) -> str:
+        self._sids.append(sid := new_sid())
+        if seed is not None:
+            await self._target.post(sid, "set", state=seed.state)
+        return sid
+
+    async def _unseeded(self, profile: Profile) -> None:
+        """Sees the app render, and learns its data and which texts of it a page shows."""
+        target, sid = self._target, await self._session(None)
+        tab = await profile.open(target.page(sid))
+        if problem := await tab.breakage():
+            return await self._record("renders", failed(problem), tab)
+        await self._record("renders", passed(await tab.page.title()), tab)
+        with suppress(BadReply):
+            self._default = (await target.go(sid)).current
+        if self._default and target.hub and not target.has_default:
+            with suppress(BadReply):
+                await target.put_default(self._default)
+        if not self._default:
+            self._default = max((await tab.stored()).values(), key=lambda s: len(repr(s)), default={})
+        texts = texts_of(self._default)
+        self._texts = shown_in(await tab.text(), texts) or texts
+
+    async def _partly_seeded(self, profile: Profile) -> None:
+        seed = marked(self._default, self._texts).partial()
+        sid = await self._session(seed)
+        tab = await profile.open(self._target.page(sid))
+        for check in ("clean_load", "clean_reload"):
+            if check == "clean_reload":
+                await tab.load()
+            if problem := await tab.breakage():
+                outcome = failed(f"seeded with only {some(seed.state)}, {problem}")
+            else:
+                outcome = judge_idle(seed, await self._target.go(sid))
+            await self._record(check, outcome, tab)
+
+    async def _seeded(self, profile: Profile) -> None:
+        target, seed = self._target, marked(self._default, self._texts)
+        sid = await self._session(seed)
+        tab = await profile.open(target.page(sid))
+        first_page = tab.page.url
+        await self._record("seed_shown", await self._seed_shown(tab, sid, seed), tab)
+        if tab.page.url != first_page or self._way_to_data:
+            await tab.load(target.page(sid))
+
+        work = await do_work(target, tab, sid, seed)
+        await self._record("input_saved", judge_input(target, work), tab)
+        if work is None:
+            self._outcomes["reset_holds"] = NO_WORK
+            await tab.load(target.page(sid))
+        else:
+            self._way_to_work = work.step.trail
+            await target.post(sid, "reset")
+            # Loading a deeper page may be work in itself, such as opening an unread message.
+            await tab.load(None if tab.page.url == first_page else target.page(sid))
+            outcome = judge_reset(target, work, await target.go(sid), await tab.stored())
+            await self._record("reset_holds", outcome, tab)
+
+        if work is None or not work.changes:
+            self._outcomes["new_tab"] = skipped("no input reached /go from the first tab")
+            return
+        new_tab = await profile.open(f"{target.url}/")
+        await self._record("new_tab", await self._new_tab(new_tab, sid, seed), new_tab)
+
+    async def _seed_shown(self, tab: Tab, sid: str, seed: Seed) -> Outcome:
+        if problem := await tab.breakage() or seed_lost(seed, await self._target.go(sid)):
+            return failed(problem)
+        text = await tab.text()
+        if seed.is_in(text):
+            return passed("on the first page")
+        unmarked = shown_in(text, self._texts)
+        home = self._target.page(sid)
+        async with aclosing(explore(tab, home, _MAX_PAGES, browsing=True)) as steps:
+            async for step in steps:
+                await tab.settle()
+                if seed.is_in(text := await tab.text()):
+                    self._way_to_data = step.trail
+                    return passed(f"after {step.description}")
+                unmarked |= shown_in(text, self._texts)
+        if unmarked:
+            return failed(f"the page shows its own data, not the seed's: {some(sorted(unmarked))}")
+        return skipped(f"no text of the state is on the first {_MAX_PAGES} pages")
+
+    def _shows_mark_at_once(self) -> bool:
+        return self._outcomes["seed_shown"].result == "pass" and not self._way_to_data
+
+    async def _new_tab(self, tab: Tab, sid: str, seed: Seed) -> Outcome:
+        if self._shows_mark_at_once() and not seed.is_in(await tab.text()):
+            return failed("a tab opened with no sid in its URL does not show the session")
+        work = await self._repeat_work(tab, sid, seed, home=f"{self._target.url}/")
+        if work is None or not work.changes:
+            return failed("work in a tab opened with no sid in its URL never reached the session")
+        return passed(f"{work.step.description} in the new tab reached the session")
+
+    async def _two_sids(self, profile: Profile) -> None:
+        """Opens two sessions side by side, then works in each."""
+        target = self._target
+        seeds = [marked(self._default, self._texts) for _ in range(2)]
+        sids = [await self._session(seed) for seed in seeds]
+        tabs = [await profile.open(target.page(sid)) for sid in sids]
+        worked = 0
+        for own, other in ((0, 1), (1, 0)):
+            tab, problem = tabs[own], None
+            untouched = await target.go(sids[other])
+            if seeds[other].is_in(await tab.text()):
+                problem = "one sid's tab shows the other's seed"
+            elif self._way_to_work:
+                work = await self._repeat_work(tab, sids[own], seeds[own], other_sid=sids[other])
+                worked += bool(work and work.changes)
+            if mixed := target.changes(untouched.current, (await target.go(sids[other])).current):
+                problem = f"work in one sid changed {some(mixed)} in the other"
+            if seeds[other].is_in((await target.go(sids[own])).current):
+                problem = "one sid's /go has the other's seed"
+            if problem:
+                return await self._record("sids_apart", failed(problem), tab)
+        outcome = passed("work in each of two open sessions reached only its own")
+        if worked < 2:
+            outcome = skipped("nothing mixed, but no input reached /go from one of the two tabs")
+        await self._record("sids_apart", outcome, tabs[0])
+
+    async def _repeat_work(
+        self, tab: Tab, sid: str, seed: Seed, home: str | None = None, other_sid: str | None = None
+    ) -> Work | None:
+        return await do_work(
+            self._target, tab, sid, seed, home=home, trail=self._way_to_work, other_sid=other_sid
+        )

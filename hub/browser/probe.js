@@ -1,0 +1,85 @@
+// Runs in each page before the app, and tells the checker what the page shows and stores.
+(() => {
+  const LONGEST_SAVE_DELAY = 1000;
+  const PATIENCE = 3000;
+  const later = globalThis.setTimeout.bind(globalThis);
+  const now = performance.now.bind(performance);
+  const pause = (ms) => new Promise((resolve) => later(resolve, ms));
+  const painted = () => new Promise((resolve) => requestAnimationFrame(() => later(resolve)));
+
+  const timers = new Set();
+  let requests = 0;
+
+  /** Without the hub's runtime, nothing else knows whether a save is still to come. */
+  function watchWork() {
+    const { clearTimeout, fetch } = globalThis;
+    globalThis.setTimeout = (handler, delay, ...rest) => {
+      const id = later(handler, delay, ...rest);
+      if (!(delay > LONGEST_SAVE_DELAY)) {
+        timers.add(id);
+        later(() => timers.delete(id), delay);
+      }
+      return id;
+    };
+    globalThis.clearTimeout = (id) => {
+      timers.delete(id);
+      clearTimeout(id);
+    };
+    globalThis.fetch = async (...given) => {
+      const reply = fetch(...given);
+      requests += 1;
+      reply
+        .then((response) => response.clone().arrayBuffer())
+        .catch(() => {})
+        .finally(() => {
+          requests -= 1;
+        });
+      return reply;
+    };
+    const { send } = XMLHttpRequest.prototype;
+    XMLHttpRequest.prototype.send = function (body) {
+      send.call(this, body);
+      requests += 1;
+      this.addEventListener("loadend", () => {
+        requests -= 1;
+      });
+    };
+  }
+
+  async function settle() {
+    await painted();
+    if (globalThis.cuaHub) {
+      await globalThis.cuaHub.quiet();
+      return painted();
+    }
+    // A page that always has a timer pending is as quiet as it will get.
+    const deadline = now() + PATIENCE;
+    for (let calm = 0; calm < 3; ) {
+      await pause(25);
+      const busy = requests > 0 || (timers.size > 0 && now() < deadline);
+      calm = busy ? 0 : calm + 1;
+    }
+    return painted();
+  }
+
+  function look() {
+    const fields = [...document.querySelectorAll("input, textarea")];
+    const values = fields.filter((field) => field.checkVisibility()).map((field) => field.value);
+    const drawn = [...document.querySelectorAll("canvas, img, svg, video")];
+    return {
+      text: [document.body?.innerText ?? "", ...values].join("\n"),
+      drawn: drawn.some((element) => element.getBoundingClientRect().width > 100),
+    };
+  }
+
+  function stored() {
+    const entries = {};
+    for (let index = 0; index < localStorage.length; index += 1) {
+      const key = localStorage.key(index);
+      entries[key] = localStorage.getItem(key);
+    }
+    return entries;
+  }
+
+  globalThis.cuaCheck = { watchWork, settle, look, stored };
+})();

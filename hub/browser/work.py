@@ -1,0 +1,85 @@
+"""Doing some work in a tab, and watching where it goes."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from hub.browser.explorer import Step, explore
+from hub.browser.marks import Seed
+from hub.browser.tabs import Tab
+from hub.browser.target import Reading, State, Target
+
+MAX_STEPS = 60
+#: Seconds to wait for a change that the browser has and the server lacks.
+_LATE = 2.0
+#: This many such changes, and none that arrived, show that the page does not save here.
+_ENOUGH_UNSAVED = 3
+
+
+@dataclass(frozen=True)
+class Work:
+    """An input that changed the app's state, and `/go` before, straight after and at rest."""
+
+    step: Step
+    before: Reading
+    at_once: Reading
+    after: Reading
+    #: What the server got; empty when the change stayed in the browser.
+    changes: State
+    #: The browser's copies of the state that the input changed, by storage key.
+    copies: dict[str, State]
+
+
+async def do_work(
+    target: Target,
+    tab: Tab,
+    sid: str,
+    seed: Seed,
+    *,
+    home: str | None = None,
+    trail: Sequence[str] = (),
+    other_sid: str | None = None,
+) -> Work | None:
+    """Use the app until its state changes, in this sid or the other. None if it never does."""
+    before = await target.go(sid)
+    other = await target.go(other_sid) if other_sid else None
+    stored = await tab.stored()
+    unsaved: list[Work] = []
+    async with aclosing(explore(tab, home or target.page(sid), MAX_STEPS, trail=trail)) as steps:
+        async for step in steps:
+            at_once = await target.go(sid)
+            await tab.settle()
+            after = await target.go(sid)
+            was_stored, stored = stored, await tab.stored()
+            # A page that says it is quiet may be wrong, so its storage is a second witness.
+            copies = {
+                key: copy
+                for key, copy in stored.items()
+                if key in was_stored and copy != was_stored[key] and seed.is_in(copy)
+                if target.changes(was_stored[key], copy)
+            }
+            if copies:
+                after = await _wait_for_change(target, sid, before, after)
+            changes = target.changes(before.current, after.current)
+            work = Work(step, before, at_once, after, changes, copies)
+            if changes:
+                return work
+            if other and other_sid:
+                astray = target.changes(other.current, (await target.go(other_sid)).current)
+                if astray:
+                    return work
+            if copies:
+                unsaved.append(work)
+            if len(unsaved) == _ENOUGH_UNSAVED:
+                break
+    return unsaved[-1] if unsaved else None
+
+
+async def _wait_for_change(target: Target, sid: str, before: Reading, last: Reading) -> Reading:
+    for _ in range(4):
+        if target.changes(before.current, last.current):
+            break
+        await asyncio.sleep(_LATE / 4)
+        last = await target.go(sid)
+    return last
