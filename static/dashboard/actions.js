@@ -1,0 +1,56 @@
+/** Buttons that change something. Each asks first, and shows the hub's error if it fails. */
+
+/** @import {Child} from "./dom.js" */
+import { appPath, withQuery } from "./api.js";
+import { element, fill } from "./dom.js";
+import { updates } from "./live.js";
+import { failure } from "./widgets.js";
+
+/**
+ * @param {string} label
+ * @param {() => Child[]} question
+ * @param {(form: FormData) => Promise<unknown>} act
+ */
+export function actionButton(label, question, act) {
+  const tone = label === "Delete" ? "danger" : "";
+  return element("button", { className: tone, onclick: ask }, label);
+
+  function ask() {
+    const outcome = element("div", "");
+    const cancel = element("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
+    const confirm = element("button", { className: `primary ${tone}` }, label);
+    const buttons = element("div", "actions", cancel, confirm);
+    const form = element("form", "", element("h2", "", label), ...question(), outcome, buttons);
+    const dialog = element("dialog", { ariaLabel: label, onclose: () => dialog.remove() }, form);
+    form.addEventListener("submit", async (event) => {
+      event.preventDefault();
+      confirm.disabled = true;
+      try {
+        await act(new FormData(form));
+        dialog.close();
+        updates.dispatchEvent(new Event("refresh"));
+      } catch (error) {
+        fill(outcome, failure(/** @type {Error} */ (error)));
+        confirm.disabled = false;
+      }
+    });
+    document.body.append(dialog);
+    dialog.showModal();
+  }
+}
+
+/** @param {string} text */
+export function asking(text) {
+  return () => [element("p", "", text)];
+}
+
+/**
+ * @param {string} app
+ * @param {string} [sid]
+ * @param {string} [pageUrl] its episode's
+ */
+export function openLink(app, sid, pageUrl) {
+  const href = withQuery(appPath(app, pageUrl), { sid });
+  // Without `noreferrer` the app could reach this tab, and the token in its storage.
+  return element("a", { className: "button", href, target: "_blank", rel: "noreferrer" }, "Open");
+}

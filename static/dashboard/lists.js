@@ -1,0 +1,92 @@
+/** The side pane: sessions or episodes, searched and paged by the hub. */
+
+/** @import {EpisodeEntry, SessionEntry} from "./types.js" */
+import { call, withQuery } from "./api.js";
+import { element, fill } from "./dom.js";
+import { watch } from "./live.js";
+import { currentPlace, linkTo } from "./place.js";
+import { badge, failure, moment, nothing, searchBox, sidName } from "./widgets.js";
+
+const PAGE_SIZE = 50;
+const TYPING_MS = 150;
+
+/** @param {SessionEntry & {used: number}} session */
+function sessionRow({ app, sid, rev, flags, used }) {
+  return element(
+    "a",
+    { href: linkTo({ app, sid }) },
+    element("span", "line", element("code", "", sidName(sid)), moment(used)),
+    element("span", "facts", `${app} · rev ${rev}`, ...flags.map((flag) => badge(flag, "warn"))),
+  );
+}
+
+/** @param {EpisodeEntry} episode */
+function episodeRow({ id, parent, sealed, created }) {
+  return element(
+    "a",
+    { href: linkTo({ episode: id }) },
+    element("span", "line", element("code", "", id), moment(created)),
+    element("span", "facts", parent ? `fork of ${parent}` : "original", sealed && badge("sealed")),
+  );
+}
+
+/** @param {HTMLElement} pane */
+export function markSelection(pane) {
+  const { episode, app, sid } = currentPlace();
+  const selected = linkTo(episode ? { episode } : { app, sid });
+  for (const link of pane.querySelectorAll("a")) {
+    link.ariaCurrent = link.getAttribute("href") === selected ? "true" : null;
+  }
+}
+
+/**
+ * @param {HTMLElement} pane
+ * @param {"sessions" | "episodes"} kind
+ * @param {AbortSignal} signal
+ */
+export function showList(pane, kind, signal) {
+  let q = "";
+  let offset = 0;
+  let typing = 0;
+  let page = new AbortController();
+  const rows = element("ul", { ariaLabel: kind });
+  const range = element("span", "muted");
+  const newer = element("button", { onclick: () => turnTo(offset - PAGE_SIZE) }, "Newer");
+  const older = element("button", { onclick: () => turnTo(offset + PAGE_SIZE) }, "Older");
+  const search = searchBox(`Search ${kind}`, (text) => {
+    q = text;
+    page.abort();
+    clearTimeout(typing);
+    typing = setTimeout(() => turnTo(0), TYPING_MS);
+  });
+
+  /** @param {number} first */
+  function turnTo(first) {
+    offset = Math.max(0, first);
+    page.abort();
+    page = new AbortController();
+    rows.scrollTop = 0;
+    const wanted = AbortSignal.any([signal, page.signal]);
+    const url = withQuery(kind, { q, offset, limit: PAGE_SIZE });
+    const load = async () => (await call(url, { signal: wanted })).body;
+    watch(wanted, load, draw, (error) => fill(rows, element("li", "", failure(error))));
+  }
+
+  /** @param {{total: number, sessions?: (SessionEntry & {used: number})[], episodes?: EpisodeEntry[]}} reply */
+  function draw({ total, sessions = [], episodes = [] }) {
+    const links = [...sessions.map(sessionRow), ...episodes.map(episodeRow)];
+    if (!links.length && offset) return turnTo(Math.floor((total - 1) / PAGE_SIZE) * PAGE_SIZE);
+    const items = links.length ? links : [nothing(q ? "Nothing matches." : `No ${kind} yet.`)];
+    const [first, last, all] = [offset + 1, offset + links.length, total].map((count) =>
+      count.toLocaleString("en"),
+    );
+    fill(rows, ...items.map((item) => element("li", "", item)));
+    fill(range, total > 0 && `${first}–${last} of ${all}`);
+    newer.disabled = offset === 0;
+    older.disabled = offset + PAGE_SIZE >= total;
+    markSelection(pane);
+  }
+
+  fill(pane, element("header", "", search), rows, element("footer", "", range, newer, older));
+  turnTo(0);
+}

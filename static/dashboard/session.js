@@ -1,0 +1,143 @@
+/** One session: its diff, live or at a revision, with its timeline, flags and events. */
+
+/** @import {Place} from "./place.js" */
+/** @import {AuditEvent, Diff, Episode, Revision} from "./types.js" */
+import { actionButton, asking, openLink } from "./actions.js";
+import { ApiError, appPath, call, episodePath, withQuery } from "./api.js";
+import { auditCard } from "./audit.js";
+import { diffTable } from "./diff.js";
+import { element, fill } from "./dom.js";
+import { forkButton } from "./episode.js";
+import { watch } from "./live.js";
+import { linkTo } from "./place.js";
+import { patchCard, timeline } from "./timeline.js";
+import { badge, card, counted, FLAG_MEANINGS, failure, heading, sidName } from "./widgets.js";
+
+/**
+ * @typedef {Place & {app: string}} SessionPlace
+ *
+ * @typedef {object} View
+ * @property {Pick<Episode, "id" | "sealed" | "page_url"> | undefined} episode
+ * @property {string} api
+ * @property {Diff} diff
+ * @property {string[]} flags
+ * @property {Revision[]} revisions
+ * @property {AuditEvent[]} events
+ */
+
+/**
+ * @param {SessionPlace} place
+ * @param {AbortSignal} signal
+ * @returns {() => Promise<View>}
+ */
+function loader({ episode: id, app, sid = "", rev }, signal) {
+  /** @type {Revision[]} */
+  let revisions = [];
+  let seen = "";
+  /**
+   * @param {string} path
+   * @param {Record<string, string | number | undefined>} params
+   */
+  const get = (path, params) => call(withQuery(path, params), { signal });
+
+  return async () => {
+    // `wait=0` only looks: it does not wait for pages, and leaves no flag or event behind.
+    const { body: owner } = await (id
+      ? get(episodePath(id), { diff: "none", wait: 0 })
+      : get("audit", {}));
+    const api = appPath(app, owner.harness_url);
+    const { body, headers } = await get(`${api}go`, { sid, rev, diff: "items", wait: 0 });
+    if (headers.get("X-Hub-Session") === "unknown") {
+      throw new ApiError(`${app} has no session ${sidName(sid)}: never set, or removed.`, 404);
+    }
+    // A history is costly to decode, and only a write adds to it.
+    const latest = rev ? "" : headers.get("X-Hub-Rev") + JSON.stringify(body.state_diff);
+    if (!latest || latest !== seen) {
+      const after = latest ? undefined : revisions.at(-1)?.rev;
+      const found = (await get(`${api}history`, { sid, after })).body.revisions;
+      revisions = after === undefined ? found : [...revisions, ...found];
+      seen = latest;
+    }
+    /** @type {AuditEvent[]} */
+    const events = owner.events;
+    return {
+      episode: id ? { id, sealed: owner.sealed, page_url: owner.page_url } : undefined,
+      api,
+      diff: body.state_diff,
+      flags: headers.get("X-Hub-Flags")?.match(/\w+/g) ?? [],
+      revisions,
+      events: events.filter((event) => event.app === app && event.sid === sid),
+    };
+  };
+}
+
+/**
+ * @param {SessionPlace} place
+ * @param {View} view
+ */
+function sessionHeading(place, { episode, api }) {
+  const { app, sid, rev } = place;
+  const live = linkTo({ ...place, rev: undefined });
+  /**
+   * @param {object} body
+   * @param {string} next
+   */
+  const post = (body, next) => async () => {
+    await call(withQuery(`${api}post`, { sid }), { method: "POST", body });
+    location.hash = next;
+  };
+  const facts = [
+    episode && element("a", { href: linkTo({ episode: episode.id }) }, `Episode ${episode.id}`),
+    episode?.sealed && badge("sealed", "accent"),
+    rev ? badge(`revision ${rev}`, "accent") : badge("live", "good"),
+    rev && element("a", { href: live }, "Back to live"),
+  ];
+  const restore = actionButton(
+    "Restore",
+    asking(`The session will return to revision ${rev}. The later ones stay in its history.`),
+    post({ action: "restore", rev: Number(rev) }, live),
+  );
+  const reset = actionButton(
+    "Reset",
+    asking("The session will be reset, as by a script, and its open pages will reload."),
+    post({ action: "reset" }, live),
+  );
+  const remove = actionButton(
+    "Delete",
+    asking(`Session ${sidName(sid)} of ${app}, its history and its uploads will be gone.`),
+    post({ action: "delete" }, linkTo({ episode: episode?.id })),
+  );
+  const open = openLink(app, sid, episode?.page_url);
+  const title = [app, element("span", "muted", " / "), element("code", "", sidName(sid))];
+  const fork = episode && forkButton(episode.id);
+  return heading(title, facts, [open, rev ? restore : reset, fork, remove]);
+}
+
+/** @param {string} flag */
+function flagNotice(flag) {
+  return element("p", "notice warn", element("strong", "", flag), ` ${FLAG_MEANINGS[flag] ?? ""}`);
+}
+
+/**
+ * @param {HTMLElement} pane
+ * @param {SessionPlace} place
+ * @param {AbortSignal} signal
+ */
+export function showSession(pane, place, signal) {
+  /** @param {View} view */
+  function draw(view) {
+    const { diff, revisions, events } = view;
+    const chosen = revisions.find(({ rev }) => `${rev}` === place.rev);
+    const changes = `${counted(Object.keys(diff).length, "change")} from the baseline`;
+    const cards = element(
+      "div",
+      "",
+      card("Diff", changes, diffTable(diff)),
+      chosen && patchCard(chosen),
+      auditCard(events, { oneSession: true }),
+    );
+    const columns = element("div", "columns", cards, timeline(revisions, place));
+    fill(pane, sessionHeading(place, view), ...view.flags.map(flagNotice), columns);
+  }
+  watch(signal, loader(place, signal), draw, (error) => fill(pane, failure(error)));
+}
