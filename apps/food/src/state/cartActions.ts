@@ -1,5 +1,5 @@
 // Changes to the cart. Each takes a draft of the state.
-import { newId } from "@apps/shared";
+import { newId } from "@apps/shared/data";
 import { cents, discountOf, findPromotion, promotionProblem, unitPrice } from "./pricing";
 import type { Cart, CartItem, MenuItem, Order, SelectedOption, State } from "./types";
 
@@ -20,7 +20,13 @@ export const emptyCart = (deliveryMode: string): Cart => ({
 
 export const optionsOf = (item: MenuItem): SelectedOption[] =>
   item.customizationGroups.flatMap((group) =>
-    group.options.map(({ id, name, priceModifier }) => ({ groupId: group.id, groupName: group.name, optionId: id, optionName: name, priceModifier })),
+    group.options.map(({ id, name, priceModifier }) => ({
+      groupId: group.id,
+      groupName: group.name,
+      optionId: id,
+      optionName: name,
+      priceModifier,
+    })),
   );
 
 export function removePromotion({ cart }: State): void {
@@ -40,12 +46,21 @@ export function applyPromotion(state: State, code = state.cart.promoCode): void 
 }
 
 /** A cart holds one restaurant's food, so lines from another replace what it has. */
-export function addLines(state: State, restaurant: { id: string; name: string }, lines: NewLine[]): void {
+export function addLines(
+  state: State,
+  restaurant: { id: string; name: string },
+  lines: NewLine[],
+): void {
   const { cart } = state;
   if (cart.restaurantId !== restaurant.id) cart.items = [];
   cart.restaurantId = restaurant.id;
   cart.restaurantName = restaurant.name;
-  for (const line of lines) cart.items.push({ id: newId("cart"), ...line, totalPrice: cents(unitPrice(line) * line.quantity) });
+  for (const line of lines)
+    cart.items.push({
+      id: newId("cart_"),
+      ...line,
+      totalPrice: cents(unitPrice(line) * line.quantity),
+    });
   applyPromotion(state);
 }
 
@@ -58,7 +73,8 @@ export function setQuantity(state: State, lineId: string, quantity: number): voi
   const { cart } = state;
   const line = cart.items.find(({ id }) => id === lineId);
   if (!line) return;
-  if (quantity > 0) Object.assign(line, { quantity, totalPrice: cents(unitPrice(line) * quantity) });
+  if (quantity > 0)
+    Object.assign(line, { quantity, totalPrice: cents(unitPrice(line) * quantity) });
   else cart.items = cart.items.filter(({ id }) => id !== lineId);
   if (cart.items.length === 0) clearCart(state);
   else applyPromotion(state);
@@ -67,7 +83,6 @@ export function setQuantity(state: State, lineId: string, quantity: number): voi
 export function setDeliveryMode(state: State, mode: string): void {
   state.cart.deliveryMode = mode;
   state.ui.deliveryMode = mode;
-  if (state.cart.items.length > 0) applyPromotion(state);
 }
 
 /** A past order as cart lines: at today's prices if the menu still has the dish and its options, else at the order's. */
@@ -76,12 +91,29 @@ export function reorderLines(state: State, order: Order): NewLine[] {
     const item = state.menuItems.find(({ id }) => id === menuItemId);
     if (item && !item.isAvailable) return [];
     const offered = item ? optionsOf(item) : [];
-    const current = past.selectedOptions.flatMap((wanted) => offered.find(({ optionName }) => optionName === wanted) ?? []);
-    const asOrdered = past.selectedOptions.map((optionName) => ({ groupId: "", groupName: "", optionId: "", optionName, priceModifier: 0 }));
+    const current = past.selectedOptions.flatMap(
+      (wanted) => offered.find(({ optionName }) => optionName === wanted) ?? [],
+    );
+    const asOrdered = past.selectedOptions.map((optionName) => ({
+      groupId: "",
+      groupName: "",
+      optionId: "",
+      optionName,
+      priceModifier: 0,
+    }));
     const priced =
       item && current.length === asOrdered.length
         ? { basePrice: item.price, selectedOptions: current }
         : { basePrice: past.unitPrice, selectedOptions: asOrdered };
-    return [{ menuItemId, restaurantId: order.restaurantId, name, quantity, ...priced, specialInstructions }];
+    return [
+      {
+        menuItemId,
+        restaurantId: order.restaurantId,
+        name,
+        quantity,
+        ...priced,
+        specialInstructions,
+      },
+    ];
   });
 }

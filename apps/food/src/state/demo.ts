@@ -17,8 +17,26 @@ function demoUser(): User {
     phone: "(503) 555-0147",
     avatarUrl: "",
     addresses: [
-      { id: "addr_1", label: "Home", street: "48 Larch St", apt: "Apt 12", ...town, zip: "97209", instructions: "Buzz 12, third floor", isDefault: true },
-      { id: "addr_2", label: "Work", street: "910 Harbor Ave", apt: "Floor 6", ...town, zip: "97204", instructions: "Leave at reception", isDefault: false },
+      {
+        id: "addr_1",
+        label: "Home",
+        street: "48 Larch St",
+        apt: "Apt 12",
+        ...town,
+        zip: "97209",
+        instructions: "Buzz 12, third floor",
+        isDefault: true,
+      },
+      {
+        id: "addr_2",
+        label: "Work",
+        street: "910 Harbor Ave",
+        apt: "Floor 6",
+        ...town,
+        zip: "97204",
+        instructions: "Leave at reception",
+        isDefault: false,
+      },
     ],
     defaultAddressId: "addr_1",
     paymentMethods: [
@@ -32,7 +50,12 @@ function demoUser(): User {
 }
 
 function demoOrders(restaurants: Restaurant[], menu: MenuItem[]): Order[] {
-  const rows: [restaurantId: string, quantities: Record<string, number>, rating: number | null, review: string | null][] = [
+  const rows: [
+    restaurantId: string,
+    quantities: Record<string, number>,
+    rating: number | null,
+    review: string | null,
+  ][] = [
     ["rest_1", { item_1: 1, item_2: 1 }, 5, "Hot, on time and just as good as eating in."],
     ["rest_3", { item_15: 2, item_19: 1 }, null, null],
     ["rest_2", { item_8: 1 }, 4, null],
@@ -51,7 +74,9 @@ function demoOrders(restaurants: Restaurant[], menu: MenuItem[]): Order[] {
         quantity: quantities[id] ?? 1,
         unitPrice: price,
         totalPrice: cents(price * (quantities[id] ?? 1)),
-        selectedOptions: customizationGroups.flatMap(({ options }) => options.filter((option) => option.isDefault).map((option) => option.name)),
+        selectedOptions: customizationGroups.flatMap(({ options }) =>
+          options.filter((option) => option.isDefault).map((option) => option.name),
+        ),
         specialInstructions: "",
       }));
     const subtotal = subtotalOf(items);
@@ -77,7 +102,7 @@ function demoOrders(restaurants: Restaurant[], menu: MenuItem[]): Order[] {
   });
 }
 
-export function demo(): State {
+export function demoState(): State {
   const menuItems = demoMenuItems();
   const restaurants = demoRestaurants(menuItems);
   return {

@@ -17,12 +17,30 @@ type Dish = [section: string, name: string, price: number, description: string, 
 
 const MENUS: Dish[][] = [
   [
-    ["Pizza", "Tomato and Basil Pizza", 13.5, "Crushed tomatoes, fior di latte and torn basil", "pvST"],
-    ["Pasta", "Peppered Rigatoni", 17, "Cured pork, egg yolk, pecorino and plenty of black pepper", "p"],
+    [
+      "Pizza",
+      "Tomato and Basil Pizza",
+      13.5,
+      "Crushed tomatoes, fior di latte and torn basil",
+      "pvST",
+    ],
+    [
+      "Pasta",
+      "Peppered Rigatoni",
+      17,
+      "Cured pork, egg yolk, pecorino and plenty of black pepper",
+      "p",
+    ],
     ["Pizza", "Spicy Salami Pizza", 16, "Salami, smoked mozzarella and chili flakes", "ST"],
     ["Pasta", "Mushroom Tagliatelle", 18.5, "Fresh pasta with porcini, thyme and cream", "v"],
     ["Starters", "Rosemary Focaccia", 6, "Baked every hour, with olive oil and sea salt", "vn"],
-    ["Starters", "Fennel and Orange Salad", 9.5, "Shaved fennel, blood orange and black olives", "vng"],
+    [
+      "Starters",
+      "Fennel and Orange Salad",
+      9.5,
+      "Shaved fennel, blood orange and black olives",
+      "vng",
+    ],
     ["Desserts", "Espresso Cream Cake", 8, "Coffee-soaked sponge under mascarpone", "v"],
   ],
   [
@@ -35,7 +53,13 @@ const MENUS: Dish[][] = [
     ["Small plates", "Shrimp Tempura", 10.5, "Four pieces with grated radish", "x"],
   ],
   [
-    ["Burgers", "House Smash Burger", 11.5, "Two thin patties, cheddar, pickles and house sauce", "pB"],
+    [
+      "Burgers",
+      "House Smash Burger",
+      11.5,
+      "Two thin patties, cheddar, pickles and house sauce",
+      "pB",
+    ],
     ["Burgers", "Smokehouse Burger", 14, "Thick bacon, crisp onions and smoked ketchup", "pB"],
     ["Burgers", "Black Bean Burger", 12, "With roasted peppers and lime mayo", "vB"],
     ["Burgers", "Hot Chicken Sandwich", 12.5, "Buttermilk thigh and slaw on a potato bun", "H"],
@@ -61,9 +85,21 @@ const MENUS: Dish[][] = [
     ["Dim sum", "Chive Dumplings", 8.5, "Six, steamed in crystal wrappers", "vn"],
   ],
   [
-    ["Curries", "Creamy Tomato Chicken Curry", 17, "Tandoor chicken simmered with fenugreek", "pgH"],
+    [
+      "Curries",
+      "Creamy Tomato Chicken Curry",
+      17,
+      "Tandoor chicken simmered with fenugreek",
+      "pgH",
+    ],
     ["Curries", "Spinach and Paneer Curry", 15, "Fresh cheese in gently spiced greens", "pvgH"],
-    ["Rice and breads", "Saffron Lamb Rice", 19.5, "Layered and slow-cooked, served with raita", "gH"],
+    [
+      "Rice and breads",
+      "Saffron Lamb Rice",
+      19.5,
+      "Layered and slow-cooked, served with raita",
+      "gH",
+    ],
     ["Curries", "Smoky Lentil Curry", 13, "Black lentils cooked overnight", "vng"],
     ["Rice and breads", "Garlic Naan", 4, "Blistered in the tandoor", "v"],
     ["Snacks and drinks", "Potato Samosas", 6.5, "Two, with tamarind chutney", "vn"],
@@ -87,14 +123,26 @@ const MENUS: Dish[][] = [
   ],
   [
     ["Noodle soups", "Brisket Pho", 15.5, "Star anise broth, rice noodles and herbs", "pgN"],
-    ["Sandwiches", "Lemongrass Pork Sandwich", 10.5, "Pickled carrot, cilantro and pâté on a baguette", "pH"],
+    [
+      "Sandwiches",
+      "Lemongrass Pork Sandwich",
+      10.5,
+      "Pickled carrot, cilantro and pâté on a baguette",
+      "pH",
+    ],
     ["Noodle soups", "Ginger Chicken Pho", 14.5, "Poached chicken and fried shallots", "gN"],
     ["Sandwiches", "Crisp Tofu Sandwich", 9.5, "With mushroom spread and cucumber", "vn"],
     ["Sides", "Shrimp Summer Rolls", 8, "Two, with peanut sauce", "g"],
     ["Sides", "Sweet Iced Coffee", 5, "Slow drip over condensed milk", "vg"],
   ],
   [
-    ["From the grill", "Spit-roast Chicken Plate", 16.5, "With rice, pickles and garlic sauce", "pg"],
+    [
+      "From the grill",
+      "Spit-roast Chicken Plate",
+      16.5,
+      "With rice, pickles and garlic sauce",
+      "pg",
+    ],
     ["From the grill", "Lamb Skewer Plate", 19, "Two skewers with sumac onions and bulgur", "p"],
     ["Wraps", "Falafel Wrap", 11, "Herbed chickpea fritters, tahini and tomato", "vnH"],
     ["Wraps", "Halloumi Wrap", 12, "Grilled cheese, mint and roasted peppers", "v"],
@@ -137,7 +185,9 @@ export function demoMenuItems(): MenuItem[] {
       imageUrl: "",
       isPopular: marks.includes("p"),
       isAvailable: !marks.includes("x"),
-      dietaryTags: Object.entries(DIETS).flatMap(([mark, tag]) => (marks.includes(mark) ? [tag] : [])),
+      dietaryTags: Object.entries(DIETS).flatMap(([mark, tag]) =>
+        marks.includes(mark) ? [tag] : [],
+      ),
       customizationGroups: groupsOf(marks),
     })),
   );

@@ -1,6 +1,15 @@
 import type { Category, MenuItem, Promotion, Restaurant, Review } from "./types";
 
-type Row = [name: string, cuisines: string, rating: number, reviews: number, price: string, fee: number, minutes: number, miles: number];
+type Row = [
+  name: string,
+  cuisines: string,
+  rating: number,
+  reviews: number,
+  price: string,
+  fee: number,
+  minutes: number,
+  miles: number,
+];
 
 const ROWS: Row[] = [
   ["Forno Lucia", "Italian, Pizza, Pasta", 4.7, 812, "$$", 1.99, 25, 1.1],
@@ -18,50 +27,103 @@ const ROWS: Row[] = [
 const STREETS = ["Alder St", "Ferry Rd", "Juniper Ave", "Canal Way", "Foundry Ln"];
 
 export function demoRestaurants(menu: MenuItem[]): Restaurant[] {
-  return ROWS.map(([name, cuisines, rating, reviewCount, priceRange, deliveryFee, minutes, distance], index) => {
-    const id = `rest_${index + 1}`;
-    return {
-      id,
-      name,
-      imageUrl: "",
-      cuisineType: cuisines.split(", "),
-      rating,
-      reviewCount,
-      priceRange,
-      deliveryFee,
-      deliveryTimeMin: minutes,
-      deliveryTimeMax: minutes + 15,
-      distance,
-      isOpen: true,
-      hours: cuisines.includes("Bakery") ? "6:30 AM - 6:00 PM" : "11:00 AM - 10:30 PM",
-      address: `${140 + index * 73} ${STREETS[index % STREETS.length]}, Portland, OR`,
-      phone: `(503) 555-01${20 + index}`,
-      isSponsored: index === 2,
-      promotions: [],
-      categories: [...new Set(menu.filter((item) => item.restaurantId === id).map((item) => item.category))],
-      tags: rating >= 4.8 ? ["Top Rated"] : reviewCount > 800 ? ["Popular"] : [],
-      supportsPickup: index !== 4,
-      pickupTimeMin: minutes - 10,
-      pickupTimeMax: minutes,
-    };
-  });
+  return ROWS.map(
+    ([name, cuisines, rating, reviewCount, priceRange, deliveryFee, minutes, distance], index) => {
+      const id = `rest_${index + 1}`;
+      return {
+        id,
+        name,
+        imageUrl: "",
+        cuisineType: cuisines.split(", "),
+        rating,
+        reviewCount,
+        priceRange,
+        deliveryFee,
+        deliveryTimeMin: minutes,
+        deliveryTimeMax: minutes + 15,
+        distance,
+        isOpen: true,
+        hours: cuisines.includes("Bakery") ? "6:30 AM - 6:00 PM" : "11:00 AM - 10:30 PM",
+        address: `${140 + index * 73} ${STREETS[index % STREETS.length]}, Portland, OR`,
+        phone: `(503) 555-01${20 + index}`,
+        isSponsored: index === 2,
+        promotions: [],
+        categories: [
+          ...new Set(menu.filter((item) => item.restaurantId === id).map((item) => item.category)),
+        ],
+        tags: rating >= 4.8 ? ["Top Rated"] : reviewCount > 800 ? ["Popular"] : [],
+        supportsPickup: index !== 4,
+        pickupTimeMin: minutes - 10,
+        pickupTimeMax: minutes,
+      };
+    },
+  );
 }
 
 export function demoCategories(): Category[] {
   const icons = {
-    Pizza: "🍕", Burgers: "🍔", Sushi: "🍣", Mexican: "🌮", Chinese: "🥡", Indian: "🍛", Healthy: "🥗", Dessert: "🍰",
-    Coffee: "☕", Ramen: "🍜", Italian: "🍝", Bakery: "🥐", "Fast Food": "🍟", Vietnamese: "🍲", Mediterranean: "🥙",
+    Pizza: "🍕",
+    Burgers: "🍔",
+    Sushi: "🍣",
+    Mexican: "🌮",
+    Chinese: "🥡",
+    Indian: "🍛",
+    Healthy: "🥗",
+    Dessert: "🍰",
+    Coffee: "☕",
+    Ramen: "🍜",
+    Italian: "🍝",
+    Bakery: "🥐",
+    "Fast Food": "🍟",
+    Vietnamese: "🍲",
+    Mediterranean: "🥙",
   };
-  return Object.entries(icons).map(([name, icon], index) => ({ id: `cat_${index + 1}`, name, icon }));
+  return Object.entries(icons).map(([name, icon], index) => ({
+    id: `cat_${index + 1}`,
+    name,
+    icon,
+  }));
 }
 
 export function demoPromotions(): Promotion[] {
   const offers: (Partial<Promotion> & Pick<Promotion, "type" | "title" | "description">)[] = [
-    { type: "discount", title: "Take $5 off dinner", description: "At any restaurant, from $25", code: "SAVE5", minOrder: 25, discountAmount: 5 },
-    { type: "free_delivery", title: "Free delivery", description: "Grill plates from Olive & Ember", restaurantId: "rest_10" },
-    { type: "percentage", title: "20% welcome offer", description: "On a basket of $15 or more", code: "FIRST20", minOrder: 15, discountPercent: 20 },
-    { type: "discount", title: "$3 off sushi night", description: "At Kumo Kitchen, from $15", code: "SUSHI3", minOrder: 15, discountAmount: 3, restaurantId: "rest_2" },
-    { type: "free_delivery", title: "Pastries delivered free", description: "All day from Early Crumb Bakery", restaurantId: "rest_8" },
+    {
+      type: "discount",
+      title: "Take $5 off dinner",
+      description: "At any restaurant, from $25",
+      code: "SAVE5",
+      minOrder: 25,
+      discountAmount: 5,
+    },
+    {
+      type: "free_delivery",
+      title: "Free delivery",
+      description: "Grill plates from Olive & Ember",
+      restaurantId: "rest_10",
+    },
+    {
+      type: "percentage",
+      title: "20% welcome offer",
+      description: "On a basket of $15 or more",
+      code: "FIRST20",
+      minOrder: 15,
+      discountPercent: 20,
+    },
+    {
+      type: "discount",
+      title: "$3 off sushi night",
+      description: "At Kumo Kitchen, from $15",
+      code: "SUSHI3",
+      minOrder: 15,
+      discountAmount: 3,
+      restaurantId: "rest_2",
+    },
+    {
+      type: "free_delivery",
+      title: "Pastries delivered free",
+      description: "All day from Early Crumb Bakery",
+      restaurantId: "rest_8",
+    },
   ];
   return offers.map((offer, index) => ({
     id: `promo_${index + 1}`,

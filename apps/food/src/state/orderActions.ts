@@ -8,7 +8,13 @@ import type { Courier, Order, State } from "./types";
 export function courier(turn: number): Courier {
   const names = ["Dario V.", "Noor H.", "Wes C.", "Talia F."];
   const index = turn % names.length;
-  return { id: `dp_${index + 1}`, name: names[index] ?? "", photoUrl: "", vehicleType: index % 2 ? "bike" : "car", rating: (49 - index) / 10 };
+  return {
+    id: `dp_${index + 1}`,
+    name: names[index] ?? "",
+    photoUrl: "",
+    vehicleType: index % 2 ? "bike" : "car",
+    rating: (49 - index) / 10,
+  };
 }
 
 /** For each unfinished status: the next one, and the seconds until it while the order is tracked. */
@@ -21,7 +27,8 @@ export const NEXT_STATUS: Record<string, [status: string, seconds: number]> = {
   out_for_delivery: ["delivered", 10],
 };
 
-export const isActive = (order: Order): boolean => order.status !== "delivered" && order.status !== "cancelled";
+export const isActive = (order: Order): boolean =>
+  order.status !== "delivered" && order.status !== "cancelled";
 
 export function placeOrder(state: State, id: string, paymentMethod: string): void {
   const { cart } = state;
@@ -74,5 +81,8 @@ export function editOrder(state: State, orderId: string, fields: Partial<Order>)
 }
 
 export function setStatus(state: State, orderId: string, status: string): void {
-  editOrder(state, orderId, { status, ...(status === "delivered" && { deliveredAt: new Date().toISOString() }) });
+  editOrder(state, orderId, {
+    status,
+    ...(status === "delivered" && { deliveredAt: new Date().toISOString() }),
+  });
 }

@@ -2,29 +2,46 @@ import type { Bill, Cart, CartItem, Promotion, State } from "./types";
 
 export const cents = (dollars: number): number => Math.round(dollars * 100) / 100;
 
-export const money = (dollars: number): string => dollars.toLocaleString("en-US", { style: "currency", currency: "USD" });
+export const money = (dollars: number): string =>
+  Number(dollars).toLocaleString("en-US", { style: "currency", currency: "USD" });
 
 export const unitPrice = (line: Pick<CartItem, "basePrice" | "selectedOptions">): number =>
   cents(line.selectedOptions.reduce((sum, option) => sum + option.priceModifier, line.basePrice));
 
-export const subtotalOf = (lines: { totalPrice: number }[]): number => cents(lines.reduce((sum, line) => sum + line.totalPrice, 0));
+export const subtotalOf = (lines: { totalPrice: number }[]): number =>
+  cents(lines.reduce((sum, line) => sum + line.totalPrice, 0));
 
-/** Each line is rounded to cents before they are added, so the receipt adds up. */
-export function bill(subtotal: number, deliveryFee: number, tip: number, promoDiscount: number): Bill {
-  const serviceFee = cents(Math.min(Math.max(subtotal * 0.15, 0.99), 9.99));
-  const tax = cents(subtotal * 0.09);
-  const total = cents(Math.max(0, subtotal + serviceFee + deliveryFee + tax + cents(tip) - promoDiscount));
-  return { subtotal, serviceFee, deliveryFee, tax, tip: cents(tip), promoDiscount, total };
+/** The published formulas round only their results, so the lines may differ from the total by a cent. */
+export function bill(
+  subtotal: number,
+  deliveryFee: number,
+  tip: number,
+  promoDiscount: number,
+): Bill {
+  const serviceFee = Math.min(Math.max(subtotal * 0.15, 0.99), 9.99);
+  const tax = subtotal * 0.09;
+  const total = cents(Math.max(0, subtotal + serviceFee + deliveryFee + tax + tip - promoDiscount));
+  return {
+    subtotal,
+    serviceFee: cents(serviceFee),
+    deliveryFee,
+    tax: cents(tax),
+    tip: cents(tip),
+    promoDiscount,
+    total,
+  };
 }
 
-export const cartRestaurant = ({ cart, restaurants }: State) => restaurants.find(({ id }) => id === cart.restaurantId);
+export const cartRestaurant = ({ cart, restaurants }: State) =>
+  restaurants.find(({ id }) => id === cart.restaurantId);
 
-const deliveryFeeOf = (state: State): number => (state.cart.deliveryMode === "pickup" ? 0 : (cartRestaurant(state)?.deliveryFee ?? 0));
+/** The published formulas make no exception for pickup. */
+const deliveryFeeOf = (state: State): number => cartRestaurant(state)?.deliveryFee ?? 0;
 
 export function cartBill(state: State): Bill {
   const { items, tipPercentage, tipAmount, promoDiscount } = state.cart;
   const subtotal = subtotalOf(items);
-  const tip = tipPercentage ? (subtotal * tipPercentage) / 100 : tipAmount;
+  const tip = tipPercentage ? subtotal * (tipPercentage / 100) : tipAmount;
   return bill(subtotal, deliveryFeeOf(state), tip, promoDiscount);
 }
 
@@ -33,16 +50,20 @@ export const findPromotion = (state: State, code: string): Promotion | undefined
 
 /** Why a promotion does not apply, if it does not. Expiry is no reason: a task must not go stale with the date. */
 export function promotionProblem(cart: Cart, promotion: Promotion): string | null {
-  if (promotion.restaurantId && promotion.restaurantId !== cart.restaurantId) return `${promotion.code} is for a different restaurant.`;
+  if (promotion.restaurantId && promotion.restaurantId !== cart.restaurantId)
+    return `${promotion.code} is for a different restaurant.`;
   if (cart.items.length === 0 || subtotalOf(cart.items) < promotion.minOrder) {
     return `${promotion.code} needs a subtotal of ${money(promotion.minOrder)} or more.`;
   }
   return null;
 }
 
-export function discountOf(state: State, { type, discountAmount, discountPercent }: Promotion): number {
+export function discountOf(
+  state: State,
+  { type, discountAmount, discountPercent }: Promotion,
+): number {
   const subtotal = subtotalOf(state.cart.items);
   if (type === "free_delivery") return deliveryFeeOf(state);
   const byPercent = discountPercent && (type === "percentage" || !discountAmount);
-  return cents(Math.min(subtotal, byPercent ? (subtotal * discountPercent) / 100 : discountAmount));
+  return cents(Math.min(subtotal, byPercent ? subtotal * (discountPercent / 100) : discountAmount));
 }

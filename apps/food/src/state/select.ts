@@ -1,3 +1,5 @@
+import { matches } from "@apps/shared/data";
+import { format, isValid, parseISO } from "date-fns";
 import type { Address, MenuItem, Restaurant, State } from "./types";
 
 export const menuOf = (state: State, restaurant: Restaurant): MenuItem[] =>
@@ -14,23 +16,47 @@ export const addressLine = ({ street, apt, city, state, zip }: Address): string 
 /** The titles of a restaurant's offers: its own, and the promotions that name it. */
 export function dealsOf(state: State, restaurant: Restaurant): string[] {
   const own = restaurant.promotions.map((entry) => {
-    if (typeof entry === "string") return state.promotions.find(({ id }) => id === entry)?.title ?? entry;
+    if (typeof entry === "string")
+      return state.promotions.find(({ id }) => id === entry)?.title ?? entry;
     const { title, description } = Object(entry) as Record<string, unknown>;
     return String(title ?? description ?? "Special offer");
   });
-  const named = state.promotions.filter(({ restaurantId }) => restaurantId === restaurant.id).map(({ title }) => title);
+  const named = state.promotions
+    .filter(({ restaurantId }) => restaurantId === restaurant.id)
+    .map(({ title }) => title);
   return [...new Set([...own, ...named])];
 }
 
 const letters = (text: string) => text.toLowerCase().replace(/[^a-z]/g, "");
 
-export const matches = (query: string, ...texts: string[]): boolean => {
-  const fold = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  const haystack = fold(texts.join(" "));
-  return fold(query).split(/\s+/).every((word) => haystack.includes(word));
-};
+const unaccented = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "");
 
-export const minutesOf = (state: State, restaurant: Restaurant): [soonest: number, latest: number] =>
+export const mentions = (query: string, ...texts: string[]): boolean =>
+  matches(unaccented(query), unaccented(texts.join("\n")));
+
+export const dishesMatching = (state: State, restaurant: Restaurant, query: string): MenuItem[] =>
+  menuOf(state, restaurant).filter(({ name, category }) => mentions(query, name, category));
+
+export const restaurantsMatching = (state: State, query: string): Restaurant[] =>
+  state.restaurants.filter(
+    (restaurant) =>
+      mentions(query, restaurant.name, ...restaurant.cuisineType) ||
+      dishesMatching(state, restaurant, query).length > 0,
+  );
+
+export const storePath = (id: string): string => `/store/${encodeURIComponent(id)}`;
+
+export const orderPath = (id: string): string => `/orders/${encodeURIComponent(id)}`;
+
+export function showDate(iso: string | null, pattern = "MMM d, yyyy"): string {
+  const date = parseISO(String(iso));
+  return isValid(date) ? format(date, pattern) : (iso ?? "");
+}
+
+export const minutesOf = (
+  state: State,
+  restaurant: Restaurant,
+): [soonest: number, latest: number] =>
   state.ui.deliveryMode === "pickup" && restaurant.supportsPickup
     ? [restaurant.pickupTimeMin, restaurant.pickupTimeMax]
     : [restaurant.deliveryTimeMin, restaurant.deliveryTimeMax];
@@ -39,7 +65,9 @@ export const minutesOf = (state: State, restaurant: Restaurant): [soonest: numbe
 export function filtered(state: State, restaurants: Restaurant[]): Restaurant[] {
   const { sort, priceRange, dietary, maxDeliveryFee, deals } = state.ui.activeFilters;
   const serves = (restaurant: Restaurant, diet: string) =>
-    menuOf(state, restaurant).some((item) => item.dietaryTags.some((tag) => letters(tag) === letters(diet)));
+    menuOf(state, restaurant).some((item) =>
+      item.dietaryTags.some((tag) => letters(tag) === letters(diet)),
+    );
   const keys: Record<string, (restaurant: Restaurant) => number> = {
     popular: ({ reviewCount }) => -reviewCount,
     rating: ({ rating }) => -rating,

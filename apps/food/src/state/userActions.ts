@@ -1,7 +1,13 @@
 // Changes to the account and to what the feed shows. Each takes a draft of the state.
 import type { Address, Filters, PaymentMethod, State } from "./types";
 
-export const noFilters = (): Filters => ({ sort: "recommended", priceRange: [], dietary: [], maxDeliveryFee: null, deals: false });
+export const noFilters = (): Filters => ({
+  sort: "recommended",
+  priceRange: [],
+  dietary: [],
+  maxDeliveryFee: null,
+  deals: false,
+});
 
 export const toggled = (list: string[], entry: string): string[] =>
   list.includes(entry) ? list.filter((other) => other !== entry) : [...list, entry];
@@ -12,7 +18,8 @@ export function toggleFavorite({ user }: State, restaurantId: string): void {
 
 export function search({ ui }: State, query: string): void {
   ui.searchQuery = query;
-  if (query && !ui.recentSearches.includes(query)) ui.recentSearches = [query, ...ui.recentSearches].slice(0, 5);
+  if (query && !ui.recentSearches.includes(query))
+    ui.recentSearches = [query, ...ui.recentSearches].slice(0, 5);
 }
 
 export function setDefaultAddress({ user }: State, id: string): void {
