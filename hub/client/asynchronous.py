@@ -58,7 +58,7 @@ class AsyncSession:
     async def reset(self) -> None:
         """Return the current state to the baseline."""
         # The hub would take an unknown sid as a no-op.
-        await self._get("state", expect=None)
+        await self._get("go", expect="current_state", diff="none", wait=0)
         await self._post("reset")
 
     async def restore(self, rev: int) -> None:

@@ -1,0 +1,67 @@
+import pytest
+
+from hub import HubError
+
+BEFORE = {
+    "emails": [{"id": "e1", "read": False}, {"id": "a@b.c", "read": False}, {"id": "e10"}],
+    "files": {"report": 1, "report.pdf": 1},
+    "tags": ["x"],
+    "view": {"open": False},
+    "viewed": 0,
+}
+AFTER = {
+    "emails": [{"id": "a@b.c", "read": True}, {"id": "e1", "read": True}],
+    "files": {"report": 1, "report.pdf": 2},
+    "tags": ["x", "y"],
+    "view": {"open": True},
+    "viewed": 1,
+}
+READ = {"emails[id=e1].read", "emails[id=a@b.c].read"}
+EMAILS = {*READ, "emails[id=e10]", "emails[order]"}
+CHANGES = {*EMAILS, "files.report.pdf", "tags[1]", "view.open", "viewed"}
+
+
+@pytest.fixture
+def changed(session):
+    session.set(BEFORE)
+    session.set_current(AFTER)
+    return session
+
+
+@pytest.mark.parametrize(
+    ("path", "covered"),
+    [
+        ("view", {"view.open"}),
+        ("emails", EMAILS),
+        ("emails[id=e1]", {"emails[id=e1].read"}),
+        ("emails[id=e10].read", set()),
+        ("emails[*].read", READ),
+        ("emails[*]", EMAILS - {"emails[order]"}),
+        ("emails[order]", {"emails[order]"}),
+        ("*.open", {"view.open"}),
+        ("tags[1]", {"tags[1]"}),
+        ("files.report", set()),
+        ("files.report.pdf", {"files.report.pdf"}),
+        ('files["report.pdf"]', {"files.report.pdf"}),
+        ("files.*", {"files.report.pdf"}),
+        ("*", CHANGES),
+    ],
+)
+def test_a_path_covers_what_is_under_it_and_no_more(changed, path, covered):
+    assert set(changed.changes_outside([path])) == CHANGES - covered
+
+
+def test_side_effects_come_with_their_values(changed):
+    assert changed.changes_outside(["emails", "files", "view"]) == {
+        "tags[1]": {"new": "y"},
+        "viewed": {"old": 0, "new": 1},
+    }
+
+
+def test_one_string_is_one_path(changed):
+    assert set(changed.changes_outside("emails")) == CHANGES - EMAILS
+
+
+def test_an_empty_path_is_refused_rather_than_allowing_everything(changed):
+    with pytest.raises(HubError, match="allowed path"):
+        changed.changes_outside([""])
