@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from hub.browser.chromium import open_chromium
-from hub.browser.target import Target, hub_targets, new_sid, open_client
-from hub.errors import BadInput, HubError
+from hub.browser.target import BadReply, Target, hub_targets, new_sid, open_client
+from hub.errors import BadInput
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser
@@ -63,7 +63,7 @@ async def _capture_all(
 async def _capture(browser: "Browser", target: Target) -> str | None:
     from playwright.async_api import Error
 
-    from hub.browser.tabs import first_line, fresh_profile
+    from hub.browser.tabs import Restless, first_line, fresh_profile
 
     sid = new_sid()
     try:
@@ -75,6 +75,6 @@ async def _capture(browser: "Browser", target: Target) -> str | None:
         if not state:
             return breakage or "the page saves nothing when it loads: set its mirror_key"
         await target.put_default(state)
-    except (Error, HubError) as error:
+    except (Error, BadReply, Restless) as error:
         return first_line(error)
     return None

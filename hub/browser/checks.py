@@ -14,7 +14,7 @@ from hub.browser.tabs import Profile, Tab, Traffic, first_line, fresh_profile
 from hub.browser.target import BadReply, State, Target, new_sid
 from hub.browser.verdicts import NO_WORK, judge_idle, judge_input, judge_reset, seed_lost, some
 from hub.browser.work import Work, do_work
-from hub.errors import HubError
+from hub.errors import HubError, Unauthorized
 
 _MAX_PAGES = 12
 _PICTURED = ("renders", "seed_shown", "input_saved")
@@ -86,10 +86,13 @@ class AppCheck:
         with suppress(BadReply):
             self._default = (await target.go(sid)).current
         if self._default and target.hub and not target.has_default:
-            with suppress(BadReply):
+            # Without the token the hub is checked as it stands, with no default.
+            with suppress(Unauthorized):
                 await target.put_default(self._default)
         if not self._default:
-            self._default = max((await tab.stored()).values(), key=lambda s: len(repr(s)), default={})
+            self._default = max(
+                (await tab.stored()).values(), key=lambda s: len(repr(s)), default={}
+            )
         texts = texts_of(self._default)
         self._texts = shown_in(await tab.text(), texts) or texts
 

@@ -50,7 +50,7 @@ def launch_options(url: str | None = None, *, headless: bool = True) -> dict[str
     if program := next(filter(None, map(shutil.which, programs)), None):
         options["executable_path"] = program
     host = urlsplit(url or "").hostname or "localhost"
-    if is_local(host):
+    if _is_loopback(host):
         rules = (f"EXCLUDE {name}" for name in dict.fromkeys((*_LOOPBACK_NAMES, host)))
         options["args"].append(f"--host-resolver-rules=MAP * ~NOTFOUND, {', '.join(rules)}")
     return options
@@ -83,8 +83,7 @@ async def open_chromium(url: str | None = None) -> AsyncIterator["Browser"]:
             await browser.close()
 
 
-def is_local(host: str) -> bool:
-    """Whether the host name means this machine."""
+def _is_loopback(host: str) -> bool:
     try:
         address = ipaddress.ip_address(host)
     except ValueError:

@@ -27,6 +27,10 @@ class Seed:
         """Whether the mark is in a page's text or anywhere in a state."""
         return any(self.mark in text.lower() for _, text in _strings(value))
 
+    def is_like(self, value: State) -> bool:
+        """Whether the value is a copy of the app's state, even one that has lost the seed."""
+        return 2 * len(value.keys() & self.state.keys()) > len(self.state) or self.is_in(value)
+
     def partial(self) -> "Seed":
         """Only the top-level key with the most marks, as most tasks seed only what they need."""
         key = max(self.state, key=lambda key: repr(self.state[key]).count(self.mark))

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from hub.browser.chromium import is_local
 from hub.catalog import app_name
-from hub.errors import BadInput, HubError, NotFound, Unavailable
+from hub.client.connection import async_http
+from hub.errors import BadInput, HubError, NotFound, Unauthorized, Unavailable
 from hub.state import codec
 from hub.state.diff import items_diff
 
@@ -73,7 +73,7 @@ class Target:
         url = f"{self.hub}/_hub/apps/{self.name}/default"
         reply = await _request(self.http, "PUT", url, codec.dumps(state))
         if reply.status_code == 401:
-            raise BadReply("the hub wants its admin token: set CUA_GYM_ADMIN_TOKEN")
+            raise Unauthorized("the hub wants its admin token: set CUA_GYM_ADMIN_TOKEN")
         if not reply.is_success:
             raise BadReply(f"the hub answered {_describe(reply)}")
 
@@ -90,13 +90,10 @@ def open_client(url: str, token: str | None) -> httpx2.AsyncClient:
         usable = False
     if not usable or not parts.hostname or parts.query or parts.fragment:
         raise BadInput(f"the URL is {url!r}: write it like http://127.0.0.1:8700")
-    return httpx2.AsyncClient(
-        headers={"X-CUA-Admin-Token": token} if token else {},
-        timeout=60,
-        trust_env=not is_local(parts.hostname),
-        # A server may close an idle connection just as it is used again.
-        limits=httpx2.Limits(keepalive_expiry=1),
-    )
+    http = async_http(url)
+    if token:
+        http.headers["X-CUA-Admin-Token"] = token
+    return http
 
 
 async def hub_targets(

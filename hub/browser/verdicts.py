@@ -50,9 +50,7 @@ def judge_input(target: Target, work: Work | None) -> Outcome:
     return passed(f"{action} changed {some(work.changes)}")
 
 
-def judge_reset(
-    target: Target, work: Work, reading: Reading, stored: dict[str, State]
-) -> Outcome:
+def judge_reset(target: Target, work: Work, reading: Reading, stored: dict[str, State]) -> Outcome:
     """`reading` and `stored` are from after the reset and the reload."""
     action = work.step.description
     now = target.changes(work.before.current, reading.current)

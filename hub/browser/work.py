@@ -56,7 +56,7 @@ async def do_work(
             copies = {
                 key: copy
                 for key, copy in stored.items()
-                if key in was_stored and copy != was_stored[key] and seed.is_in(copy)
+                if key in was_stored and copy != was_stored[key] and seed.is_like(copy)
                 if target.changes(was_stored[key], copy)
             }
             if copies:
