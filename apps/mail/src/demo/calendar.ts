@@ -1,5 +1,5 @@
-import { addDays, addMinutes, set, setDay } from "date-fns";
-import { dayEndStamp, dayStamp } from "../model/dates";
+import { addDays, setDay } from "date-fns";
+import { dayEndStamp, dayStamp, utcStamp } from "../model/dates";
 import type { Loose } from "../model/records";
 import { birthdayOfTomas, type Person, person } from "./people";
 
@@ -19,8 +19,8 @@ const allDay = (day: Date): Loose => ({
 export function demoEvents(now: Date): Loose[] {
   /** Days count from this week's Sunday. */
   const at = (day: number, hours: number, length: number): Loose => {
-    const start = set(setDay(now, day), { hours, minutes: 0, seconds: 0, milliseconds: 0 });
-    return { start: start.toISOString(), end: addMinutes(start, length).toISOString() };
+    const date = setDay(now, day);
+    return { start: utcStamp(date, hours * 60), end: utcStamp(date, hours * 60 + length) };
   };
   const invitedBy = (key: Person): Loose => ({ organizer: person(key), responseStatus: "accepted" });
   return [

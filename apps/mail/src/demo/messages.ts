@@ -1,4 +1,6 @@
-import { addMinutes, startOfDay, subDays } from "date-fns";
+import { subDays } from "date-fns";
+import { utcStamp } from "../model/dates";
+import { madeFile } from "../model/files";
 import { SYSTEM_NAMES } from "../model/folders";
 import { addressOf, type Loose } from "../model/records";
 import type { User } from "../model/types";
@@ -31,9 +33,9 @@ export function demoMessages(now: Date, owner: User): Loose[] {
       from: from ? who(from) : me,
       toRecipients: to?.map(who) ?? [me],
       ccRecipients: cc?.map(who),
-      receivedDateTime: addMinutes(startOfDay(subDays(now, days)), hour * 60 + minute).toISOString(),
+      receivedDateTime: utcStamp(subDays(now, days), hour * 60 + minute),
       body: { contentType: "html", content },
-      attachments: attachments?.map((file) => ({ id: `att-${serial(++files)}`, size: file.content.length, ...file })),
+      attachments: attachments?.map((file) => ({ id: `att-${serial(++files)}`, size: madeFile(file.name, file.content).length, ...file })),
       isRead: true,
       ...fields,
     };

@@ -2,7 +2,7 @@ import { fullTime } from "./dates";
 import { systemId } from "./folders";
 import { eraseMessage } from "./mailbox";
 import { addressOf, message } from "./records";
-import { asHtml, bodyHtml, escapeHtml, parseAddress, sameText, spelledOut } from "./text";
+import { asHtml, bodyHtml, escapeHtml, isEmail, parseAddress, sameText, spelledOut } from "./text";
 import type { Address, Attachment, ComposeMode, ComposeState, Importance, MailState, Message } from "./types";
 
 /** What the compose window holds. It reaches the state only when it is sent or saved. */
@@ -27,6 +27,12 @@ export function parseRecipients(state: MailState, line: string): Address[] {
     const match = known.find((k) => sameText(k.email, typed.email) || sameText(k.name, typed.email));
     return match && typed.name === typed.email ? { name: match.name, email: match.email } : typed;
   });
+}
+
+/** What is wrong with these lines of recipients, if anything. */
+export function recipientError(state: MailState, ...lines: string[]): string {
+  const bad = lines.flatMap((line) => parseRecipients(state, line)).find((p) => !isEmail(p.email));
+  return bad ? `“${bad.email}” is not an email address or the name of a contact.` : "";
 }
 
 /** Contacts, then everyone the mailbox has heard from or written to, each once. */

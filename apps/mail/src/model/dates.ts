@@ -3,7 +3,7 @@ import type { CalendarEvent } from "./types";
 
 /** An instant. One without an offset is wall time in the browser's zone. */
 export function instantOf(text: string): Date {
-  const iso = parseISO(text);
+  const iso = parseISO(String(text));
   if (isValid(iso)) return iso;
   const loose = new Date(text);
   return isValid(loose) ? loose : new Date(0);
@@ -18,6 +18,8 @@ export function dayOf(text: string): Date {
 export const dayKey = (date: Date): string => format(date, "yyyy-MM-dd");
 export const dayStamp = (date: Date): string => `${dayKey(date)}T00:00:00.000Z`;
 export const dayEndStamp = (date: Date): string => `${dayKey(date)}T23:59:59.000Z`;
+/** The same wall time in UTC, so that demo data does not depend on the browser's zone. */
+export const utcStamp = (day: Date, minutes: number): string => new Date(Date.parse(dayStamp(day)) + minutes * 60_000).toISOString();
 export const clock = (date: Date): string => format(date, "h:mm a");
 export const longDay = (date: Date): string => format(date, "EEEE, MMMM d, yyyy");
 export const fullTime = (text: string): string => format(instantOf(text), "EEE, MMM d, yyyy, h:mm a");

@@ -2,7 +2,7 @@
 
 import { instantOf } from "./dates";
 import { isFlagged } from "./mailbox";
-import { bodyText, matches, nameOf, spelledOut } from "./text";
+import { bodyText, nameOf, spelledOut } from "./text";
 import type { Message } from "./types";
 
 export const FILTERS = {
@@ -39,7 +39,7 @@ export function isFound(message: Message, query: string): boolean {
   const files = message.attachments.map((file) => file.name);
   const all = [...Object.values(fields), ...files, message.bodyPreview, bodyText(message.body)].join("\n");
   return [...query.toLowerCase().matchAll(/(?:(from|to|subject|category):\s*)?("[^"]*"|\S+)/g)].every(
-    ([, field = "", term = ""]) => matches(term.replaceAll('"', ""), fields[field] ?? all),
+    ([, field = "", term = ""]) => (fields[field] ?? all).toLowerCase().includes(term.replaceAll('"', "")),
   );
 }
 

@@ -1,22 +1,8 @@
 /** Changes to messages and folders. Each edits a draft of the state in place. */
 
+import { edit, remove, toggled } from "./edits";
 import { folder, folderIdAt, shownFolders, systemId } from "./folders";
 import type { Folder, MailState, Message } from "./types";
-
-export function toggled<T>(list: T[], item: T): T[] {
-  return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
-}
-
-/** Sets fields on the record with this id, and leaves its other fields alone. */
-export function edit<T extends { id: string }>(list: T[], id: string, fields: Partial<T>): void {
-  const record = list.find((item) => item.id === id);
-  if (record) Object.assign(record, fields);
-}
-
-export function remove<T extends { id: string }>(list: T[], id: string): void {
-  const index = list.findIndex((item) => item.id === id);
-  if (index >= 0) list.splice(index, 1);
-}
 
 export const isFlagged = (message: Message): boolean => message.flag.flagStatus === "flagged";
 

@@ -4,7 +4,8 @@ import { demoContacts, demoUser } from "../demo/people";
 import { dayStamp } from "./dates";
 import { folder, recount } from "./folders";
 import * as records from "./records";
-import { fill, isObject, type Loose } from "./records";
+import { fill, type Loose } from "./records";
+import { isObject } from "@apps/shared/data";
 import { CALENDAR_VIEWS, type ComposeState, type MailState, MODULES } from "./types";
 
 /** A seed's list, or the demo's if the seed has none. Every record gets an id. */

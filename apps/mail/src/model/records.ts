@@ -1,5 +1,6 @@
 /** Completes one record of a seed: given fields stay as they are, known or not. */
 
+import { isObject, type Raw } from "@apps/shared/data";
 import { addHours } from "date-fns";
 import { instantOf } from "./dates";
 import {
@@ -10,10 +11,7 @@ import type {
   Task, User,
 } from "./types";
 
-export type Loose = Record<string, unknown>;
-
-export const isObject = (value: unknown): value is Loose =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+export type Loose = Raw;
 
 export const text = (value: unknown, fallback = ""): string =>
   typeof value === "string" && value ? value : fallback;

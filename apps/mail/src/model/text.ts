@@ -53,12 +53,6 @@ export const isEmail = (text: string): boolean => /^[^\s@<>,;]+@[^\s@<>,;]+$/.te
 export const spelledOut = ({ name, email }: Address): string =>
   name && name !== email ? `${name} <${email}>` : email;
 
-/** Whether every word of the query is somewhere in the fields. */
-export function matches(query: string, ...fields: (string | null)[]): boolean {
-  const text = fields.join("\n").toLowerCase();
-  return query.toLowerCase().split(/\s+/).every((word) => text.includes(word));
-}
-
 /** Reads `a@b.c` or `Name <a@b.c>`. */
 export function parseAddress(text: string): Address {
   const [, name = "", email = text.trim()] = /^\s*"?(.*?)"?\s*<([^<>]+)>\s*$/.exec(text) ?? [];

@@ -1,0 +1,86 @@
+import { matches } from "@apps/shared";
+import { type KeyboardEvent, useId, useState } from "react";
+import { knownAddresses } from "../model/compose";
+import { sameText } from "../model/text";
+import type { Address } from "../model/types";
+import { useAppState } from "../state/store";
+import { AddressFace } from "./Face";
+
+interface RecipientsProps {
+  label: string;
+  value: string;
+  onChange: (line: string) => void;
+}
+
+/** A line of addresses, with suggestions for the one being typed. */
+export function Recipients({ label, value, onChange }: RecipientsProps) {
+  const state = useAppState();
+  const id = useId();
+  const [typing, setTyping] = useState(false);
+  const [active, setActive] = useState(0);
+  const last = value.split(/[,;]/).at(-1) ?? "";
+  const term = last.trim();
+  const found = typing && term ? knownAddresses(state).filter((p) => matches(term, p.name, p.email)) : [];
+  // A whole address needs no help, and the list would cover the field that is clicked next.
+  const offered = found.some((p) => sameText(p.email, term)) ? [] : found.slice(0, 5);
+
+  function pick(person: Address) {
+    const before = value.slice(0, value.length - last.length);
+    onChange(`${before}${before && " "}${person.email}, `);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const step = { ArrowDown: 1, ArrowUp: offered.length - 1 }[event.key];
+    const person = offered[active];
+    if (event.key === "Enter" && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      if (person) pick(person);
+      else if (term) onChange(`${value}, `);
+    } else if (step && person) {
+      event.preventDefault();
+      setActive((active + step) % offered.length);
+    }
+  }
+
+  return (
+    <div className="recipients field">
+      <label htmlFor={id}>{label}</label>
+      <input
+        id={id}
+        role="combobox"
+        autoComplete="off"
+        aria-expanded={offered.length > 0}
+        aria-controls={`${id}-list`}
+        aria-activedescendant={offered[active] && `${id}-${active}`}
+        value={value}
+        onKeyDown={onKeyDown}
+        onBlur={() => setTyping(false)}
+        onChange={(event) => {
+          setTyping(true);
+          setActive(0);
+          onChange(event.target.value);
+        }}
+      />
+      {offered.length > 0 && (
+        <div id={`${id}-list`} role="listbox" aria-label="Suggestions" className="suggestions">
+          {offered.map((person, index) => (
+            <button
+              key={person.email}
+              id={`${id}-${index}`}
+              type="button"
+              role="option"
+              tabIndex={-1}
+              data-row="suggestion"
+              aria-selected={index === active}
+              onMouseDown={(event) => event.preventDefault()}
+              onClick={() => pick(person)}
+            >
+              <AddressFace address={person} size={24} />
+              {person.name} <span className="muted truncate">{person.email}</span>
+            </button>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
