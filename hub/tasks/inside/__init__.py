@@ -1,0 +1,1 @@
+"""Code that runs inside a task's scripts, not in the runner."""

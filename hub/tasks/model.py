@@ -1,0 +1,114 @@
+"""One model for both kinds of task: steps that set it up, and a command that scores it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from hub.errors import HubError
+
+Status = Literal["scored", "invalid", "error", "skipped"]
+
+#: Where a script finds its own bundle, and the runner's helpers.
+BUNDLE = "/cua/bundle"
+TOOLS = "/cua/tools"
+HOME = "/home/user"
+
+
+class Abort(HubError):
+    """The machinery failed, so the rollout is an `error` and has no reward.
+
+    An agent raises it for failures that its policy cannot cause, such as a model server being down.
+    """
+
+
+class Skip(HubError):
+    """The task cannot run here."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variant:
+    """One instance of a task module. `data` is for the module's own functions, and must be JSON."""
+
+    name: str
+    instruction: str
+    difficulty: str | None = None
+    data: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    argv: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Copy:
+    """Puts a file of the bundle where the scripts expect it."""
+
+    source: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Solver:
+    """A file whose `solve` function drives the page."""
+
+    name: str
+    path: Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Addresses:
+    """How a bundle's scripts name their apps."""
+
+    #: The apps that the scripts name outright.
+    named: tuple[str, ...] = ()
+    #: Hard-coded base URLs, and the app that each one stands for.
+    hosts: dict[str, str] = field(default_factory=dict)
+    #: For each file, the variable that each use of the URL template needs.
+    template_variables: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    takes_sid: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    id: str
+    folder: Path
+    kind: Literal["bundle", "module"] = "bundle"
+    instruction: str = ""
+    apps: tuple[str, ...] = ()
+    difficulty: str | None = None
+    split: str | None = None
+    variant: Variant | None = None
+    addresses: Addresses = Addresses()
+
+    setup: tuple[Copy | Command, ...] = ()
+    reward: Command = Command("reward", ())
+    #: Whether the reward's source prints `REWARD:`, rather than a bare number or a total.
+    labels_score: bool = True
+    needs_judge: bool = False
+    golden: Command | None = None
+    oracle: Solver | None = None
+    negatives: tuple[Command | Solver, ...] = ()
+
+    #: Why it cannot run: a `Skip`, or whatever is wrong with its files.
+    problem: HubError | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    reward: float | None = None
+    reason: str | None = None
+
+    @classmethod
+    def of_failure(cls, error: BaseException) -> "Outcome":
+        if isinstance(error, Skip):
+            return cls("skipped", None, str(error))
+        return cls("error", None, str(error) if isinstance(error, HubError) else describe(error))
+
+
+def describe(error: BaseException) -> str:
+    """One line about an exception from code that is not ours."""
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line[:300]}".removesuffix(": ")

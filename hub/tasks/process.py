@@ -1,0 +1,135 @@
+"""Running a script under limits, and ending everything that it started."""
+
+import os
+import selectors
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from hub.settings import MIB
+from hub.tasks.model import Abort
+
+_POLL = 0.02
+_GRACE = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    seconds: float = 120
+    memory: int = 2048 * MIB
+    output: int = 8 * MIB
+    file_size: int = 1024 * MIB
+
+    def wrap(self, argv: Sequence[str]) -> list[str]:
+        """A shell sets the limits, since `preexec_fn` is not safe in a program with threads."""
+        limits = f"ulimit -d {self.memory // 1024}; ulimit -f {self.file_size // 512}; ulimit -c 0"
+        return ["/bin/sh", "-c", f'{{ {limits}; }} 2>/dev/null; exec "$@"', "sh", *argv]
+
+
+@dataclass(frozen=True)
+class Finished:
+    code: int
+    stdout: str
+    stderr: str
+    seconds: float
+    #: Which limit ended it, if one did.
+    overran: str | None
+
+
+class Processes:
+    """Starts scripts, and can end all that are running from any thread."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self._running: set[int] = set()
+        self._stopped = False
+        self._lock = threading.Lock()
+
+    def run(
+        self, argv: Sequence[str], env: Mapping[str, str], cwd: Path, *, linger: bool
+    ) -> Finished:
+        """With `linger`, programs that the script left in the background get a moment to finish."""
+        started = time.monotonic()
+        with self._lock:
+            if self._stopped:
+                raise Abort("the run was stopped")
+            process = subprocess.Popen(
+                argv,
+                env=env,
+                cwd=cwd,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+            self._running.add(process.pid)
+        with process:
+            try:
+                outputs, overran = self._collect(process, started + self.limits.seconds, linger)
+            finally:
+                with self._lock:
+                    self._running.discard(process.pid)
+                _signal_group(process.pid, signal.SIGKILL)
+        stdout, stderr = (output.decode(errors="replace") for output in outputs)
+        return Finished(process.returncode, stdout, stderr, time.monotonic() - started, overran)
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            for group in self._running:
+                _signal_group(group, signal.SIGKILL)
+
+    def _collect(
+        self, process: "subprocess.Popen[bytes]", deadline: float, linger: bool
+    ) -> tuple[list[bytearray], str | None]:
+        outputs = [bytearray(), bytearray()]
+        leave = None
+        with selectors.DefaultSelector() as selector:
+            for pipe, output in zip((process.stdout, process.stderr), outputs, strict=True):
+                assert pipe is not None
+                selector.register(pipe, selectors.EVENT_READ, output)
+            while True:
+                # Asked first: once it has ended, one more pass reads all that it wrote.
+                ended = process.poll() is not None
+                ready = selector.select(_POLL if selector.get_map() else 0.001)
+                for key, _ in ready:
+                    if chunk := os.read(key.fd, MIB):
+                        key.data.extend(chunk)
+                    else:
+                        selector.unregister(key.fileobj)
+                now = time.monotonic()
+                if sum(map(len, outputs)) > self.limits.output:
+                    return outputs, f"printed more than {self.limits.output // MIB} MiB"
+                if ended:
+                    leave = leave or now + (_GRACE if linger else 0)
+                    busy = linger and (selector.get_map() or _group_is_alive(process.pid))
+                    if now >= leave or not busy:
+                        return outputs, None
+                elif now > deadline:
+                    return outputs, f"timed out after {self.limits.seconds:g} s"
+
+
+def _signal_group(group: int, number: int) -> bool:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, number)
+        return True
+    return False
+
+
+def _group_is_alive(group: int) -> bool:
+    if not _signal_group(group, 0):
+        return False
+    # In a container, nothing may reap the orphans, and their zombies still answer a signal.
+    stats = list(Path("/proc").glob("[0-9]*/stat"))
+    for stat in stats:
+        with suppress(OSError):
+            state, _, member_of = stat.read_bytes().rpartition(b")")[2].split()[:3]
+            if int(member_of) == group and state != b"Z":
+                return True
+    time.sleep(_POLL)
+    return not stats
