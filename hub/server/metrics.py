@@ -109,7 +109,7 @@ def _families(processes: list[_Totals]) -> Iterator["Metric"]:
     durations = HistogramMetricFamily("cua_hub_request_seconds", "Time to answer", labels=["route"])
     bounds = [*map(str, BUCKETS), "+Inf"]
     for route, rows in sorted(timings.items()):
-        *counts, seconds = map(sum, zip(*rows, strict=True))
+        *counts, seconds = (sum(column) for column in zip(*rows, strict=True))
         cumulative = list(zip(bounds, itertools.accumulate(counts), strict=True))
         durations.add_metric([route], cumulative, seconds)
     yield durations

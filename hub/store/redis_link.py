@@ -77,11 +77,10 @@ class Link:
         except exceptions.AuthenticationError as error:
             raise Unavailable("Redis refused the user or password in --store") from error
         except TimeoutError as error:
+            await self._drop_idle_connections()
             raise Unavailable(f"Redis did not answer within {PATIENCE:g} s: try again") from error
         except (exceptions.RedisError, exceptions.RedisClusterException, OSError) as error:
-            if isinstance(error, exceptions.ReadOnlyError) and isinstance(self._client, Redis):
-                # After a failover, a new connection reaches the new primary.
-                await self._client.connection_pool.disconnect(inuse_connections=False)
+            await self._drop_idle_connections()
             raise Unavailable(f"Redis is unavailable: {error}") from error
 
     async def run(self, script: str, keys: Sequence[str], *arguments: Argument) -> Any:
@@ -89,6 +88,12 @@ class Link:
             return await self.call("EVALSHA", _digest(script), len(keys), *keys, *arguments)
         except exceptions.NoScriptError:
             return await self.call("EVAL", script, len(keys), *keys, *arguments)
+
+    async def _drop_idle_connections(self) -> None:
+        """They lead to the same dead server or former primary. A cluster client sees to it."""
+        if isinstance(self._client, Redis):
+            with suppress(exceptions.RedisError, OSError):
+                await self._client.connection_pool.disconnect(inuse_connections=False)
 
     async def _check_durability(self, info: dict[str, Any], *, fsync: bool) -> None:
         if fsync:

@@ -1,5 +1,6 @@
 """What only the Redis store does: serve several hubs, and cope with a Redis that fails."""
 
+import asyncio
 import io
 import json
 import signal
@@ -76,7 +77,7 @@ async def test_a_durable_redis_is_unavailable_while_down_and_then_has_everything
             for call in (store.check(), store.load(KEY), write(store, KEY, 2)):
                 with pytest.raises(Unavailable, match="Redis is unavailable"):
                     await call
-            server.start()
+            await asyncio.to_thread(server.start)
             assert await store.load(KEY) == written
 
 
@@ -89,7 +90,7 @@ async def test_a_redis_that_restarts_without_a_write_is_an_error_on_every_hub(tm
                 server.client.save()
             await write(witness, KEY, 2)
             server.kill()
-            server.start()
+            await asyncio.to_thread(server.start)
             for store in (witness, other):
                 with pytest.raises(Damaged, match="Redis lost writes to session 's1' of drive"):
                     await store.load(KEY)
