@@ -99,7 +99,7 @@ function zoneDateFields(zone) {
     return this.setFullYear(year >= 0 && year < 100 ? 1900 + Math.trunc(year) : year);
   };
   methods.getTimezoneOffset = function () {
-    return Math.trunc(-zone.offset(getTime.call(this)) / 60_000) + 0; // Adding 0 turns -0 into 0.
+    return (0 - zone.offset(getTime.call(this))) / 60_000; // A bare minus would give -0 in UTC.
   };
 }
 
