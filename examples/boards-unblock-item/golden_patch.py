@@ -1,0 +1,17 @@
+from pathlib import Path
+
+import requests
+
+URL = "__CUA_GYM_BOARDS_URL__"
+
+sid = Path("/tmp/task_web_sid").read_text().strip()
+state = requests.get(f"{URL}/go?sid={sid}", timeout=30).json()["current_state"]
+state["items"]["item-4"]["columnValues"]["col-status-1"]["value"] = 1
+state["updates"]["update-7"] = {
+    "id": "update-7",
+    "itemId": "item-4",
+    "authorId": "user-1",
+    "body": "The supplier sent a fix.",
+}
+body = {"action": "set_current", "state": state}
+requests.post(f"{URL}/post?sid={sid}", json=body, timeout=30).raise_for_status()

@@ -1,0 +1,12 @@
+def solve(page):
+    page.get_by_role("link", name="Forno Lucia").click()
+    page.get_by_role("button", name="Spicy Salami Pizza").click()
+    page.get_by_label("Family").check()
+    page.get_by_role("button", name="Add to cart").click()
+    page.get_by_role("button", name="Cart", exact=True).click()
+    page.get_by_role("button", name="Go to checkout").click()
+    page.get_by_role("button", name="Change address").click()
+    page.get_by_role("menuitemradio", name="Work").click()
+    page.get_by_label("Promo code").fill("FIRST20")
+    page.get_by_role("button", name="Apply").click()
+    page.get_by_role("button", name="Place order").click()
