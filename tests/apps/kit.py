@@ -112,7 +112,7 @@ class App:
             assert reply.ok, reply.text()
         with self.page.expect_response(lambda reply: f"/post?sid={self.sid}" in reply.url):
             self.page.goto(f"{self.url}{path}{'&' if '?' in path else '?'}sid={self.sid}")
-        self.page.wait_for_selector("#app > *", state="attached")
+        self.page.wait_for_selector("#app > *, .empty-state", state="attached")
 
     def go(self):
         reply = self.page.request.get(f"{self.url}/go?sid={self.sid}&diff=items")

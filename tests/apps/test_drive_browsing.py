@@ -27,7 +27,7 @@ def test_each_place_lists_its_own_items_and_changes_nothing(open_app):
     app.page.get_by_role("searchbox").press_sequentially("the NURSERY")
     expect_listed(app, "notes.txt")
     app.button("Clear search").click()
-    app.button("Type").click()
+    app.button("File type").click()
     app.choose("PDF")
     expect_listed(app, "Report.pdf")
     app.expect_changes({})

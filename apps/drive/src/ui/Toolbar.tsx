@@ -75,7 +75,7 @@ export function FilterBar({ items, filters, onChange, sortable }: FilterBarProps
   const descending = direction === "desc";
   return (
     <div className="toolbar">
-      {filter("Type", "type", (item) => kindOf(item).label)}
+      {filter("File type", "type", (item) => kindOf(item).label)}
       {filter("Owner", "ownerId", (item) => findUser(state, item.ownerId).name)}
       <span className="grow" />
       {sortable && (

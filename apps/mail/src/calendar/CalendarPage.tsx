@@ -42,10 +42,18 @@ export function CalendarPage() {
   function create(start: Date) {
     const times = { start: start.toISOString(), end: addHours(start, 1).toISOString() };
     const writable = state.calendars.filter((c) => c.canEdit);
-    setEdited(records.event({ id: newId("evt-"), ...times }, state.user, writable, dayStamp(start)));
+    setEdited(
+      records.event({ id: newId("evt-"), ...times }, state.user, writable, dayStamp(start)),
+    );
   }
 
-  const grid = { days, events, onCreate: create, onOpen: setOpenId, onShowDay: (day: Date) => goTo(day, "day") };
+  const grid = {
+    days,
+    events,
+    onCreate: create,
+    onOpen: setOpenId,
+    onShowDay: (day: Date) => goTo(day, "day"),
+  };
   function content() {
     if (query.trim()) return <Results events={state.events} query={query} onOpen={setOpenId} />;
     return view === "month" ? <MonthGrid {...grid} month={date} /> : <TimeGrid {...grid} />;
@@ -55,15 +63,34 @@ export function CalendarPage() {
     <>
       <Header title="Calendar" query={query} onSearch={setQuery} />
       <div className="toolbar" role="toolbar" aria-label="Calendar actions">
-        <Button variant="primary" icon={CalendarPlus} onClick={() => create(setHours(date, 9))}>New event</Button>
+        <Button variant="primary" icon={CalendarPlus} onClick={() => create(setHours(date, 9))}>
+          New event
+        </Button>
         <span className="divider" />
-        <Button variant="ghost" disabled={isToday(date)} onClick={() => goTo(new Date())}>Today</Button>
-        <IconButton label={`Previous ${unit}`} icon={ChevronLeft} onClick={() => goTo(STEPS[view](date, -1))} />
-        <IconButton label={`Next ${unit}`} icon={ChevronRight} onClick={() => goTo(STEPS[view](date, 1))} />
+        <Button variant="ghost" disabled={isToday(date)} onClick={() => goTo(new Date())}>
+          Today
+        </Button>
+        <IconButton
+          label={`Previous ${unit}`}
+          icon={ChevronLeft}
+          onClick={() => goTo(STEPS[view](date, -1))}
+        />
+        <IconButton
+          label={`Next ${unit}`}
+          icon={ChevronRight}
+          onClick={() => goTo(STEPS[view](date, 1))}
+        />
         <h2 className="grow">{titleOf(view, date, days)}</h2>
         <div className="segments">
           {CALENDAR_VIEWS.map((each) => (
-            <button key={each} type="button" aria-pressed={each === view} onClick={() => goTo(date, each)}>{VIEW_LABELS[each]}</button>
+            <button
+              key={each}
+              type="button"
+              aria-pressed={each === view}
+              onClick={() => goTo(date, each)}
+            >
+              {VIEW_LABELS[each]}
+            </button>
           ))}
         </div>
       </div>
@@ -73,7 +100,15 @@ export function CalendarPage() {
           <section className="calendars">
             <h2>My calendars</h2>
             {state.calendars.map(({ id, name, color, isVisible }) => (
-              <Check key={id} label={name} color={color} checked={isVisible} onChange={() => update((draft) => edit(draft.calendars, id, { isVisible: !isVisible }))} />
+              <Check
+                key={id}
+                label={name}
+                color={color}
+                checked={isVisible}
+                onChange={() =>
+                  update((draft) => edit(draft.calendars, id, { isVisible: !isVisible }))
+                }
+              />
             ))}
           </section>
         </aside>
@@ -94,12 +129,31 @@ export function CalendarPage() {
   );
 }
 
-function Results({ events, query, onOpen }: { events: CalendarEvent[]; query: string; onOpen: (id: string) => void }) {
-  const found = events.filter((e) => matches(query, e.subject, e.location.displayName, bodyText(e.body), ...e.attendees.map((p) => p.name)));
-  if (found.length === 0) return <EmptyState icon={SearchX} title="No results" hint="No event matches." />;
+function Results({
+  events,
+  query,
+  onOpen,
+}: {
+  events: CalendarEvent[];
+  query: string;
+  onOpen: (id: string) => void;
+}) {
+  const found = events.filter((e) =>
+    matches(
+      query,
+      e.subject,
+      e.location.displayName,
+      bodyText(e.body),
+      ...e.attendees.map((p) => p.name),
+    ),
+  );
+  if (found.length === 0)
+    return <EmptyState icon={SearchX} title="No results" hint="No event matches." />;
   return (
     <div className="event-results">
-      {found.sort(byStart).map((event) => <EventButton key={event.id} event={event} onOpen={onOpen} detail={whenOf(event)} />)}
+      {found.sort(byStart).map((event) => (
+        <EventButton key={event.id} event={event} onOpen={onOpen} detail={whenOf(event)} />
+      ))}
     </div>
   );
 }

@@ -18,7 +18,9 @@ export function whenOf(event: CalendarEvent): string {
   const { start, end } = spanOf(event);
   if (event.isAllDay) {
     const last = subDays(end, 1);
-    return isSameDay(start, last) ? `${longDay(start)}, all day` : `${longDay(start)} – ${longDay(last)}`;
+    return isSameDay(start, last)
+      ? `${longDay(start)}, all day`
+      : `${longDay(start)} – ${longDay(last)}`;
   }
   return `${longDay(start)}, ${clock(start)} – ${isSameDay(start, end) ? "" : `${longDay(end)}, `}${clock(end)}`;
 }

@@ -27,7 +27,12 @@ export function EventDetails({ event, onEdit, onClose }: EventDetailsProps) {
   const answers = (
     <div className="segments">
       {Object.entries(ANSWERS).map(([responseStatus, label]) => (
-        <button key={label} type="button" aria-pressed={event.responseStatus === responseStatus} onClick={() => update((state) => edit(state.events, event.id, { responseStatus }))}>
+        <button
+          key={label}
+          type="button"
+          aria-pressed={event.responseStatus === responseStatus}
+          onClick={() => update((state) => edit(state.events, event.id, { responseStatus }))}
+        >
           {label}
         </button>
       ))}
@@ -35,8 +40,12 @@ export function EventDetails({ event, onEdit, onClose }: EventDetailsProps) {
   );
   const footer = canEdit ? (
     <>
-      <Button icon={Pencil} onClick={onEdit}>Edit</Button>
-      <Button icon={Trash2} onClick={erase}>Delete</Button>
+      <Button icon={Pencil} onClick={onEdit}>
+        Edit
+      </Button>
+      <Button icon={Trash2} onClick={erase}>
+        Delete
+      </Button>
     </>
   ) : (
     <span className="muted grow">This calendar is read-only.</span>
@@ -47,19 +56,25 @@ export function EventDetails({ event, onEdit, onClose }: EventDetailsProps) {
         facts={{
           Status: event.isCancelled && "Cancelled",
           When: whenOf(event),
-          Repeats: event.recurrence && (REPEATS[event.recurrence.pattern] ?? event.recurrence.pattern),
+          Repeats:
+            event.recurrence && (REPEATS[event.recurrence.pattern] ?? event.recurrence.pattern),
           Location: event.location.displayName,
           "Online meeting": event.isOnlineMeeting && (event.onlineMeetingUrl ?? "Yes"),
           Organizer: nameOf(event.organizer),
           Attendees: event.attendees.map((person) => (
             <p key={person.email + person.name}>
-              {nameOf(person)} <span className="muted">{person.email} · {person.status === "none" ? "no answer" : person.status}</span>
+              {nameOf(person)}{" "}
+              <span className="muted">
+                {person.email} · {person.status === "none" ? "no answer" : person.status}
+              </span>
             </p>
           )),
           Calendar: calendar?.name,
           "Show as": SHOW_AS[event.showAs] ?? event.showAs,
           Importance: event.importance === "high" && "High",
-          Reminder: REMINDERS[event.reminderMinutesBefore] ?? `${event.reminderMinutesBefore} minutes before`,
+          Reminder:
+            REMINDERS[event.reminderMinutesBefore] ??
+            `${event.reminderMinutesBefore} minutes before`,
           Categories: event.categories.length > 0 && <CategoryChips names={event.categories} />,
           Description: event.body.content && <SafeHtml html={bodyHtml(event.body)} />,
           "Your answer": canEdit && event.responseStatus !== "organizer" && answers,

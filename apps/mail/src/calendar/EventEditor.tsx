@@ -16,12 +16,19 @@ export function EventEditor({ event, onClose }: { event: CalendarEvent; onClose:
   const [endChosen, setEndChosen] = useState(false);
   const isNew = !state.events.some((other) => other.id === event.id);
   const problem = formError(state, initial, values);
-  const calendars = Object.fromEntries(state.calendars.filter((c) => c.canEdit).map((c) => [c.id, c.name]));
+  const calendars = Object.fromEntries(
+    state.calendars.filter((c) => c.canEdit).map((c) => [c.id, c.name]),
+  );
 
   function save() {
     update((draft) => {
       if (isNew) draft.events.push({ ...event });
-      applyEdits(draft.events, event.id, fieldsOf(state, event, initial), fieldsOf(state, event, values));
+      applyEdits(
+        draft.events,
+        event.id,
+        fieldsOf(state, event, initial),
+        fieldsOf(state, event, values),
+      );
     });
   }
 
@@ -47,24 +54,54 @@ export function EventEditor({ event, onClose }: { event: CalendarEvent; onClose:
       canSubmit={values.subject.trim() !== "" && !problem}
       onSubmit={save}
       onClose={onClose}
-      footer={<div className="grow"><Problem>{problem}</Problem></div>}
+      footer={
+        <div className="grow">
+          <Problem>{problem}</Problem>
+        </div>
+      }
     >
-      <Field label="Title"><input {...bind("subject")} /></Field>
+      <Field label="Title">
+        <input {...bind("subject")} />
+      </Field>
       <div className="columns">
-        <Recipients label="Attendees" value={values.attendees} onChange={(attendees) => set({ attendees })} />
-        <Field label="Location"><input {...bind("location")} /></Field>
+        <Recipients
+          label="Attendees"
+          value={values.attendees}
+          onChange={(attendees) => set({ attendees })}
+        />
+        <Field label="Location">
+          <input {...bind("location")} />
+        </Field>
       </div>
       <div className="columns">
         {times.map(([label, key, type]) => (
           <Field key={key} label={label}>
-            <input type={type} max={type === "date" ? "9999-12-31" : undefined} disabled={type === "time" && values.isAllDay} value={values[key]} onChange={(change) => setTime(key, change.target.value)} />
+            <input
+              type={type}
+              max={type === "date" ? "9999-12-31" : undefined}
+              disabled={type === "time" && values.isAllDay}
+              value={values[key]}
+              onChange={(change) => setTime(key, change.target.value)}
+            />
           </Field>
         ))}
       </div>
       <div className="row spaced">
-        <Check label="All day" checked={values.isAllDay} onChange={(isAllDay) => set({ isAllDay })} />
-        <Check label="Online meeting" checked={values.isOnlineMeeting} onChange={(isOnlineMeeting) => set({ isOnlineMeeting })} />
-        <Check label="High importance" checked={values.importance === "high"} onChange={(high) => set({ importance: high ? "high" : "normal" })} />
+        <Check
+          label="All day"
+          checked={values.isAllDay}
+          onChange={(isAllDay) => set({ isAllDay })}
+        />
+        <Check
+          label="Online meeting"
+          checked={values.isOnlineMeeting}
+          onChange={(isOnlineMeeting) => set({ isOnlineMeeting })}
+        />
+        <Check
+          label="High importance"
+          checked={values.importance === "high"}
+          onChange={(high) => set({ importance: high ? "high" : "normal" })}
+        />
         <CategoryPicker names={values.categories} onChange={(categories) => set({ categories })} />
       </div>
       <div className="columns">
@@ -73,7 +110,9 @@ export function EventEditor({ event, onClose }: { event: CalendarEvent; onClose:
         <Select label="Show as" options={SHOW_AS} {...bind("showAs")} />
         <Select label="Reminder" options={REMINDERS} {...bind("reminder")} />
       </div>
-      <Field label="Description"><textarea rows={3} {...bind("notes")} /></Field>
+      <Field label="Description">
+        <textarea rows={3} {...bind("notes")} />
+      </Field>
     </FormDialog>
   );
 }

@@ -14,11 +14,25 @@ export function MiniMonth({ date, onPick }: { date: Date; onPick: (day: Date) =>
     <section aria-label="Date picker">
       <div className="mini-head">
         <strong className="grow">{format(month, "MMMM yyyy")}</strong>
-        <IconButton label="Earlier dates" icon={ChevronUp} size={16} onClick={() => setMonth(addMonths(month, -1))} />
-        <IconButton label="Later dates" icon={ChevronDown} size={16} onClick={() => setMonth(addMonths(month, 1))} />
+        <IconButton
+          label="Earlier dates"
+          icon={ChevronUp}
+          size={16}
+          onClick={() => setMonth(addMonths(month, -1))}
+        />
+        <IconButton
+          label="Later dates"
+          icon={ChevronDown}
+          size={16}
+          onClick={() => setMonth(addMonths(month, 1))}
+        />
       </div>
       <div className="mini-month">
-        {days.slice(0, 7).map((day) => <span key={day.getDay()} className="muted">{format(day, "EEEEE")}</span>)}
+        {days.slice(0, 7).map((day) => (
+          <span key={day.getDay()} className="muted">
+            {format(day, "EEEEE")}
+          </span>
+        ))}
         {days.map((day) => (
           <button
             key={+day}

@@ -10,7 +10,14 @@ const LINE_HEIGHT = 21;
 
 const briefTime = (time: Date): string => format(time, "h:mmaaa").replace(":00", "");
 
-export function MonthGrid({ month, days, events, onCreate, onOpen, onShowDay }: GridProps & { month: Date }) {
+export function MonthGrid({
+  month,
+  days,
+  events,
+  onCreate,
+  onOpen,
+  onShowDay,
+}: GridProps & { month: Date }) {
   const grid = useRef<HTMLDivElement>(null);
   const [height, setHeight] = useState(0);
   const lines = Math.max(Math.floor((height / (days.length / 7) - DATE_HEIGHT) / LINE_HEIGHT), 1);
@@ -25,7 +32,9 @@ export function MonthGrid({ month, days, events, onCreate, onOpen, onShowDay }: 
   return (
     <>
       <div className="weekdays">
-        {days.slice(0, 7).map((day) => <span key={+day}>{format(day, "EEEE")}</span>)}
+        {days.slice(0, 7).map((day) => (
+          <span key={+day}>{format(day, "EEEE")}</span>
+        ))}
       </div>
       <div ref={grid} className="month">
         {days.map((day) => {
@@ -33,15 +42,35 @@ export function MonthGrid({ month, days, events, onCreate, onOpen, onShowDay }: 
           const shown = all.length > lines ? all.slice(0, lines - 1) : all;
           return (
             <div key={+day} className={clsx("month-day", !isSameMonth(day, month) && "outside")}>
-              <button type="button" data-row="free day" className="free-space" tabIndex={-1} aria-label={`New event on ${longDay(day)}`} onClick={() => onCreate(setHours(day, 9))} />
-              <button type="button" data-row="date" className={clsx("date", isToday(day) && "today")} aria-label={`Show ${longDay(day)}`} onClick={() => onShowDay(day)}>
+              <button
+                type="button"
+                data-row="free day"
+                className="free-space"
+                tabIndex={-1}
+                aria-label={`New event on ${longDay(day)}`}
+                onClick={() => onCreate(setHours(day, 9))}
+              />
+              <button
+                type="button"
+                data-row="date"
+                className={clsx("date", isToday(day) && "today")}
+                aria-label={`Show ${longDay(day)}`}
+                onClick={() => onShowDay(day)}
+              >
                 {format(day, day.getDate() === 1 ? "MMM d" : "d")}
               </button>
               {shown.map((event) => (
-                <EventButton key={event.id} event={event} onOpen={onOpen} time={event.isAllDay ? undefined : briefTime(spanOf(event).start)} />
+                <EventButton
+                  key={event.id}
+                  event={event}
+                  onOpen={onOpen}
+                  time={event.isAllDay ? undefined : briefTime(spanOf(event).start)}
+                />
               ))}
               {shown !== all && (
-                <button type="button" className="more" onClick={() => onShowDay(day)}>{all.length - shown.length} more</button>
+                <button type="button" className="more" onClick={() => onShowDay(day)}>
+                  {all.length - shown.length} more
+                </button>
               )}
             </div>
           );

@@ -15,7 +15,8 @@ export function TimeGrid({ days, events, onCreate, onOpen, onShowDay }: GridProp
   const scroller = useRef<HTMLDivElement>(null);
   const firstHour = hourOf(working.start);
   const columns = { gridTemplateColumns: `56px repeat(${days.length}, minmax(0, 1fr))` };
-  const isWorked = (day: Date, hour: number) => working.days.includes(day.getDay()) && hour >= firstHour && hour < hourOf(working.end);
+  const isWorked = (day: Date, hour: number) =>
+    working.days.includes(day.getDay()) && hour >= firstHour && hour < hourOf(working.end);
 
   useLayoutEffect(() => {
     scroller.current?.scrollTo(0, (scroller.current.scrollHeight * (firstHour - 0.25)) / 24);
@@ -27,17 +28,30 @@ export function TimeGrid({ days, events, onCreate, onOpen, onShowDay }: GridProp
         <span />
         {days.map((day) => (
           <div key={+day}>
-            <button type="button" data-row="day" className="day-head" aria-label={`Show ${longDay(day)}`} aria-current={days.length === 1} onClick={() => onShowDay(day)}>
+            <button
+              type="button"
+              data-row="day"
+              className="day-head"
+              aria-label={`Show ${longDay(day)}`}
+              aria-current={days.length === 1}
+              onClick={() => onShowDay(day)}
+            >
               <span className={clsx("date", isToday(day) && "today")}>{day.getDate()}</span>
               {format(day, "EEE")}
             </button>
-            {eventsOn(events, day).filter((event) => event.isAllDay).map((event) => <EventButton key={event.id} event={event} onOpen={onOpen} />)}
+            {eventsOn(events, day)
+              .filter((event) => event.isAllDay)
+              .map((event) => (
+                <EventButton key={event.id} event={event} onOpen={onOpen} />
+              ))}
           </div>
         ))}
       </div>
       <div ref={scroller} className="hours" style={columns}>
         <div className="hour-labels">
-          {HOURS.map((hour) => <span key={hour}>{format(new Date(2000, 0, 1, hour), "h a")}</span>)}
+          {HOURS.map((hour) => (
+            <span key={hour}>{format(new Date(2000, 0, 1, hour), "h a")}</span>
+          ))}
         </div>
         {days.map((day) => (
           <div key={+day} className="day-column">
@@ -57,8 +71,19 @@ export function TimeGrid({ days, events, onCreate, onOpen, onShowDay }: GridProp
                 key={event.id}
                 event={event}
                 onOpen={onOpen}
-                detail={to - from >= 45 ? [clock(spanOf(event).start), event.location.displayName].filter(Boolean).join(", ") : undefined}
-                style={{ top: percent(from / DAY_MINUTES), height: percent((to - from) / DAY_MINUTES), left: percent((0.94 * lane) / lanes), width: percent(0.94 / lanes) }}
+                detail={
+                  to - from >= 45
+                    ? [clock(spanOf(event).start), event.location.displayName]
+                        .filter(Boolean)
+                        .join(", ")
+                    : undefined
+                }
+                style={{
+                  top: percent(from / DAY_MINUTES),
+                  height: percent((to - from) / DAY_MINUTES),
+                  left: percent((0.94 * lane) / lanes),
+                  width: percent(0.94 / lanes),
+                }}
               />
             ))}
           </div>

@@ -35,7 +35,11 @@ export function demoMessages(now: Date, owner: User): Loose[] {
       ccRecipients: cc?.map(who),
       receivedDateTime: utcStamp(subDays(now, days), hour * 60 + minute),
       body: { contentType: "html", content },
-      attachments: attachments?.map((file) => ({ id: `att-${serial(++files)}`, size: madeFile(file.name, file.content).length, ...file })),
+      attachments: attachments?.map((file) => ({
+        id: `att-${serial(++files)}`,
+        size: madeFile(file.name, file.content).length,
+        ...file,
+      })),
       isRead: true,
       ...fields,
     };

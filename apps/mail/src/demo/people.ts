@@ -5,8 +5,13 @@ import type { Address } from "../model/types";
 const COMPANY = "Harrowgate Instruments";
 
 export const demoUser = {
-  id: "user-1", displayName: "Nora Lindqvist", email: "nora.lindqvist@harrowgate.example",
-  avatarColor: "#7A4FB5", jobTitle: "Product Manager", company: COMPANY, timezone: "America/New_York",
+  id: "user-1",
+  displayName: "Nora Lindqvist",
+  email: "nora.lindqvist@harrowgate.example",
+  avatarColor: "#7A4FB5",
+  jobTitle: "Product Manager",
+  company: COMPANY,
+  timezone: "America/New_York",
 };
 
 /** Name, job title, department, and the company if it is not the user's. */

@@ -1,4 +1,13 @@
-import { Button, Dialog, Field, newId, pickFiles, toast, toastError, uploadFile } from "@apps/shared";
+import {
+  Button,
+  Dialog,
+  Field,
+  newId,
+  pickFiles,
+  toast,
+  toastError,
+  uploadFile,
+} from "@apps/shared";
 import { Paperclip, Send } from "lucide-react";
 import { type KeyboardEvent, useState } from "react";
 import { fileLetter, parseRecipients, recipientError, startLetter } from "../model/compose";
@@ -22,13 +31,21 @@ export function Compose({ compose }: { compose: ComposeState }) {
   const edited = values !== initial || attachments !== initial.attachments;
 
   function file(isDraft: boolean) {
-    update((draft) => fileLetter(draft, { ...values, attachments }, { id: newId("msg-"), now: new Date(), isDraft }));
+    update((draft) =>
+      fileLetter(
+        draft,
+        { ...values, attachments },
+        { id: newId("msg-"), now: new Date(), isDraft },
+      ),
+    );
     toast(isDraft ? "Saved to Drafts" : "Message sent");
   }
 
   function send() {
     const lines = [values.to, values.cc, values.bcc];
-    const error = lines.some((line) => parseRecipients(state, line).length > 0) ? recipientError(state, ...lines) : "Add at least one recipient.";
+    const error = lines.some((line) => parseRecipients(state, line).length > 0)
+      ? recipientError(state, ...lines)
+      : "Add at least one recipient.";
     if (error) setProblem(error);
     else if (uploads === 0) file(false);
   }
@@ -38,7 +55,14 @@ export function Compose({ compose }: { compose: ComposeState }) {
       setUploads((count) => count + 1);
       try {
         const { url, size, content_type } = await uploadFile(picked);
-        const added: Attachment = { id: newId("att-"), name: picked.name, contentType: content_type, size, isInline: false, url };
+        const added: Attachment = {
+          id: newId("att-"),
+          name: picked.name,
+          contentType: content_type,
+          size,
+          isInline: false,
+          url,
+        };
         setAttachments((list) => [...list, added]);
       } catch (error) {
         toastError(`${picked.name} could not be attached`, error);
@@ -57,25 +81,48 @@ export function Compose({ compose }: { compose: ComposeState }) {
 
   const footer = (
     <>
-      <Button variant="primary" icon={Send} disabled={uploads > 0} onClick={send}>Send</Button>
-      <Button icon={Paperclip} onClick={attach}>{uploads > 0 ? "Attaching…" : "Attach files"}</Button>
-      <div className="grow"><Problem>{problem}</Problem></div>
-      <Button disabled={uploads > 0} onClick={() => file(true)}>Save draft</Button>
+      <Button variant="primary" icon={Send} disabled={uploads > 0} onClick={send}>
+        Send
+      </Button>
+      <Button icon={Paperclip} onClick={attach}>
+        {uploads > 0 ? "Attaching…" : "Attach files"}
+      </Button>
+      <div className="grow">
+        <Problem>{problem}</Problem>
+      </div>
+      <Button disabled={uploads > 0} onClick={() => file(true)}>
+        Save draft
+      </Button>
       <Button onClick={close}>Discard</Button>
     </>
   );
   return (
-    <Dialog title={compose.draftId ? "Edit draft" : (TITLES[compose.mode] ?? TITLES.new)} width={800} footer={footer} onClose={() => (edited ? setLeaving(true) : close())}>
+    <Dialog
+      title={compose.draftId ? "Edit draft" : (TITLES[compose.mode] ?? TITLES.new)}
+      width={800}
+      footer={footer}
+      onClose={() => (edited ? setLeaving(true) : close())}
+    >
       <div className="compose" onKeyDownCapture={onKeyDownCapture}>
         <Recipients label="To" value={values.to} onChange={(to) => set({ to })} />
         <Recipients label="Cc" value={values.cc} onChange={(cc) => set({ cc })} />
         <Recipients label="Bcc" value={values.bcc} onChange={(bcc) => set({ bcc })} />
         <div className="subject-line">
-          <Field label="Subject"><input {...bind("subject")} /></Field>
+          <Field label="Subject">
+            <input {...bind("subject")} />
+          </Field>
           <Select label="Importance" options={IMPORTANCE} {...bind("importance")} />
         </div>
-        <Attachments files={attachments} onRemove={(gone) => setAttachments(attachments.filter((other) => other !== gone))} />
-        <RichText label="Message body" html={initial.html} focused={compose.mode.startsWith("reply")} onChange={(html) => set({ html })} />
+        <Attachments
+          files={attachments}
+          onRemove={(gone) => setAttachments(attachments.filter((other) => other !== gone))}
+        />
+        <RichText
+          label="Message body"
+          html={initial.html}
+          focused={compose.mode.startsWith("reply")}
+          onChange={(html) => set({ html })}
+        />
       </div>
       {leaving && (
         <Dialog
@@ -85,7 +132,9 @@ export function Compose({ compose }: { compose: ComposeState }) {
             <>
               <Button onClick={() => setLeaving(false)}>Keep writing</Button>
               <Button onClick={close}>Discard</Button>
-              <Button variant="primary" onClick={() => file(true)}>Save draft</Button>
+              <Button variant="primary" onClick={() => file(true)}>
+                Save draft
+              </Button>
             </>
           }
         >

@@ -1,7 +1,21 @@
 import { Button, ContextMenu, IconButton, Menu, type MenuEntry, PromptDialog } from "@apps/shared";
 import { useDroppable } from "@dnd-kit/core";
 import clsx from "clsx";
-import { Archive, Ellipsis, FilePen, Folder as FolderIcon, FolderPlus, Inbox, type LucideIcon, MailOpen, Pencil, Send, ShieldAlert, Star, Trash2 } from "lucide-react";
+import {
+  Archive,
+  Ellipsis,
+  FilePen,
+  Folder as FolderIcon,
+  FolderPlus,
+  Inbox,
+  type LucideIcon,
+  MailOpen,
+  Pencil,
+  Send,
+  ShieldAlert,
+  Star,
+  Trash2,
+} from "lucide-react";
 import { useState } from "react";
 import { folderTree, shownFolders } from "../model/folders";
 import { createFolder, deleteFolder, storedFolder } from "../model/mailbox";
@@ -11,11 +25,20 @@ import { update, useAppState } from "../state/store";
 import { ConfirmDelete } from "../ui/forms";
 import { SideItem } from "../ui/SideItem";
 
-const ICONS: Record<string, LucideIcon> = { inbox: Inbox, drafts: FilePen, send: Send, trash: Trash2, warning: ShieldAlert, archive: Archive };
+const ICONS: Record<string, LucideIcon> = {
+  inbox: Inbox,
+  drafts: FilePen,
+  send: Send,
+  trash: Trash2,
+  warning: ShieldAlert,
+  archive: Archive,
+};
 
-type Question = { ask: "create"; parentId: string | null } | { ask: "rename" | "delete"; folder: Folder };
+type Question =
+  { ask: "create"; parentId: string | null } | { ask: "rename" | "delete"; folder: Folder };
 
-const editFolder = (id: string, fields: Partial<Folder>) => update((state) => Object.assign(storedFolder(state, id), fields));
+const editFolder = (id: string, fields: Partial<Folder>) =>
+  update((state) => Object.assign(storedFolder(state, id), fields));
 
 const markAllRead = (id: string) =>
   update((state) => {
@@ -29,7 +52,12 @@ export function FolderPane({ currentId }: { currentId: string }) {
   const onClose = () => setQuestion(null);
 
   const row = (section: string, folder: Folder, depth = 0) => (
-    <FolderRow key={folder.id} {...{ section, folder, depth }} current={folder.id === currentId} onAsk={setQuestion} />
+    <FolderRow
+      key={folder.id}
+      {...{ section, folder, depth }}
+      current={folder.id === currentId}
+      onAsk={setQuestion}
+    />
   );
 
   return (
@@ -43,17 +71,42 @@ export function FolderPane({ currentId }: { currentId: string }) {
       <nav aria-label="Folders">
         <h2>Folders</h2>
         {folderTree(folders).map(({ folder, depth }) => row("tree", folder, depth))}
-        <Button variant="ghost" className="accent" icon={FolderPlus} onClick={() => setQuestion({ ask: "create", parentId: null })}>New folder</Button>
+        <Button
+          variant="ghost"
+          className="accent"
+          icon={FolderPlus}
+          onClick={() => setQuestion({ ask: "create", parentId: null })}
+        >
+          New folder
+        </Button>
       </nav>
       {question?.ask === "create" && (
-        <PromptDialog title="New folder" label="Folder name" submitLabel="Create" onClose={onClose} onSubmit={(name) => update((state) => createFolder(state, name, question.parentId))} />
+        <PromptDialog
+          title="New folder"
+          label="Folder name"
+          submitLabel="Create"
+          onClose={onClose}
+          onSubmit={(name) => update((state) => createFolder(state, name, question.parentId))}
+        />
       )}
       {question?.ask === "rename" && (
-        <PromptDialog title="Rename folder" label="Folder name" submitLabel="Save" initial={question.folder.displayName} onClose={onClose} onSubmit={(displayName) => editFolder(question.folder.id, { displayName })} />
+        <PromptDialog
+          title="Rename folder"
+          label="Folder name"
+          submitLabel="Save"
+          initial={question.folder.displayName}
+          onClose={onClose}
+          onSubmit={(displayName) => editFolder(question.folder.id, { displayName })}
+        />
       )}
       {question?.ask === "delete" && (
-        <ConfirmDelete title="Delete folder" onClose={onClose} onDelete={() => update((state) => deleteFolder(state, question.folder.id))}>
-          “{question.folder.displayName}” and its subfolders will be removed. Their messages go to Deleted Items.
+        <ConfirmDelete
+          title="Delete folder"
+          onClose={onClose}
+          onDelete={() => update((state) => deleteFolder(state, question.folder.id))}
+        >
+          “{question.folder.displayName}” and its subfolders will be removed. Their messages go to
+          Deleted Items.
         </ConfirmDelete>
       )}
     </aside>
@@ -73,15 +126,42 @@ function FolderRow({ section, folder, depth, current, onAsk }: FolderRowProps) {
   const { setNodeRef, isOver } = useDroppable({ id: `${section} ${id}`, data: { folderId: id } });
   const openFolder = useOpenFolder();
   const items: MenuEntry[] = [
-    { label: isFavorite ? "Remove from Favorites" : "Add to Favorites", icon: Star, onSelect: () => editFolder(id, { isFavorite: !isFavorite }) },
-    { label: "New subfolder", icon: FolderPlus, onSelect: () => onAsk({ ask: "create", parentId: id }) },
-    { label: "Mark all as read", icon: MailOpen, disabled: folder.unreadItemCount === 0, onSelect: () => markAllRead(id) },
-    !isSystem && { label: "Rename", icon: Pencil, onSelect: () => onAsk({ ask: "rename", folder }) },
-    !isSystem && { label: "Delete folder", icon: Trash2, danger: true, onSelect: () => onAsk({ ask: "delete", folder }) },
+    {
+      label: isFavorite ? "Remove from Favorites" : "Add to Favorites",
+      icon: Star,
+      onSelect: () => editFolder(id, { isFavorite: !isFavorite }),
+    },
+    {
+      label: "New subfolder",
+      icon: FolderPlus,
+      onSelect: () => onAsk({ ask: "create", parentId: id }),
+    },
+    {
+      label: "Mark all as read",
+      icon: MailOpen,
+      disabled: folder.unreadItemCount === 0,
+      onSelect: () => markAllRead(id),
+    },
+    !isSystem && {
+      label: "Rename",
+      icon: Pencil,
+      onSelect: () => onAsk({ ask: "rename", folder }),
+    },
+    !isSystem && {
+      label: "Delete folder",
+      icon: Trash2,
+      danger: true,
+      onSelect: () => onAsk({ ask: "delete", folder }),
+    },
   ];
   return (
     <ContextMenu items={items}>
-      <div ref={setNodeRef} data-row={isSystem ? "system folder" : "folder"} className={clsx("folder", isOver && "drop-target")} style={{ marginLeft: depth * 16 }}>
+      <div
+        ref={setNodeRef}
+        data-row={isSystem ? "system folder" : "folder"}
+        className={clsx("folder", isOver && "drop-target")}
+        style={{ marginLeft: depth * 16 }}
+      >
         <SideItem
           label={displayName}
           icon={ICONS[folder.icon] ?? FolderIcon}

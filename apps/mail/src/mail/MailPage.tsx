@@ -12,7 +12,11 @@ export function MailPage() {
   if (!folder) return <Navigate replace to={modulePath(state, "mail")} />;
   return (
     <>
-      <Header title="Mail" query={state.searchQuery} onSearch={(searchQuery) => assign({ searchQuery })} />
+      <Header
+        title="Mail"
+        query={state.searchQuery}
+        onSearch={(searchQuery) => assign({ searchQuery })}
+      />
       <Mailbox folder={folder} />
     </>
   );

@@ -1,5 +1,12 @@
 import { Button, EmptyState, IconButton, Menu, useHotkeys } from "@apps/shared";
-import { DndContext, DragOverlay, PointerSensor, pointerWithin, useSensor, useSensors } from "@dnd-kit/core";
+import {
+  DndContext,
+  DragOverlay,
+  PointerSensor,
+  pointerWithin,
+  useSensor,
+  useSensors,
+} from "@dnd-kit/core";
 import { ChevronDown, MailOpen, Mails, PanelLeft, SquarePen } from "lucide-react";
 import { useState } from "react";
 import { blankCompose } from "../model/compose";
@@ -35,7 +42,9 @@ export function Mailbox({ folder }: { folder: Folder }) {
     if (row) show(row.message.id);
   }
 
-  const keyed = [...commands, ...(open ? answerCommands(state, open) : [])].filter((c) => c.shortcut && !c.disabled);
+  const keyed = [...commands, ...(open ? answerCommands(state, open) : [])].filter(
+    (c) => c.shortcut && !c.disabled,
+  );
   useHotkeys({
     ...Object.fromEntries(keyed.map((command) => [command.shortcut, command.onSelect])),
     n: startMessage,
@@ -45,17 +54,35 @@ export function Mailbox({ folder }: { folder: Folder }) {
 
   function reading() {
     if (ticked.length > 0 && layout !== "off") {
-      return <EmptyState icon={Mails} title={`${ticked.length} selected`} hint="The toolbar acts on every ticked message." />;
+      return (
+        <EmptyState
+          icon={Mails}
+          title={`${ticked.length} selected`}
+          hint="The toolbar acts on every ticked message."
+        />
+      );
     }
     if (open) return <ReadingPane key={open.id} message={open} onOpen={show} />;
-    return <EmptyState icon={MailOpen} title="No message is open" hint="Choose one from the list to read it here." />;
+    return (
+      <EmptyState
+        icon={MailOpen}
+        title="No message is open"
+        hint="Choose one from the list to read it here."
+      />
+    );
   }
 
   return (
     <DndContext
       sensors={sensors}
       collisionDetection={pointerWithin}
-      onDragStart={({ active }) => setDragged(ticked.some((m) => m.id === active.id) ? ticked : state.messages.filter((m) => m.id === active.id))}
+      onDragStart={({ active }) =>
+        setDragged(
+          ticked.some((m) => m.id === active.id)
+            ? ticked
+            : state.messages.filter((m) => m.id === active.id),
+        )
+      }
       onDragEnd={({ over }) => over && moveAll(dragged, over.data.current?.folderId)}
     >
       <div className="toolbar" role="toolbar" aria-label="Mail actions">
@@ -64,9 +91,13 @@ export function Mailbox({ folder }: { folder: Folder }) {
           icon={PanelLeft}
           onClick={() => assign({ folderPaneCollapsed: !state.folderPaneCollapsed })}
         />
-        <Button variant="primary" icon={SquarePen} onClick={startMessage}>New message</Button>
+        <Button variant="primary" icon={SquarePen} onClick={startMessage}>
+          New message
+        </Button>
         <span className="divider" />
-        {commands.map((command) => <CommandButton key={command.shortcut ?? command.label} command={command} />)}
+        {commands.map((command) => (
+          <CommandButton key={command.shortcut ?? command.label} command={command} />
+        ))}
       </div>
       <div className="page">
         {!state.folderPaneCollapsed && <FolderPane currentId={folder.id} />}
@@ -78,13 +109,19 @@ export function Mailbox({ folder }: { folder: Folder }) {
         </main>
       </div>
       <DragOverlay dropAnimation={null}>
-        <div className="drag-note truncate">{dragged.length > 1 ? `${dragged.length} messages` : dragged[0]?.subject}</div>
+        <div className="drag-note truncate">
+          {dragged.length > 1 ? `${dragged.length} messages` : dragged[0]?.subject}
+        </div>
       </DragOverlay>
     </DndContext>
   );
 }
 
-function CommandButton({ command: { label, icon, disabled, items, onSelect } }: { command: Command }) {
+function CommandButton({
+  command: { label, icon, disabled, items, onSelect },
+}: {
+  command: Command;
+}) {
   const button = (
     <Button variant="ghost" icon={icon} disabled={disabled} onClick={onSelect}>
       {label}

@@ -18,8 +18,16 @@ export function MessageList({ folder, listing, onOpen }: MessageListProps) {
   const state = useAppState();
   const { rows, query, choose, tickedMessages } = listing;
   const folders = query ? shownFolders(state) : [];
-  const filters = (Object.keys(FILTERS) as Filter[]).map((filter) => ({ label: filter, checked: filter === listing.filter, onSelect: () => choose({ filter }) }));
-  const sorts = (Object.keys(SORTS) as Sort[]).map((sort) => ({ label: sort, checked: sort === listing.sort, onSelect: () => listing.setSort(sort) }));
+  const filters = (Object.keys(FILTERS) as Filter[]).map((filter) => ({
+    label: filter,
+    checked: filter === listing.filter,
+    onSelect: () => choose({ filter }),
+  }));
+  const sorts = (Object.keys(SORTS) as Sort[]).map((sort) => ({
+    label: sort,
+    checked: sort === listing.sort,
+    onSelect: () => listing.setSort(sort),
+  }));
   return (
     <>
       <div className="list-head">
@@ -28,11 +36,23 @@ export function MessageList({ folder, listing, onOpen }: MessageListProps) {
           aria-label="Select all"
           disabled={rows.length === 0}
           checked={rows.length > 0 && tickedMessages.length === rows.length}
-          onChange={(event) => choose({ ticked: event.target.checked ? rows.map((row) => row.message.id) : [] })}
+          onChange={(event) =>
+            choose({ ticked: event.target.checked ? rows.map((row) => row.message.id) : [] })
+          }
         />
-        {listing.hasTabs ? <Tabs listing={listing} /> : <h2 className="truncate grow">{query ? `Results (${rows.length})` : folder.displayName}</h2>}
+        {listing.hasTabs ? (
+          <Tabs listing={listing} />
+        ) : (
+          <h2 className="truncate grow">
+            {query ? `Results (${rows.length})` : folder.displayName}
+          </h2>
+        )}
         <Menu items={filters} align="end">
-          <Button variant="ghost" icon={ListFilter} className={listing.filter === "All" ? "muted" : "accent"}>
+          <Button
+            variant="ghost"
+            icon={ListFilter}
+            className={listing.filter === "All" ? "muted" : "accent"}
+          >
             {listing.filter === "All" ? "Filter" : listing.filter}
           </Button>
         </Menu>
@@ -41,9 +61,12 @@ export function MessageList({ folder, listing, onOpen }: MessageListProps) {
         </Menu>
       </div>
       {state.settings.autoReply.enabled && <p className="notice">Automatic replies are on.</p>}
-      {rows.length === 0 && (query
-        ? <EmptyState icon={SearchX} title="No results" hint="No message in any folder matches." />
-        : <EmptyState icon={Inbox} title="No messages here" />)}
+      {rows.length === 0 &&
+        (query ? (
+          <EmptyState icon={SearchX} title="No results" hint="No message in any folder matches." />
+        ) : (
+          <EmptyState icon={Inbox} title="No messages here" />
+        ))}
       <ul key={`${folder.id} ${listing.tab}`} className="messages" aria-label="Messages">
         {rows.map(({ message, nested }) => (
           <MessageRow
@@ -67,7 +90,13 @@ function Tabs({ listing }: { listing: Listing }) {
       {TABS.map((tab) => {
         const unread = listing.inScope.filter((m) => !m.isRead && tabOf(m) === tab).length;
         return (
-          <button key={tab} type="button" role="tab" aria-selected={tab === listing.tab} onClick={() => listing.choose({ tab })}>
+          <button
+            key={tab}
+            type="button"
+            role="tab"
+            aria-selected={tab === listing.tab}
+            onClick={() => listing.choose({ tab })}
+          >
             {tab}
             {unread > 0 && tab !== listing.tab && <span className="count">{unread}</span>}
           </button>

@@ -30,19 +30,39 @@ export function MessageRow({ message, nested, place, ticked, onTick, onOpen }: M
   const isOpen = message.id === state.selectedMessageId;
   const isTicked = ticked.includes(message);
   const outgoing = message.isDraft || message.parentFolderId === systemId(state, "sentitems");
-  const people = outgoing && message.toRecipients.length > 0 ? message.toRecipients : [message.from];
+  const people =
+    outgoing && message.toRecipients.length > 0 ? message.toRecipients : [message.from];
   const subject = message.subject || "(No subject)";
 
   useEffect(() => {
     if (isOpen) node.current?.scrollIntoView({ block: "nearest" });
   }, [isOpen, node]);
 
-  const menu = [...answerCommands(state, message), ...filingCommands(state, isTicked ? ticked : [message]), ...focusCommands(state, message)];
+  const menu = [
+    ...answerCommands(state, message),
+    ...filingCommands(state, isTicked ? ticked : [message]),
+    ...focusCommands(state, message),
+  ];
   return (
     <ContextMenu items={menu}>
-      <li ref={setNodeRef} data-row={message.isDraft ? "draft" : "message"} className={clsx("message", { unread: !message.isRead, chosen: isOpen || isTicked, nested })}>
-        <input type="checkbox" aria-label={`Select ${subject}`} checked={isTicked} onChange={onTick} />
-        <button type="button" className="message-main" aria-current={isOpen} onClick={onOpen} {...listeners}>
+      <li
+        ref={setNodeRef}
+        data-row={message.isDraft ? "draft" : "message"}
+        className={clsx("message", { unread: !message.isRead, chosen: isOpen || isTicked, nested })}
+      >
+        <input
+          type="checkbox"
+          aria-label={`Select ${subject}`}
+          checked={isTicked}
+          onChange={onTick}
+        />
+        <button
+          type="button"
+          className="message-main"
+          aria-current={isOpen}
+          onClick={onOpen}
+          {...listeners}
+        >
           <AddressFace address={people[0] ?? message.from} size={32} />
           <span className="message-text">
             <span className="row">
@@ -54,7 +74,9 @@ export function MessageRow({ message, nested, place, ticked, onTick, onOpen }: M
               <span className="truncate grow subject">{subject}</span>
               <Marks message={message} />
             </span>
-            {state.settings.previewText && <span className="truncate muted preview">{message.bodyPreview}</span>}
+            {state.settings.previewText && (
+              <span className="truncate muted preview">{message.bodyPreview}</span>
+            )}
             {(place || message.categories.length > 0) && (
               <span className="chips">
                 {place && <span className="chip">{place}</span>}
@@ -76,11 +98,21 @@ export function MessageRow({ message, nested, place, ticked, onTick, onOpen }: M
 export function Marks({ message }: { message: Message }) {
   return (
     <span className="marks">
-      {message.importance === "high" && <CircleAlert role="img" aria-label="High importance" size={14} className="alarm" />}
-      {message.importance === "low" && <ArrowDown role="img" aria-label="Low importance" size={14} />}
-      {FILTERS["Has attachments"](message) && <Paperclip role="img" aria-label="Has attachments" size={14} />}
-      {isFlagged(message) && <Flag role="img" aria-label="Flagged" size={14} className="alarm" fill="currentColor" />}
-      {message.isPinned && <Pin role="img" aria-label="Pinned" size={14} className="accent" fill="currentColor" />}
+      {message.importance === "high" && (
+        <CircleAlert role="img" aria-label="High importance" size={14} className="alarm" />
+      )}
+      {message.importance === "low" && (
+        <ArrowDown role="img" aria-label="Low importance" size={14} />
+      )}
+      {FILTERS["Has attachments"](message) && (
+        <Paperclip role="img" aria-label="Has attachments" size={14} />
+      )}
+      {isFlagged(message) && (
+        <Flag role="img" aria-label="Flagged" size={14} className="alarm" fill="currentColor" />
+      )}
+      {message.isPinned && (
+        <Pin role="img" aria-label="Pinned" size={14} className="accent" fill="currentColor" />
+      )}
     </span>
   );
 }

@@ -1,7 +1,23 @@
 /** What can be done to messages, for the toolbar, rows, context menu and keys alike. */
 
 import { type MenuItem, toast } from "@apps/shared";
-import { Archive, Flag, FlagOff, FolderInput, Forward, Inbox, Mail, MailOpen, Pin, PinOff, Reply, ReplyAll, ShieldAlert, Tag, Trash2 } from "lucide-react";
+import {
+  Archive,
+  Flag,
+  FlagOff,
+  FolderInput,
+  Forward,
+  Inbox,
+  Mail,
+  MailOpen,
+  Pin,
+  PinOff,
+  Reply,
+  ReplyAll,
+  ShieldAlert,
+  Tag,
+  Trash2,
+} from "lucide-react";
 import { composeAnswer } from "../model/compose";
 import { folderTree, shownFolders, systemId } from "../model/folders";
 import { deleteMessage, isFlagged, moveMessage } from "../model/mailbox";
@@ -29,7 +45,10 @@ function offerUndo(text: string, moved: Message[]): void {
 export function moveAll(targets: Message[], folderId: string): void {
   if (targets.every((m) => m.parentFolderId === folderId)) return;
   change(targets, (m, state) => moveMessage(state, m.id, folderId));
-  offerUndo(`Moved to ${shownFolders(getState()).find((f) => f.id === folderId)?.displayName}`, targets);
+  offerUndo(
+    `Moved to ${shownFolders(getState()).find((f) => f.id === folderId)?.displayName}`,
+    targets,
+  );
 }
 
 function deleteAll(targets: Message[]): void {
@@ -45,10 +64,37 @@ export function quickCommands(targets: Message[]) {
   const all = (test: (message: Message) => boolean) => !disabled && targets.every(test);
   const [read, flagged, pinned] = [all((m) => m.isRead), all(isFlagged), all((m) => m.isPinned)];
   return {
-    read: { label: read ? "Mark as unread" : "Mark as read", icon: read ? Mail : MailOpen, shortcut: "u", disabled, onSelect: () => change(targets, (m) => Object.assign(m, { isRead: !read })) },
-    flag: { label: flagged ? "Unflag" : "Flag", icon: flagged ? FlagOff : Flag, shortcut: "s", disabled, onSelect: () => change(targets, (m) => Object.assign(m.flag, { flagStatus: flagged ? "notFlagged" : "flagged" })) },
-    pin: { label: pinned ? "Unpin" : "Pin", icon: pinned ? PinOff : Pin, shortcut: "p", disabled, onSelect: () => change(targets, (m) => Object.assign(m, { isPinned: !pinned })) },
-    remove: { label: "Delete", icon: Trash2, shortcut: "Delete", disabled, onSelect: () => deleteAll(targets) },
+    read: {
+      label: read ? "Mark as unread" : "Mark as read",
+      icon: read ? Mail : MailOpen,
+      shortcut: "u",
+      disabled,
+      onSelect: () => change(targets, (m) => Object.assign(m, { isRead: !read })),
+    },
+    flag: {
+      label: flagged ? "Unflag" : "Flag",
+      icon: flagged ? FlagOff : Flag,
+      shortcut: "s",
+      disabled,
+      onSelect: () =>
+        change(targets, (m) =>
+          Object.assign(m.flag, { flagStatus: flagged ? "notFlagged" : "flagged" }),
+        ),
+    },
+    pin: {
+      label: pinned ? "Unpin" : "Pin",
+      icon: pinned ? PinOff : Pin,
+      shortcut: "p",
+      disabled,
+      onSelect: () => change(targets, (m) => Object.assign(m, { isPinned: !pinned })),
+    },
+    remove: {
+      label: "Delete",
+      icon: Trash2,
+      shortcut: "Delete",
+      disabled,
+      onSelect: () => deleteAll(targets),
+    },
   };
 }
 
@@ -56,20 +102,30 @@ export function filingCommands(state: MailState, targets: Message[]): Command[] 
   const { read, flag, pin, remove } = quickCommands(targets);
   const allIn = (id: string) => targets.every((m) => m.parentFolderId === id);
   const moveTo = (id: string) => ({ disabled: allIn(id), onSelect: () => moveAll(targets, id) });
-  const shared = (targets[0]?.categories ?? []).filter((name) => targets.every((m) => m.categories.includes(name)));
+  const shared = (targets[0]?.categories ?? []).filter((name) =>
+    targets.every((m) => m.categories.includes(name)),
+  );
   const categories = categoryItems(state.categories, shared, (name) =>
     change(targets, (m) => {
       if (shared.includes(name)) m.categories = m.categories.filter((other) => other !== name);
       else if (!m.categories.includes(name)) m.categories.push(name);
     }),
   );
-  const folders = folderTree(shownFolders(state)).map(({ folder }) => ({ label: folder.displayName, ...moveTo(folder.id) }));
+  const folders = folderTree(shownFolders(state)).map(({ folder }) => ({
+    label: folder.displayName,
+    ...moveTo(folder.id),
+  }));
   return [
     remove,
     { label: "Archive", icon: Archive, shortcut: "e", ...moveTo(systemId(state, "archive")) },
     { label: "Report junk", icon: ShieldAlert, ...moveTo(systemId(state, "junkemail")) },
     { label: "Move to", icon: FolderInput, disabled: remove.disabled, items: folders },
-    { label: "Categorize", icon: Tag, disabled: remove.disabled || categories.length === 0, items: categories },
+    {
+      label: "Categorize",
+      icon: Tag,
+      disabled: remove.disabled || categories.length === 0,
+      items: categories,
+    },
     read,
     flag,
     pin,
@@ -78,7 +134,8 @@ export function filingCommands(state: MailState, targets: Message[]): Command[] 
 
 export function answerCommands(state: MailState, message: Message): Command[] {
   if (message.isDraft) return [];
-  const start = (mode: "reply" | "replyAll" | "forward") => () => assign({ composeState: composeAnswer(state, mode, message) });
+  const start = (mode: "reply" | "replyAll" | "forward") => () =>
+    assign({ composeState: composeAnswer(state, mode, message) });
   return [
     { label: "Reply", icon: Reply, shortcut: "r", onSelect: start("reply") },
     { label: "Reply all", icon: ReplyAll, shortcut: "a", onSelect: start("replyAll") },
@@ -87,8 +144,10 @@ export function answerCommands(state: MailState, message: Message): Command[] {
 }
 
 export function focusCommands(state: MailState, message: Message): Command[] {
-  if (!state.settings.focusedInbox || message.parentFolderId !== systemId(state, "inbox")) return [];
+  if (!state.settings.focusedInbox || message.parentFolderId !== systemId(state, "inbox"))
+    return [];
   const tab = message.inferenceClassification === "other" ? "Focused" : "Other";
-  const onSelect = () => change([message], (m) => Object.assign(m, { inferenceClassification: tab.toLowerCase() }));
+  const onSelect = () =>
+    change([message], (m) => Object.assign(m, { inferenceClassification: tab.toLowerCase() }));
   return [{ label: `Move to ${tab}`, icon: Inbox, onSelect }];
 }

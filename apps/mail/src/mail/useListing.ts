@@ -6,7 +6,8 @@ import { useAppState } from "../state/store";
 
 export const TABS = ["Focused", "Other"] as const;
 type Tab = (typeof TABS)[number];
-export const tabOf = (message: Message): Tab => (message.inferenceClassification === "other" ? "Other" : "Focused");
+export const tabOf = (message: Message): Tab =>
+  message.inferenceClassification === "other" ? "Other" : "Focused";
 
 interface Choices {
   tab: Tab;
@@ -25,13 +26,20 @@ export function useListing(folder: Folder) {
   if (choices.scope !== scope) setChoices({ ...FRESH, scope });
 
   const hasTabs = !query && state.settings.focusedInbox && folder.id === systemId(state, "inbox");
-  const inScope = state.messages.filter((m) => (query ? isFound(m, query) : m.parentFolderId === folder.id));
+  const inScope = state.messages.filter((m) =>
+    query ? isFound(m, query) : m.parentFolderId === folder.id,
+  );
   // Opening a message marks it read, which must not take it out from under the pointer.
-  const passes = (m: Message) => FILTERS[choices.filter](m) || (choices.filter === "Unread" && m.id === state.selectedMessageId);
+  const passes = (m: Message) =>
+    FILTERS[choices.filter](m) || (choices.filter === "Unread" && m.id === state.selectedMessageId);
   const shown = inScope.filter((m) => passes(m) && (!hasTabs || tabOf(m) === choices.tab));
   return {
     ...choices,
-    query, hasTabs, inScope, sort, setSort,
+    query,
+    hasTabs,
+    inScope,
+    sort,
+    setSort,
     rows: arrange(shown, sort, state.settings.conversationView),
     tickedMessages: shown.filter((m) => choices.ticked.includes(m.id)),
     choose: (fields: Partial<Choices>) => setChoices({ ...choices, ...fields }),

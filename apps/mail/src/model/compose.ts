@@ -3,7 +3,15 @@ import { systemId } from "./folders";
 import { eraseMessage } from "./mailbox";
 import { addressOf, message } from "./records";
 import { asHtml, bodyHtml, escapeHtml, isEmail, parseAddress, sameText, spelledOut } from "./text";
-import type { Address, Attachment, ComposeMode, ComposeState, Importance, MailState, Message } from "./types";
+import type {
+  Address,
+  Attachment,
+  ComposeMode,
+  ComposeState,
+  Importance,
+  MailState,
+  Message,
+} from "./types";
 
 /** What the compose window holds. It reaches the state only when it is sent or saved. */
 export interface Letter {
@@ -22,9 +30,13 @@ export const emailsOf = (people: Address[]): string =>
 /** Reads a list of recipients. A contact's name stands for their first address. */
 export function parseRecipients(state: MailState, line: string): Address[] {
   const known = knownAddresses(state);
-  const parts = (line.match(/(?:"[^"]*"|[^,;])+/g) ?? []).map((part) => part.trim()).filter(Boolean);
+  const parts = (line.match(/(?:"[^"]*"|[^,;])+/g) ?? [])
+    .map((part) => part.trim())
+    .filter(Boolean);
   return parts.map(parseAddress).map((typed) => {
-    const match = known.find((k) => sameText(k.email, typed.email) || sameText(k.name, typed.email));
+    const match = known.find(
+      (k) => sameText(k.email, typed.email) || sameText(k.name, typed.email),
+    );
     return match && typed.name === typed.email ? { name: match.name, email: match.email } : typed;
   });
 }
@@ -39,7 +51,9 @@ export function recipientError(state: MailState, ...lines: string[]): string {
 export function knownAddresses(state: MailState): Address[] {
   const people = new Map<string, Address>();
   for (const address of [
-    ...state.contacts.flatMap((c) => c.emailAddresses.map((e) => ({ name: c.displayName, email: e.address }))),
+    ...state.contacts.flatMap((c) =>
+      c.emailAddresses.map((e) => ({ name: c.displayName, email: e.address })),
+    ),
     addressOf(state.user),
     ...state.messages.flatMap((m) => [m.from, ...m.toRecipients, ...m.ccRecipients]),
   ]) {
@@ -56,14 +70,23 @@ export function composeFromDraft(draft: Message): ComposeState {
   return { mode: "new", to: emailsOf(toRecipients), subject, body: bodyHtml(body), draftId: id };
 }
 
-export function composeAnswer(state: MailState, mode: Exclude<ComposeMode, "new">, source: Message): ComposeState {
+export function composeAnswer(
+  state: MailState,
+  mode: Exclude<ComposeMode, "new">,
+  source: Message,
+): ComposeState {
   if (mode === "forward") {
     const subject = /^fwd?:/i.test(source.subject) ? source.subject : `Fw: ${source.subject}`;
-    const header = [`From: ${spelledOut(source.from)}`, `Sent: ${fullTime(source.sentDateTime)}`, `Subject: ${source.subject}`];
+    const header = [
+      `From: ${spelledOut(source.from)}`,
+      `Sent: ${fullTime(source.sentDateTime)}`,
+      `Subject: ${source.subject}`,
+    ];
     const body = `<blockquote><p>${header.map(escapeHtml).join("<br>")}</p>${bodyHtml(source.body)}</blockquote>`;
     return { mode, to: "", subject, body, forwardFrom: source };
   }
-  const others = (people: Address[]): Address[] => people.filter((p) => !sameText(p.email, state.user.email));
+  const others = (people: Address[]): Address[] =>
+    people.filter((p) => !sameText(p.email, state.user.email));
   const everyone = others([source.from, ...source.toRecipients]);
   const fromMe = sameText(source.from.email, state.user.email);
   const to = (mode === "replyAll" || fromMe) && everyone.length > 0 ? everyone : [source.from];
@@ -75,7 +98,8 @@ export function composeAnswer(state: MailState, mode: Exclude<ComposeMode, "new"
 export function startLetter(state: MailState, compose: ComposeState): Letter {
   const draft = state.messages.find((m) => m.id === compose.draftId);
   const { html, useForNew, useForReply } = state.settings.signature;
-  const signature = !draft && html && (compose.mode === "new" ? useForNew : useForReply) ? asHtml(html) : "";
+  const signature =
+    !draft && html && (compose.mode === "new" ? useForNew : useForReply) ? asHtml(html) : "";
   const body = asHtml(compose.body);
   return {
     to: compose.to,
@@ -89,24 +113,32 @@ export function startLetter(state: MailState, compose: ComposeState): Letter {
 }
 
 /** Sends the letter or saves it as a draft, and closes the compose window. */
-export function fileLetter(state: MailState, letter: Letter, how: { id: string; now: Date; isDraft: boolean }): void {
+export function fileLetter(
+  state: MailState,
+  letter: Letter,
+  how: { id: string; now: Date; isDraft: boolean },
+): void {
   const { id, now, isDraft } = how;
   const draft = state.messages.find((m) => m.id === state.composeState?.draftId);
-  const filed = message({
-    id,
-    conversationId: (draft ?? state.composeState?.replyTo)?.conversationId,
-    parentFolderId: systemId(state, isDraft ? "drafts" : "sentitems"),
-    subject: letter.subject.trim(),
-    body: { contentType: "html", content: letter.html },
-    from: addressOf(state.user),
-    toRecipients: parseRecipients(state, letter.to),
-    ccRecipients: parseRecipients(state, letter.cc),
-    bccRecipients: parseRecipients(state, letter.bcc),
-    importance: letter.importance,
-    attachments: letter.attachments,
-    isRead: true,
-    isDraft,
-  }, state.user, now.toISOString());
+  const filed = message(
+    {
+      id,
+      conversationId: (draft ?? state.composeState?.replyTo)?.conversationId,
+      parentFolderId: systemId(state, isDraft ? "drafts" : "sentitems"),
+      subject: letter.subject.trim(),
+      body: { contentType: "html", content: letter.html },
+      from: addressOf(state.user),
+      toRecipients: parseRecipients(state, letter.to),
+      ccRecipients: parseRecipients(state, letter.cc),
+      bccRecipients: parseRecipients(state, letter.bcc),
+      importance: letter.importance,
+      attachments: letter.attachments,
+      isRead: true,
+      isDraft,
+    },
+    state.user,
+    now.toISOString(),
+  );
   state.composeState = null;
   if (draft && isDraft) {
     const { id: _, flag, categories, isPinned, parentFolderId, ...written } = filed;

@@ -1,4 +1,13 @@
-import { addDays, format, isSameDay, isSameYear, isValid, parseISO, startOfDay } from "date-fns";
+import {
+  addDays,
+  format,
+  isSameDay,
+  isSameYear,
+  isValid,
+  max,
+  parseISO,
+  startOfDay,
+} from "date-fns";
 import type { CalendarEvent } from "./types";
 
 /** An instant. One without an offset is wall time in the browser's zone. */
@@ -19,10 +28,12 @@ export const dayKey = (date: Date): string => format(date, "yyyy-MM-dd");
 export const dayStamp = (date: Date): string => `${dayKey(date)}T00:00:00.000Z`;
 export const dayEndStamp = (date: Date): string => `${dayKey(date)}T23:59:59.000Z`;
 /** The same wall time in UTC, so that demo data does not depend on the browser's zone. */
-export const utcStamp = (day: Date, minutes: number): string => new Date(Date.parse(dayStamp(day)) + minutes * 60_000).toISOString();
+export const utcStamp = (day: Date, minutes: number): string =>
+  new Date(Date.parse(dayStamp(day)) + minutes * 60_000).toISOString();
 export const clock = (date: Date): string => format(date, "h:mm a");
 export const longDay = (date: Date): string => format(date, "EEEE, MMMM d, yyyy");
-export const fullTime = (text: string): string => format(instantOf(text), "EEE, MMM d, yyyy, h:mm a");
+export const fullTime = (text: string): string =>
+  format(instantOf(text), "EEE, MMM d, yyyy, h:mm a");
 
 export function shortDay(date: Date): string {
   return format(date, isSameYear(date, new Date()) ? "EEE, MMM d" : "MMM d, yyyy");
@@ -38,7 +49,7 @@ export function spanOf(event: CalendarEvent): { start: Date; end: Date } {
   if (!event.isAllDay) {
     const start = instantOf(event.start.dateTime);
     const end = instantOf(event.end.dateTime);
-    return { start, end: end < start ? start : end };
+    return { start, end: max([start, end]) };
   }
   const start = dayOf(event.start.dateTime);
   const last = dayOf(event.end.dateTime);

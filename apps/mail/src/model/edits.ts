@@ -19,12 +19,19 @@ export function remove<T extends { id: string }>(list: T[], id: string): void {
  * Writes only the fields on which a form's result differs from what it opened with. A form cannot
  * hold every seeded value exactly, and saving it must not change the ones that were left alone.
  */
-export function applyEdits<T extends { id: string }, F extends object>(list: T[], id: string, before: F, after: F): void {
+export function applyEdits<T extends { id: string }, F extends object>(
+  list: T[],
+  id: string,
+  before: F,
+  after: F,
+): void {
   const record = list.find((item) => item.id === id);
   for (const key of Object.keys(after)) {
     const value = after[key as keyof F];
     if (!record || JSON.stringify(value) === JSON.stringify(before[key as keyof F])) continue;
     const old = record[key as keyof T];
-    Object.assign(record, { [key]: isObject(old) && isObject(value) ? { ...old, ...value } : value });
+    Object.assign(record, {
+      [key]: isObject(old) && isObject(value) ? { ...old, ...value } : value,
+    });
   }
 }

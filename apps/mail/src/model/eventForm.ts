@@ -12,7 +12,13 @@ export function formOf(event: CalendarEvent) {
   const { start, end } = spanOf(event);
   const { subject, calendarId, isAllDay, showAs, importance, categories, isOnlineMeeting } = event;
   return {
-    subject, calendarId, isAllDay, showAs, importance, categories, isOnlineMeeting,
+    subject,
+    calendarId,
+    isAllDay,
+    showAs,
+    importance,
+    categories,
+    isOnlineMeeting,
     attendees: event.attendees.map((person) => person.email || person.name).join(", "),
     startDay: dayKey(start),
     startTime: isAllDay ? "09:00" : timeKey(start),
@@ -26,19 +32,26 @@ export function formOf(event: CalendarEvent) {
 }
 export type EventForm = ReturnType<typeof formOf>;
 
-const timeOf = (day: string, time: string): Date => (day && time ? parseISO(`${day}T${time}`) : new Date(Number.NaN));
-const startOf = (form: EventForm): Date => timeOf(form.startDay, form.isAllDay ? "00:00" : form.startTime);
-const endOf = (form: EventForm): Date => timeOf(form.endDay, form.isAllDay ? "00:00" : form.endTime);
+const timeOf = (day: string, time: string): Date =>
+  day && time ? parseISO(`${day}T${time}`) : new Date(Number.NaN);
+const startOf = (form: EventForm): Date =>
+  timeOf(form.startDay, form.isAllDay ? "00:00" : form.startTime);
+const endOf = (form: EventForm): Date =>
+  timeOf(form.endDay, form.isAllDay ? "00:00" : form.endTime);
 
 /** The end that keeps the length which the event had in `initial`. */
 export function followingEnd(initial: EventForm, form: EventForm): Partial<EventForm> {
-  const length = differenceInMinutes(timeOf(initial.endDay, initial.endTime), timeOf(initial.startDay, initial.startTime));
+  const length = differenceInMinutes(
+    timeOf(initial.endDay, initial.endTime),
+    timeOf(initial.startDay, initial.startTime),
+  );
   const end = addMinutes(timeOf(form.startDay, form.startTime), length);
   return isValid(end) ? { endDay: dayKey(end), endTime: timeKey(end) } : {};
 }
 
 export function formError(state: MailState, initial: EventForm, form: EventForm): string {
-  if (!isValid(startOf(form)) || !isValid(endOf(form))) return "Enter when the event starts and ends.";
+  if (!isValid(startOf(form)) || !isValid(endOf(form)))
+    return "Enter when the event starts and ends.";
   if (endOf(form) < startOf(form)) return "The event ends before it starts.";
   return form.attendees === initial.attendees ? "" : recipientError(state, form.attendees);
 }
@@ -47,11 +60,20 @@ export function fieldsOf(state: MailState, event: CalendarEvent, form: EventForm
   const { calendarId, isAllDay, showAs, importance, categories, isOnlineMeeting } = form;
   const meetingUrl = event.onlineMeetingUrl ?? `https://meet.example/${event.id}`;
   return {
-    calendarId, isAllDay, showAs, importance, categories, isOnlineMeeting,
+    calendarId,
+    isAllDay,
+    showAs,
+    importance,
+    categories,
+    isOnlineMeeting,
     subject: form.subject.trim(),
     color: state.calendars.find((c) => c.id === calendarId)?.color ?? event.color,
     attendees: parseRecipients(state, form.attendees).map(
-      (typed) => event.attendees.find((p) => sameText(p.email || nameOf(p), typed.email)) ?? { ...typed, status: "none" },
+      (typed) =>
+        event.attendees.find((p) => sameText(p.email || nameOf(p), typed.email)) ?? {
+          ...typed,
+          status: "none",
+        },
     ),
     start: { dateTime: isAllDay ? dayStamp(startOf(form)) : startOf(form).toISOString() },
     end: { dateTime: isAllDay ? dayEndStamp(endOf(form)) : endOf(form).toISOString() },

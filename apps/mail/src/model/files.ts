@@ -3,7 +3,9 @@ import { strToU8, zipSync } from "fflate";
 /** A one-page PDF of Latin-1 text. */
 function pdf(text: string): Uint8Array {
   const lines = text.split("\n").flatMap((line) => line.match(/.{1,85}(\s|$)|.{85}/g) ?? [""]);
-  const shown = lines.map((line) => `(${line.replace(/[\\()]/g, "\\$&").replace(/[^ -ÿ]/g, "?")}) '`);
+  const shown = lines.map(
+    (line) => `(${line.replace(/[\\()]/g, "\\$&").replace(/[^ -ÿ]/g, "?")}) '`,
+  );
   const height = Math.max(792, 120 + 15 * lines.length);
   const stream = `BT /F1 11 Tf 15 TL 60 ${height - 50} Td\n${shown.join("\n")}\nET`;
   const objects = [
@@ -19,7 +21,10 @@ function pdf(text: string): Uint8Array {
     index += `${String(file.length).padStart(10, "0")} 00000 n \n`;
     file += `${position + 1} 0 obj\n${object}\nendobj\n`;
   }
-  return strToU8(`${file}${index}trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n${file.length}\n%%EOF\n`, true);
+  return strToU8(
+    `${file}${index}trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n${file.length}\n%%EOF\n`,
+    true,
+  );
 }
 
 /** The bytes of an attachment that was seeded without an upload. */

@@ -18,14 +18,24 @@ const bare = (id: string): string => id.replace(/^folder-/, "");
 
 export function folder(given: Loose): Folder {
   const id = String(given.id);
-  const name = SYSTEM_NAMES.find((known) => given.wellKnownName === known || id === `folder-${known}`);
-  return fill<Folder>({
-    id,
-    displayName: text(given.name, name ? SYSTEM[name].displayName : bare(id)),
-    parentFolderId: null, wellKnownName: null, totalItemCount: 0, unreadItemCount: 0,
-    isSystem: name !== undefined, icon: name ? SYSTEM[name].icon : "folder", childFolders: [],
-    isFavorite: name === "inbox",
-  }, { wellKnownName: name, ...given });
+  const name = SYSTEM_NAMES.find(
+    (known) => given.wellKnownName === known || id === `folder-${known}`,
+  );
+  return fill<Folder>(
+    {
+      id,
+      displayName: text(given.name, name ? SYSTEM[name].displayName : bare(id)),
+      parentFolderId: null,
+      wellKnownName: null,
+      totalItemCount: 0,
+      unreadItemCount: 0,
+      isSystem: name !== undefined,
+      icon: name ? SYSTEM[name].icon : "folder",
+      childFolders: [],
+      isFavorite: name === "inbox",
+    },
+    { wellKnownName: name, ...given },
+  );
 }
 
 export function systemId(state: Mailbox, name: SystemName): string {
@@ -46,8 +56,14 @@ export function recount({ folders, messages }: Mailbox): void {
  */
 export function shownFolders(state: Mailbox): Folder[] {
   const system = SYSTEM_NAMES.map((name) => systemId(state, name));
-  const ids = [...system, ...state.folders.map((f) => f.id), ...state.messages.map((m) => m.parentFolderId)];
-  const folders = [...new Set(ids)].map((id) => ({ ...(state.folders.find((f) => f.id === id) ?? folder({ id })) }));
+  const ids = [
+    ...system,
+    ...state.folders.map((f) => f.id),
+    ...state.messages.map((m) => m.parentFolderId),
+  ];
+  const folders = [...new Set(ids)].map((id) => ({
+    ...(state.folders.find((f) => f.id === id) ?? folder({ id })),
+  }));
   recount({ folders, messages: state.messages });
   return folders;
 }

@@ -24,7 +24,8 @@ export const SORTS = {
   "Oldest first": (a: Message, b: Message) => newestFirst(b, a),
   Sender: (a: Message, b: Message) => nameOf(a.from).localeCompare(nameOf(b.from)),
   Subject: (a: Message, b: Message) => a.subject.localeCompare(b.subject),
-  Importance: (a: Message, b: Message) => IMPORTANCE_RANK[a.importance] - IMPORTANCE_RANK[b.importance],
+  Importance: (a: Message, b: Message) =>
+    IMPORTANCE_RANK[a.importance] - IMPORTANCE_RANK[b.importance],
 };
 export type Sort = keyof typeof SORTS;
 
@@ -37,9 +38,16 @@ export function isFound(message: Message, query: string): boolean {
     category: message.categories.join(" "),
   };
   const files = message.attachments.map((file) => file.name);
-  const all = [...Object.values(fields), ...files, message.bodyPreview, bodyText(message.body)].join("\n");
-  return [...query.toLowerCase().matchAll(/(?:(from|to|subject|category):\s*)?("[^"]*"|\S+)/g)].every(
-    ([, field = "", term = ""]) => (fields[field] ?? all).toLowerCase().includes(term.replaceAll('"', "")),
+  const all = [
+    ...Object.values(fields),
+    ...files,
+    message.bodyPreview,
+    bodyText(message.body),
+  ].join("\n");
+  return [
+    ...query.toLowerCase().matchAll(/(?:(from|to|subject|category):\s*)?("[^"]*"|\S+)/g),
+  ].every(([, field = "", term = ""]) =>
+    (fields[field] ?? all).toLowerCase().includes(term.replaceAll('"', "")),
   );
 }
 
@@ -51,7 +59,9 @@ export interface Row {
 
 /** Pinned messages first. Conversations are kept together but never folded, so none is hidden. */
 export function arrange(messages: Message[], sort: Sort, byConversation: boolean): Row[] {
-  const sorted = [...messages].sort((a, b) => +b.isPinned - +a.isPinned || SORTS[sort](a, b) || newestFirst(a, b));
+  const sorted = [...messages].sort(
+    (a, b) => +b.isPinned - +a.isPinned || SORTS[sort](a, b) || newestFirst(a, b),
+  );
   const groups = new Map<unknown, Row[]>();
   for (const message of sorted) {
     const key = (byConversation && !message.isPinned && message.conversationId) || message;

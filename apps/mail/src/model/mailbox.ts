@@ -44,11 +44,20 @@ export function storedFolder(state: MailState, id: string): Folder {
   return added;
 }
 
-export function createFolder(state: MailState, displayName: string, parentFolderId: string | null): void {
-  const stem = displayName.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "new";
+export function createFolder(
+  state: MailState,
+  displayName: string,
+  parentFolderId: string | null,
+): void {
+  const stem =
+    displayName
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-") ?? "new";
   const taken = shownFolders(state).map((f) => f.id);
   let slug = stem;
-  for (let n = 2; taken.includes(`folder-${slug}`) || folderIdAt(state, slug); n++) slug = `${stem}-${n}`;
+  for (let n = 2; taken.includes(`folder-${slug}`) || folderIdAt(state, slug); n++)
+    slug = `${stem}-${n}`;
   const id = `folder-${slug}`;
   if (parentFolderId) storedFolder(state, parentFolderId).childFolders.push(id);
   state.folders.push(folder({ id, displayName, parentFolderId }));
@@ -57,10 +66,12 @@ export function createFolder(state: MailState, displayName: string, parentFolder
 /** Removes a folder with its subfolders. Their messages go to Deleted Items. */
 export function deleteFolder(state: MailState, id: string): void {
   remove(state.folders, id);
-  for (const child of state.folders.filter((f) => f.parentFolderId === id)) deleteFolder(state, child.id);
+  for (const child of state.folders.filter((f) => f.parentFolderId === id))
+    deleteFolder(state, child.id);
   for (const parent of state.folders.filter((f) => f.childFolders.includes(id))) {
     parent.childFolders = toggled(parent.childFolders, id);
   }
-  for (const message of state.messages.filter((m) => m.parentFolderId === id)) deleteMessage(state, message.id);
+  for (const message of state.messages.filter((m) => m.parentFolderId === id))
+    deleteMessage(state, message.id);
   if (state.selectedFolderId === id) selectFolder(state, systemId(state, "inbox"));
 }

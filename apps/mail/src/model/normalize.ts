@@ -1,3 +1,4 @@
+import { isObject } from "@apps/shared/data";
 import { demoCalendars, demoEvents, demoTasks } from "../demo/calendar";
 import { demoCategories, demoFolders, demoMessages } from "../demo/messages";
 import { demoContacts, demoUser } from "../demo/people";
@@ -5,7 +6,6 @@ import { dayStamp } from "./dates";
 import { folder, recount } from "./folders";
 import * as records from "./records";
 import { fill, type Loose } from "./records";
-import { isObject } from "@apps/shared/data";
 import { CALENDAR_VIEWS, type ComposeState, type MailState, MODULES } from "./types";
 
 /** A seed's list, or the demo's if the seed has none. Every record gets an id. */
@@ -26,17 +26,29 @@ export function normalize(seed: unknown, now: Date): MailState {
   const today = dayStamp(now);
   const user = records.user(given.user, demoUser);
   const calendars = rows(given.calendars, "cal", demoCalendars).map(records.calendar);
-  const view = fill({
-    selectedFolderId: "folder-inbox", selectedMessageId: null, calendarDate: today, searchQuery: "",
-    settingsOpen: false, settingsSection: "accounts", folderPaneCollapsed: false,
-  }, given);
+  const view = fill(
+    {
+      selectedFolderId: "folder-inbox",
+      selectedMessageId: null,
+      calendarDate: today,
+      searchQuery: "",
+      settingsOpen: false,
+      settingsSection: "accounts",
+      folderPaneCollapsed: false,
+    },
+    given,
+  );
   const state: MailState = {
     ...view,
     user,
     folders: rows(given.folders, "folder", demoFolders).map(folder),
-    messages: rows(given.messages, "msg", demoMessages(now, user)).map((m) => records.message(m, user, today)),
+    messages: rows(given.messages, "msg", demoMessages(now, user)).map((m) =>
+      records.message(m, user, today),
+    ),
     calendars,
-    events: rows(given.events, "evt", demoEvents(now)).map((e) => records.event(e, user, calendars, today)),
+    events: rows(given.events, "evt", demoEvents(now)).map((e) =>
+      records.event(e, user, calendars, today),
+    ),
     contacts: rows(given.contacts, "contact", demoContacts(now)).map(records.contact),
     categories: rows(given.categories, "cat", demoCategories).map(records.category),
     settings: records.settings(given.settings, user),

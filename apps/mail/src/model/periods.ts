@@ -1,15 +1,37 @@
 /** The days that a calendar view covers, and where its events go. */
 
-import { addDays, addMonths, addWeeks, type Day, eachDayOfInterval, endOfMonth, endOfWeek, format, startOfMonth, startOfWeek } from "date-fns";
+import {
+  addDays,
+  addMonths,
+  addWeeks,
+  type Day,
+  eachDayOfInterval,
+  endOfMonth,
+  endOfWeek,
+  format,
+  startOfMonth,
+  startOfWeek,
+} from "date-fns";
 import { longDay, occursOn, spanOf } from "./dates";
 import { sameText } from "./text";
 import type { CalendarEvent, CalendarView, Settings } from "./types";
 
-export const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+export const WEEKDAYS = [
+  "Sunday",
+  "Monday",
+  "Tuesday",
+  "Wednesday",
+  "Thursday",
+  "Friday",
+  "Saturday",
+];
 
 export function daysOf(view: CalendarView, date: Date, settings: Settings): Date[] {
   if (view === "day") return [date];
-  const weekStartsOn = Math.max(WEEKDAYS.findIndex((day) => sameText(day, settings.weekStart)), 0) as Day;
+  const weekStartsOn = Math.max(
+    WEEKDAYS.findIndex((day) => sameText(day, settings.weekStart)),
+    0,
+  ) as Day;
   const days = eachDayOfInterval({
     start: startOfWeek(view === "month" ? startOfMonth(date) : date, { weekStartsOn }),
     end: endOfWeek(view === "month" ? endOfMonth(date) : date, { weekStartsOn }),
@@ -59,7 +81,13 @@ export function blocksOn(events: CalendarEvent[], day: Date): Block[] {
     if (busy.length === 0) cluster = [];
     let lane = 0;
     while (busy.includes(lane)) lane++;
-    const block = { event, from, to: Math.max(minutes(end), from + SHORTEST_DRAWN), lane, lanes: 1 };
+    const block = {
+      event,
+      from,
+      to: Math.max(minutes(end), from + SHORTEST_DRAWN),
+      lane,
+      lanes: 1,
+    };
     cluster.push(block);
     blocks.push(block);
     const lanes = Math.max(...cluster.map((other) => other.lane)) + 1;

@@ -1,6 +1,14 @@
 import type { Address, Body } from "./types";
 
-export const PALETTE = ["#2563A8", "#1F7A4D", "#B85C0A", "#7A4FB5", "#C2353F", "#9A7400", "#0F7580"];
+export const PALETTE = [
+  "#2563A8",
+  "#1F7A4D",
+  "#B85C0A",
+  "#7A4FB5",
+  "#C2353F",
+  "#9A7400",
+  "#0F7580",
+];
 
 export function colorFor(name: string): string {
   const sum = [...name].reduce((total, letter) => total + (letter.codePointAt(0) ?? 0), 0);
@@ -18,10 +26,13 @@ export function escapeHtml(text: string): string {
 
 export function textToHtml(text: string): string {
   const paragraphs = text.split(/(?:\r?\n){2,}/);
-  return paragraphs.map((lines) => `<p>${escapeHtml(lines).replace(/\r?\n/g, "<br>")}</p>`).join("");
+  return paragraphs
+    .map((lines) => `<p>${escapeHtml(lines).replace(/\r?\n/g, "<br>")}</p>`)
+    .join("");
 }
 
-export const looksLikeHtml = (text: string): boolean => /<\/[a-z]\w*>|<(br|img|hr|p)\b[^>@]*>/i.test(text);
+export const looksLikeHtml = (text: string): boolean =>
+  /<\/[a-z]\w*>|<(br|img|hr|p)\b[^>@]*>/i.test(text);
 
 /** Seeds label plain text as HTML often enough that its line breaks are worth keeping. */
 export const asHtml = (text: string): string =>
@@ -32,7 +43,14 @@ export const isPlain = (body: Body): boolean => body.contentType.toLowerCase() =
 export const bodyHtml = (body: Body): string =>
   isPlain(body) ? textToHtml(body.content) : asHtml(body.content);
 
-const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", nbsp: " " };
+const ENTITIES: Record<string, string> = {
+  amp: "&",
+  lt: "<",
+  gt: ">",
+  quot: '"',
+  "#39": "'",
+  nbsp: " ",
+};
 
 /** One line of text for previews and search. It is only ever shown as text, and needs no DOM. */
 export function bodyText(body: Body): string {

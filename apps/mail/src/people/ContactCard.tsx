@@ -7,7 +7,10 @@ import { Face } from "../ui/Face";
 import { Facts } from "../ui/Facts";
 
 /** The published schema leaves the fields of an address open. */
-const oneLine = (value: unknown): string => (isObject(value) ? Object.values(value).map(oneLine).filter(Boolean).join(", ") : String(value ?? ""));
+const oneLine = (value: unknown): string =>
+  isObject(value)
+    ? Object.values(value).map(oneLine).filter(Boolean).join(", ")
+    : String(value ?? "");
 
 export function ContactCard({ contact }: { contact: Contact }) {
   return (
@@ -16,8 +19,12 @@ export function ContactCard({ contact }: { contact: Contact }) {
         <Face person={contact} size={76} />
         <div>
           <h2>{contact.displayName}</h2>
-          <p className="muted">{[contact.jobTitle, contact.companyName].filter(Boolean).join(", ")}</p>
-          <p className="chips"><CategoryChips names={contact.categories} /></p>
+          <p className="muted">
+            {[contact.jobTitle, contact.companyName].filter(Boolean).join(", ")}
+          </p>
+          <p className="chips">
+            <CategoryChips names={contact.categories} />
+          </p>
         </div>
       </div>
       <Facts

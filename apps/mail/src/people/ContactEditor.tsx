@@ -1,7 +1,7 @@
 import { Field, FormDialog } from "@apps/shared";
 import { dayKey, dayOf } from "../model/dates";
 import { applyEdits } from "../model/edits";
-import { initialsOf, isEmail, colorFor } from "../model/text";
+import { colorFor, initialsOf, isEmail } from "../model/text";
 import type { Contact } from "../model/types";
 import { update, useAppState } from "../state/store";
 import { CategoryPicker } from "../ui/Categories";
@@ -24,16 +24,25 @@ const formOf = (contact: Contact) => ({
 });
 
 function fieldsOf(contact: Contact, form: ReturnType<typeof formOf>) {
-  const [givenName, surname, address] = [form.givenName.trim(), form.surname.trim(), form.email.trim()];
+  const [givenName, surname, address] = [
+    form.givenName.trim(),
+    form.surname.trim(),
+    form.email.trim(),
+  ];
   const displayName = `${givenName} ${surname}`.trim() || form.companyName.trim() || address;
   const optional = (text: string) => text.trim() || null;
   // The form holds the first of each list; the rest stay.
-  const phones = (first: string, list: string[]) => [first.trim(), ...list.slice(1)].filter(Boolean);
+  const phones = (first: string, list: string[]) =>
+    [first.trim(), ...list.slice(1)].filter(Boolean);
   const [email, ...otherEmails] = contact.emailAddresses;
   return {
-    givenName, surname, displayName,
+    givenName,
+    surname,
+    displayName,
     initials: initialsOf(displayName),
-    emailAddresses: address ? [{ name: displayName, ...email, address }, ...otherEmails] : otherEmails,
+    emailAddresses: address
+      ? [{ name: displayName, ...email, address }, ...otherEmails]
+      : otherEmails,
     mobilePhone: optional(form.mobilePhone),
     businessPhones: phones(form.businessPhone, contact.businessPhones),
     homePhones: phones(form.homePhone, contact.homePhones),
@@ -48,11 +57,27 @@ function fieldsOf(contact: Contact, form: ReturnType<typeof formOf>) {
 }
 
 const ROWS = [
-  [["First name", "givenName"], ["Last name", "surname"]],
-  [["Email", "email"], ["Mobile phone", "mobilePhone"]],
-  [["Company", "companyName"], ["Job title", "jobTitle"]],
-  [["Department", "department"], ["Office", "officeLocation"]],
-  [["Business phone", "businessPhone"], ["Home phone", "homePhone"], ["Birthday", "birthday"]],
+  [
+    ["First name", "givenName"],
+    ["Last name", "surname"],
+  ],
+  [
+    ["Email", "email"],
+    ["Mobile phone", "mobilePhone"],
+  ],
+  [
+    ["Company", "companyName"],
+    ["Job title", "jobTitle"],
+  ],
+  [
+    ["Department", "department"],
+    ["Office", "officeLocation"],
+  ],
+  [
+    ["Business phone", "businessPhone"],
+    ["Home phone", "homePhone"],
+    ["Birthday", "birthday"],
+  ],
 ] as const;
 
 interface ContactEditorProps {
@@ -67,11 +92,15 @@ export function ContactEditor({ contact, onSaved, onClose }: ContactEditorProps)
   const { initial, values, set, bind } = useForm(() => formOf(contact));
   const fields = fieldsOf(contact, values);
   const email = values.email.trim();
-  const problem = email && values.email !== initial.email && !isEmail(email) ? "The email address is not complete." : "";
+  const problem =
+    email && values.email !== initial.email && !isEmail(email)
+      ? "The email address is not complete."
+      : "";
 
   function save() {
     update((state) => {
-      if (isNew) state.contacts.push({ ...contact, ...fields, avatarColor: colorFor(fields.displayName) });
+      if (isNew)
+        state.contacts.push({ ...contact, ...fields, avatarColor: colorFor(fields.displayName) });
       else applyEdits(state.contacts, contact.id, fieldsOf(contact, initial), fields);
     });
     onSaved(contact.id);
@@ -84,7 +113,15 @@ export function ContactEditor({ contact, onSaved, onClose }: ContactEditorProps)
     </>
   );
   return (
-    <FormDialog title={isNew ? "New contact" : "Edit contact"} width={660} submitLabel="Save" canSubmit={fields.displayName !== "" && !problem} onSubmit={save} onClose={onClose} footer={footer}>
+    <FormDialog
+      title={isNew ? "New contact" : "Edit contact"}
+      width={660}
+      submitLabel="Save"
+      canSubmit={fields.displayName !== "" && !problem}
+      onSubmit={save}
+      onClose={onClose}
+      footer={footer}
+    >
       {ROWS.map((row) => (
         <div key={row[0][1]} className="columns">
           {row.map(([label, key]) => (
@@ -94,7 +131,9 @@ export function ContactEditor({ contact, onSaved, onClose }: ContactEditorProps)
           ))}
         </div>
       ))}
-      <Field label="Notes"><textarea rows={2} {...bind("personalNotes")} /></Field>
+      <Field label="Notes">
+        <textarea rows={2} {...bind("personalNotes")} />
+      </Field>
     </FormDialog>
   );
 }

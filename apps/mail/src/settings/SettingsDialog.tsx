@@ -19,7 +19,9 @@ export function SettingsDialog() {
   const footer = (
     <>
       <span className="muted grow">Changes are saved as you make them.</span>
-      <Button variant="primary" onClick={close}>Done</Button>
+      <Button variant="primary" onClick={close}>
+        Done
+      </Button>
     </>
   );
   return (
@@ -27,10 +29,18 @@ export function SettingsDialog() {
       <div className="settings">
         <nav aria-label="Settings sections">
           {SECTIONS.map(({ id, label, icon }) => (
-            <SideItem key={id} label={label} icon={icon} current={id === current.id} onSelect={() => assign({ settingsSection: id })} />
+            <SideItem
+              key={id}
+              label={label}
+              icon={icon}
+              current={id === current.id}
+              onSelect={() => assign({ settingsSection: id })}
+            />
           ))}
         </nav>
-        <div className="stack grow"><current.Content /></div>
+        <div className="stack grow">
+          <current.Content />
+        </div>
       </div>
     </Dialog>
   );

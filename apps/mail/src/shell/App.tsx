@@ -35,7 +35,12 @@ export function App() {
         {MODULES.map((module) => {
           const { label, Icon } = RAIL[module];
           return (
-            <Link key={module} to={modulePath(state, module)} aria-current={module === current && "page"} onClick={() => assign({ selectedModule: module })}>
+            <Link
+              key={module}
+              to={modulePath(state, module)}
+              aria-current={module === current && "page"}
+              onClick={() => assign({ selectedModule: module })}
+            >
               <Icon size={20} />
               {label}
             </Link>
@@ -47,7 +52,10 @@ export function App() {
         <Route path="/calendar" element={<CalendarPage />} />
         <Route path="/people" element={<PeoplePage />} />
         <Route path="/tasks" element={<TasksPage />} />
-        <Route path="*" element={<Navigate replace to={modulePath(state, current ?? state.selectedModule)} />} />
+        <Route
+          path="*"
+          element={<Navigate replace to={modulePath(state, current ?? state.selectedModule)} />}
+        />
       </Routes>
       {state.composeState && <Compose compose={state.composeState} />}
       {state.settingsOpen && <SettingsDialog />}

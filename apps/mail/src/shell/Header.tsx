@@ -18,7 +18,12 @@ export function Header({ title, query, onSearch }: HeaderProps) {
     <header className="topbar">
       <title>{title}</title>
       <h1>{title}</h1>
-      <SearchBox ref={input} label={`Search ${title.toLowerCase()}`} value={query} onChange={onSearch} />
+      <SearchBox
+        ref={input}
+        label={`Search ${title.toLowerCase()}`}
+        value={query}
+        onChange={onSearch}
+      />
       <span className="grow" />
       <IconButton label="Settings" icon={Settings} onClick={() => assign({ settingsOpen: true })} />
       <Popover

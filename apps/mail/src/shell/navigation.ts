@@ -11,7 +11,8 @@ export function modulePath(state: MailState, module: Module): string {
   return folderPath(state, exists ? state.selectedFolderId : systemId(state, "inbox"));
 }
 
-export const moduleAt = (path: string): Module | undefined => MODULES.find((name) => path.split("/")[1] === name);
+export const moduleAt = (path: string): Module | undefined =>
+  MODULES.find((name) => path.split("/")[1] === name);
 
 export function useOpenFolder(): (id: string) => void {
   const navigate = useNavigate();

@@ -4,7 +4,10 @@ import { normalize } from "../model/normalize";
 import type { MailState } from "../model/types";
 import { demoState } from "./demo";
 
-export const store = createStore<MailState>({ demoState, normalize: (seed) => normalize(seed, new Date()) });
+export const store = createStore<MailState>({
+  demoState,
+  normalize: (seed) => normalize(seed, new Date()),
+});
 export const { getState, useAppState } = store;
 
 /** Applies a change, and keeps each folder's counts in step with its messages. */
@@ -15,4 +18,5 @@ export function update(change: (state: MailState) => void): void {
   });
 }
 
-export const assign = (fields: Partial<MailState>): void => update((state) => Object.assign(state, fields));
+export const assign = (fields: Partial<MailState>): void =>
+  update((state) => Object.assign(state, fields));

@@ -1,7 +1,15 @@
 import { Button, EmptyState, IconButton, Menu, matches, toast } from "@apps/shared";
 import clsx from "clsx";
 import { endOfToday, startOfToday } from "date-fns";
-import { ArrowDownUp, CalendarDays, CircleCheckBig, ListTodo, Star, Sun, Trash2 } from "lucide-react";
+import {
+  ArrowDownUp,
+  CalendarDays,
+  CircleCheckBig,
+  ListTodo,
+  Star,
+  Sun,
+  Trash2,
+} from "lucide-react";
 import { useState } from "react";
 import { dayOf, shortDay } from "../model/dates";
 import { edit, remove } from "../model/edits";
@@ -13,7 +21,8 @@ import { CategoryChips } from "../ui/Categories";
 import { SideItem } from "../ui/SideItem";
 import { NewTask, TaskEditor } from "./TaskForm";
 
-const dueTime = (task: Task): number => (task.dueDate ? +dayOf(task.dueDate) : Number.MAX_SAFE_INTEGER);
+const dueTime = (task: Task): number =>
+  task.dueDate ? +dayOf(task.dueDate) : Number.MAX_SAFE_INTEGER;
 
 const LISTS = {
   "All tasks": { icon: ListTodo, holds: () => true },
@@ -37,9 +46,18 @@ export function TasksPage() {
   const [list, setList] = useState<List>("All tasks");
   const [sort, setSort] = useState<Sort>("Date added");
   const [edited, setEdited] = useState<Task | null>(null);
-  const shown = tasks.filter((task) => LISTS[list].holds(task) && matches(query, task.title, ...task.categories)).sort(SORTS[sort]);
-  const groups = { "To do": shown.filter((task) => !task.completed), Done: shown.filter((task) => task.completed) };
-  const sorts = (Object.keys(SORTS) as Sort[]).map((label) => ({ label, checked: label === sort, onSelect: () => setSort(label) }));
+  const shown = tasks
+    .filter((task) => LISTS[list].holds(task) && matches(query, task.title, ...task.categories))
+    .sort(SORTS[sort]);
+  const groups = {
+    "To do": shown.filter((task) => !task.completed),
+    Done: shown.filter((task) => task.completed),
+  };
+  const sorts = (Object.keys(SORTS) as Sort[]).map((label) => ({
+    label,
+    checked: label === sort,
+    onSelect: () => setSort(label),
+  }));
 
   function reveal(task: Task) {
     setQuery("");
@@ -58,7 +76,11 @@ export function TasksPage() {
                 key={name}
                 label={name}
                 icon={LISTS[name].icon}
-                count={tasks.filter((task) => LISTS[name].holds(task) && task.completed === (name === "Completed")).length}
+                count={
+                  tasks.filter(
+                    (task) => LISTS[name].holds(task) && task.completed === (name === "Completed"),
+                  ).length
+                }
                 current={name === list}
                 onSelect={() => setList(name)}
               />
@@ -69,20 +91,29 @@ export function TasksPage() {
           <div className="list-head">
             <h2 className="grow">{list}</h2>
             <Menu items={sorts} align="end">
-              <Button variant="ghost" className="muted" icon={ArrowDownUp}>Sort</Button>
+              <Button variant="ghost" className="muted" icon={ArrowDownUp}>
+                Sort
+              </Button>
             </Menu>
           </div>
           <NewTask onAdded={reveal} />
           <div className="tasks">
             {shown.length === 0 && <EmptyState icon={CircleCheckBig} title="No tasks here" />}
-            {Object.entries(groups).map(([title, group]) => group.length > 0 && (
-              <section key={title}>
-                <h3>{title} ({group.length})</h3>
-                <ul aria-label={title}>
-                  {group.map((task) => <TaskRow key={task.id} task={task} onEdit={() => setEdited(task)} />)}
-                </ul>
-              </section>
-            ))}
+            {Object.entries(groups).map(
+              ([title, group]) =>
+                group.length > 0 && (
+                  <section key={title}>
+                    <h3>
+                      {title} ({group.length})
+                    </h3>
+                    <ul aria-label={title}>
+                      {group.map((task) => (
+                        <TaskRow key={task.id} task={task} onEdit={() => setEdited(task)} />
+                      ))}
+                    </ul>
+                  </section>
+                ),
+            )}
           </div>
         </main>
       </div>
@@ -103,7 +134,12 @@ function TaskRow({ task, onEdit }: { task: Task; onEdit: () => void }) {
 
   return (
     <li data-row="task" className={clsx("task", completed && "done")}>
-      <input type="checkbox" aria-label={`Complete ${title}`} checked={completed} onChange={() => change({ completed: !completed })} />
+      <input
+        type="checkbox"
+        aria-label={`Complete ${title}`}
+        checked={completed}
+        onChange={() => change({ completed: !completed })}
+      />
       <button type="button" className="row grow" title="Edit task" onClick={onEdit}>
         <span className="truncate task-title">{title || "(No title)"}</span>
         <CategoryChips names={task.categories} />
@@ -116,7 +152,13 @@ function TaskRow({ task, onEdit }: { task: Task; onEdit: () => void }) {
           {shortDay(dayOf(dueDate))}
         </span>
       )}
-      <IconButton label={`Mark ${title} as important`} icon={Star} size={16} aria-pressed={importance === "high"} onClick={() => change({ importance: importance === "high" ? "normal" : "high" })} />
+      <IconButton
+        label={`Mark ${title} as important`}
+        icon={Star}
+        size={16}
+        aria-pressed={importance === "high"}
+        onClick={() => change({ importance: importance === "high" ? "normal" : "high" })}
+      />
       <IconButton label={`Delete ${title}`} icon={Trash2} size={16} onClick={erase} />
     </li>
   );

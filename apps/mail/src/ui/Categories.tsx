@@ -11,14 +11,22 @@ export const tinted = (color: string) => ({ "--tint": color }) as CSSProperties;
 export function CategoryChips({ names }: { names: string[] }) {
   const { categories } = useAppState();
   return [...new Set(names)].map((name) => (
-    <span key={name} className="chip" style={tinted(categories.find((c) => c.displayName === name)?.color ?? colorFor(name))}>
+    <span
+      key={name}
+      className="chip"
+      style={tinted(categories.find((c) => c.displayName === name)?.color ?? colorFor(name))}
+    >
       {name}
     </span>
   ));
 }
 
 /** The known categories, and any other in `chosen` so that it can be taken off. */
-export function categoryItems(known: Category[], chosen: string[], onToggle: (name: string) => void): MenuItem[] {
+export function categoryItems(
+  known: Category[],
+  chosen: string[],
+  onToggle: (name: string) => void,
+): MenuItem[] {
   return [...new Set([...known.map((c) => c.displayName), ...chosen])].map((name) => ({
     label: name,
     swatch: known.find((c) => c.displayName === name)?.color ?? colorFor(name),
@@ -27,12 +35,22 @@ export function categoryItems(known: Category[], chosen: string[], onToggle: (na
   }));
 }
 
-export function CategoryPicker({ names, onChange }: { names: string[]; onChange: (names: string[]) => void }) {
-  const items = categoryItems(useAppState().categories, names, (name) => onChange(toggled(names, name)));
+export function CategoryPicker({
+  names,
+  onChange,
+}: {
+  names: string[];
+  onChange: (names: string[]) => void;
+}) {
+  const items = categoryItems(useAppState().categories, names, (name) =>
+    onChange(toggled(names, name)),
+  );
   return (
     <div className="row wrap grow">
       <Menu items={items}>
-        <Button icon={Tag} disabled={items.length === 0}>Categorize</Button>
+        <Button icon={Tag} disabled={items.length === 0}>
+          Categorize
+        </Button>
       </Menu>
       <CategoryChips names={names} />
     </div>

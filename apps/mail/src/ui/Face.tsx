@@ -3,7 +3,13 @@ import { colorFor, nameOf, sameText } from "../model/text";
 import type { Address, User } from "../model/types";
 import { useAppState } from "../state/store";
 
-export function Face({ person, size }: { person: { displayName: string; avatarColor: string }; size: number }) {
+export function Face({
+  person,
+  size,
+}: {
+  person: { displayName: string; avatarColor: string };
+  size: number;
+}) {
   return <Avatar name={person.displayName} color={person.avatarColor} size={size} />;
 }
 

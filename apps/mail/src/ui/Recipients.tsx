@@ -20,7 +20,8 @@ export function Recipients({ label, value, onChange }: RecipientsProps) {
   const [active, setActive] = useState(0);
   const last = value.split(/[,;]/).at(-1) ?? "";
   const term = last.trim();
-  const found = typing && term ? knownAddresses(state).filter((p) => matches(term, p.name, p.email)) : [];
+  const found =
+    typing && term ? knownAddresses(state).filter((p) => matches(term, p.name, p.email)) : [];
   // A whole address needs no help, and the list would cover the field that is clicked next.
   const offered = found.some((p) => sameText(p.email, term)) ? [] : found.slice(0, 5);
 

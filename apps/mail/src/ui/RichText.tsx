@@ -5,7 +5,9 @@ import { Bold, Italic, List, ListOrdered, Underline } from "lucide-react";
 import { useState } from "react";
 
 // What is typed must be stored as typed: no links, lists or emphasis are guessed from it.
-const EXTENSIONS = [StarterKit.configure({ link: { autolink: false, openOnClick: false }, trailingNode: false })];
+const EXTENSIONS = [
+  StarterKit.configure({ link: { autolink: false, openOnClick: false }, trailingNode: false }),
+];
 
 const FORMATS = [
   { label: "Bold", icon: Bold, name: "bold", command: "toggleBold" },
@@ -26,7 +28,14 @@ interface RichTextProps {
 export function RichText({ label, html, onChange, focused }: RichTextProps) {
   const [options] = useState(() => ({
     content: sanitize(html),
-    editorProps: { attributes: { role: "textbox", "aria-label": label, "aria-multiline": "true", class: "safe-html" } },
+    editorProps: {
+      attributes: {
+        role: "textbox",
+        "aria-label": label,
+        "aria-multiline": "true",
+        class: "safe-html",
+      },
+    },
   }));
   const editor = useEditor({
     ...options,

@@ -10,7 +10,13 @@ interface SideItemProps {
 
 export function SideItem({ label, icon: Icon, count, current, onSelect }: SideItemProps) {
   return (
-    <button type="button" className="side-item" aria-label={label} aria-current={current} onClick={onSelect}>
+    <button
+      type="button"
+      className="side-item"
+      aria-label={label}
+      aria-current={current}
+      onClick={onSelect}
+    >
       <Icon size={17} />
       <span className="truncate grow">{label}</span>
       {Boolean(count) && <span className="count">{count}</span>}

@@ -31,7 +31,9 @@ export function Select({ label, options, value, onChange }: SelectProps) {
     <Field label={label}>
       <select aria-label={label} value={value} onChange={onChange}>
         {Object.entries(all).map(([key, text]) => (
-          <option key={key} value={key}>{text}</option>
+          <option key={key} value={key}>
+            {text}
+          </option>
         ))}
       </select>
     </Field>
@@ -48,14 +50,25 @@ interface CheckProps {
 export function Check({ label, checked, onChange, color }: CheckProps) {
   return (
     <label className="check">
-      <input type="checkbox" checked={checked} style={{ accentColor: color }} onChange={(event) => onChange(event.target.checked)} />
+      <input
+        type="checkbox"
+        checked={checked}
+        style={{ accentColor: color }}
+        onChange={(event) => onChange(event.target.checked)}
+      />
       {label}
     </label>
   );
 }
 
 export function Problem({ children }: { children: string }) {
-  return children && <p role="alert" className="problem">{children}</p>;
+  return (
+    children && (
+      <p role="alert" className="problem">
+        {children}
+      </p>
+    )
+  );
 }
 
 interface ConfirmProps {
