@@ -1,5 +1,6 @@
 """Everything about a hub that its operator can choose."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -80,6 +81,12 @@ class Settings:
                 raise BadInput(
                     f"the public URL is {self.public_url!r}: write it like https://example.org/hub"
                 )
+        if self.domain is not None and not re.fullmatch(
+            r"[\w-]+(\.[\w-]+)*", self.domain, re.ASCII
+        ):
+            raise BadInput(f"the domain is {self.domain!r}: write it like apps.example.org")
+        if self.admin_token and not re.fullmatch(r"[!-~]+", self.admin_token):
+            raise BadInput("the admin token must be printable ASCII with no spaces")
         if self.workers > 1 and self.store is None:
             raise BadInput("several workers cannot share a state folder: add --store redis://…")
 

@@ -81,6 +81,7 @@ async def _write(store: Store, key: Key, files: PlainSession) -> None:
             action="import",
             epoch=secrets.token_hex(8),
             injected=baseline is not None,
+            seeded=baseline is not None,
             # Otherwise the next page load would move the baseline over the recorded work.
             settling=_same(baseline, current),
             private=bool(stored and stored.private),

@@ -7,11 +7,10 @@ from hub.errors import HubError
 
 Accepted = Collection[str] | Literal["all"]
 
-# Sealing is meant to refuse late writes. Every other flag, even one added later, casts doubt.
-_HARMLESS = {"sealed_write"}
+# Sealing and resetting are meant to refuse late writes. Any other flag casts doubt.
+_HARMLESS = {"sealed_write", "stale_write"}
 _MEANINGS = {
     "seed_destroyed": "the app tried to replace the seed as it loaded",
-    "stale_write": "a save from an outdated page was refused",
     "lost_write": "a page's save could not be stored",
     "not_quiet": "a page was still saving",
 }

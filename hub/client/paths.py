@@ -6,16 +6,14 @@ from typing import Any
 
 from hub.client.replies import Snapshot
 from hub.errors import BadInput
-from hub.state.diff import Item, Steps, _named, _walk
+from hub.state.diff import Item, Steps, item_steps
 
 
 def outside(snapshot: Snapshot, allowed: Iterable[str]) -> dict[str, Any]:
     """The entries of an `items` diff that are not at or under an allowed path."""
     patterns = [_checked(path) for path in ([allowed] if isinstance(allowed, str) else allowed)]
     # Names alone would take the key `report.pdf` for something inside the key `report`.
-    old, new = snapshot.initial_state, snapshot.current_state
-    changes = list(_walk((), old, new, [], into_arrays=True))
-    steps = {name: change[0] for name, change in zip(_named(changes), changes, strict=True)}
+    steps = item_steps(snapshot.initial_state, snapshot.current_state)
     return {
         name: change
         for name, change in snapshot.state_diff.items()

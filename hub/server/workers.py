@@ -28,20 +28,26 @@ def shared_folder() -> Path | None:
     return _shared_folder
 
 
-def run_workers(count: int, serve_one: Callable[[], None]) -> None:
-    """Run `serve_one` in `count` processes until SIGINT or SIGTERM, replacing any that dies."""
+def run_workers(count: int, serve_one: Callable[[], None], release: Callable[[], None]) -> None:
+    """Run `serve_one` in `count` processes until SIGINT or SIGTERM, replacing any that dies.
+
+    `release` closes the supervisor's copies of the sockets once no more workers will start.
+    """
     if count == 1:
         serve_one()
         return
     if not hasattr(os, "fork"):
         raise BadInput("this system cannot fork workers: start several hubs on one Redis instead")
     with tempfile.TemporaryDirectory(prefix="cua-hub-") as folder:
-        _Supervisor(serve_one, Path(folder)).run(count)
+        _Supervisor(serve_one, release, Path(folder)).run(count)
 
 
 class _Supervisor:
-    def __init__(self, serve_one: Callable[[], None], folder: Path) -> None:
+    def __init__(
+        self, serve_one: Callable[[], None], release: Callable[[], None], folder: Path
+    ) -> None:
         self._serve_one = serve_one
+        self._release = release
         self._folder = folder
         self._workers: set[int] = set()
         self._stopping = False
@@ -85,6 +91,7 @@ class _Supervisor:
 
     def _stop(self, number: int = signal.SIGTERM, frame: FrameType | None = None) -> None:
         self._stopping = True
+        self._release()
         for pid in self._workers:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGTERM)

@@ -38,6 +38,12 @@ def items_diff(old: dict[str, Any], new: dict[str, Any], volatile: Iterable[str]
     return _named(list(_walk((), old, new, _split(volatile), into_arrays=True)))
 
 
+def item_steps(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Steps]:
+    """The steps behind each path that `items_diff` names."""
+    changes = list(_walk((), old, new, [], into_arrays=True))
+    return {name: change[0] for name, change in zip(_named(changes), changes, strict=True)}
+
+
 def patch_diff(old: Any, new: Any, volatile: Iterable[str] = ()) -> list[dict[str, Any]]:
     """An RFC 6902 patch. jsonpatch's own is not used: it takes `true` for `1` in arrays."""
     return list(_operations("", old, new, _split(volatile)))

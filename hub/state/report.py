@@ -5,7 +5,7 @@ from typing import Any
 from hub.catalog import App
 from hub.errors import BadInput
 from hub.state.codec import EMPTY, dumps, loads, members
-from hub.state.diff import calmed, flat_diff, items_diff, patch_diff
+from hub.state.diff import calmed, flat_diff, items_diff, patch_diff, same
 from hub.state.legacy import legacy_diff
 
 DIFF_KINDS = ("flat", "items", "patch", "deep", "legacy", "none")
@@ -43,6 +43,12 @@ def changed_members(before: bytes, after: bytes) -> tuple[dict[str, Any], dict[s
         {key: loads(text) for key, text in old.items() if new.get(key) != text},
         {key: loads(text) for key, text in new.items() if old.get(key) != text},
     )
+
+
+def same_state(one: bytes | None, other: bytes | None) -> bool:
+    if one is None or other is None or one == other:
+        return one == other
+    return same(*changed_members(one, other))
 
 
 def _deep_diff(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:

@@ -26,12 +26,16 @@ class Session(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=
     epoch: str = ""
     #: A harness `set` began the baseline, so some legacy servers keep it at the next one.
     injected: bool = False
+    #: A harness supplied the states, so a page that replaces them on load is at fault.
+    seeded: bool = False
+    #: No input or visit yet in this epoch: while the states are equal, page saves move both.
     settling: bool = True
     #: The URLs at which a page can load without that being a visit by the agent.
     landings: tuple[str, ...] = ()
-    #: The page load that wrote `current`, and the number of that save.
+    #: The page load that holds exactly `current`, if there is one.
     writer: str = ""
-    save: int = 0
+    #: The number of the last save from each recent page load, so that a retry applies once.
+    saves: tuple[tuple[str, int], ...] = ()
 
     #: Page loads so far and the time of the first, for seeded chance and a fixed clock.
     loads: int = 0

@@ -47,8 +47,8 @@ class Store(Protocol):
     async def check(self) -> None:
         """Raise unless the storage can be reached."""
 
-    async def load(self, key: Key) -> Session | None:
-        """The newest version, never a stale one. Counts as a use of the session."""
+    async def load(self, key: Key, *, use: bool = True) -> Session | None:
+        """The newest version, never a stale one. A `use` puts off the session's expiry."""
 
     async def commit(self, key: Key, previous: Session | None, session: Session) -> None:
         """Append `session` if the newest version still has `previous.stamp`; else `Outdated`."""

@@ -40,7 +40,7 @@ class FileStore:
     async def check(self) -> None:
         self._folder.check()
 
-    async def load(self, key: Key) -> Session | None:
+    async def load(self, key: Key, *, use: bool = True) -> Session | None:
         tail = self._tails.get(key)
         if tail is None:
             async with self._locks(key):
@@ -48,7 +48,7 @@ class FileStore:
         if tail is None:
             return None
         # The file's time is when the session was last used.
-        if (now := time.monotonic()) - tail.touched > 1:
+        if use and (now := time.monotonic()) - tail.touched > 1:
             try:
                 os.utime(self._folder.log(key))
             except FileNotFoundError:

@@ -89,9 +89,10 @@ def split_log(data: bytes, what: str) -> list[bytes]:
     return records
 
 
-def replay(records: Iterable[bytes], what: str) -> Iterator[Session]:
-    """Each version in turn. The first record must be a full one."""
-    session = None
+def replay(
+    records: Iterable[bytes], what: str, session: Session | None = None
+) -> Iterator[Session]:
+    """Each version in turn. The first record must be a full one, or follow `session`."""
     for record in records:
         try:
             session = _decode_record(session, record)

@@ -97,7 +97,9 @@ class PageMarks:
         if known is None or (turn, not busy) >= (known[0], not known[1]):
             pages[page] = (turn, busy, now + lease)
         self._marks[key] = pages
-        while self._marks and all(mark[2] <= now for mark in next(iter(self._marks.values())).values()):
+        while self._marks and all(
+            mark[2] <= now for mark in next(iter(self._marks.values())).values()
+        ):
             self._marks.popitem(last=False)
 
     def is_busy(self, key: Hashable) -> bool:

@@ -65,8 +65,8 @@ class RedisStore:
     async def check(self) -> None:
         await self._link.call("GET", keys.FORMAT_KEY)
 
-    async def load(self, key: Key) -> Session | None:
-        tail = await self._tail(key)
+    async def load(self, key: Key, *, use: bool = True) -> Session | None:
+        tail = await self._tail(key, use=use)
         return tail.session if tail else None
 
     async def commit(self, key: Key, previous: Session | None, session: Session) -> None:
@@ -161,10 +161,10 @@ class RedisStore:
     async def is_busy(self, key: Key) -> bool:
         return bool(await self._link.run(scripts.IS_BUSY, [keys.session_keys(key).pages]))
 
-    async def _tail(self, key: Key) -> _Tail | None:
+    async def _tail(self, key: Key, *, use: bool = True) -> _Tail | None:
         cached = self._tails.get(key)
         known = cached.session if cached else None
-        reply = await self._on_log(scripts.LOAD, key, _stamp(known) if known else "")
+        reply = await self._on_log(scripts.LOAD, key, _stamp(known) if known else "", int(use))
         if reply[0] == b"unknown":
             self._tails.drop(key)
             return None

@@ -34,12 +34,12 @@ end
 """
 )
 
-# ARGV[3]: the stamp that the caller has cached. Returns the records that it lacks.
+# ARGV[3:]: the stamp that the caller has cached, and 1 for a use. Returns the records that it lacks.
 LOAD = (
     _UNLESS_LOST
     + """
 -- A full Redis can still be read. A replica refuses this write too, and may be behind.
-local touch = redis.pcall('ZADD', KEYS[3], 'XX', now, ARGV[1])
+local touch = ARGV[4] == '1' and redis.pcall('ZADD', KEYS[3], 'XX', now, ARGV[1])
 if type(touch) == 'table' and not string.find(touch.err, 'OOM') then return touch end
 if not stamp then return {'unknown'} end
 local missing = chain - (redis.call('HGET', KEYS[1], 'at:' .. ARGV[3]) or 0)

@@ -117,7 +117,9 @@ def _python_folders() -> list[str]:
     while program.is_symlink():
         program = program.parent / program.readlink()
         folders.append(str(program.parent))
-    paths = {Path(form(folder)) for folder in folders for form in (os.path.abspath, os.path.realpath)}
+    paths = {
+        Path(form(folder)) for folder in folders for form in (os.path.abspath, os.path.realpath)
+    }
     paths = {path for path in paths if str(path) not in ("/", *PRIVATE)}
     covering = paths | set(map(Path, _SYSTEM))
     return sorted(str(path) for path in paths if covering.isdisjoint(path.parents))

@@ -47,7 +47,9 @@ def moved(path: Any) -> Any:
 def in_command(text: str, config: Mapping[str, Any]) -> str:
     """A command or a shell script, using the private folders and the stand-in programs."""
     programs = "|".join(map(re.escape, config["programs"]))
-    text = re.sub(rf"(?<![\w./-])/(?:usr/(?:local/)?|snap/)?bin/({programs})(?![\w.-])", r"\1", text)
+    text = re.sub(
+        rf"(?<![\w./-])/(?:usr/(?:local/)?|snap/)?bin/({programs})(?![\w.-])", r"\1", text
+    )
     return re.sub(
         r"(?<![\w./~}$:-])/[\w./+@-]+",
         lambda match: _moved(match[0], config["paths"], config["keep"]),

@@ -1,0 +1,140 @@
+"""Which apps a hub serves, and the bundle behind each."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from hub.catalog import RESOURCES, App, app_name, load_catalog
+from hub.errors import BadInput, NotFound
+from hub.settings import Settings
+
+Kind = Literal["mounted", "built_in", "stand_in", "missing"]
+
+
+@dataclass(frozen=True)
+class Bundle:
+    folder: Path
+
+    @cached_property
+    def dist(self) -> Path:
+        return (self.folder / "dist").resolve()
+
+    @cached_property
+    def hash(self) -> str:
+        """Vite names each asset by its content, so names, sizes and the page identify a build."""
+        digest = hashlib.sha256()
+        try:
+            digest.update((self.dist / "index.html").read_bytes())
+            for path in sorted(self.dist.rglob("*.js")):
+                name = os.fsencode(path.relative_to(self.dist))
+                digest.update(b"%b %d\n" % (name, path.stat().st_size))
+        except OSError as error:
+            raise NotFound(f"cannot read the bundle in {self.dist}: {error.strerror}") from None
+        return digest.hexdigest()[:32]
+
+    @cached_property
+    def shipped_default(self) -> Path | None:
+        path = self.folder / "mock.defaults.json"
+        return path if path.is_file() else None
+
+
+@dataclass(frozen=True)
+class Site:
+    """An app at one name."""
+
+    name: str
+    #: How the app answers a harness.
+    app: App
+    #: What the bundle expects: a stand-in's own entry, else the same as `app`.
+    page: App
+    bundle: Bundle | None
+    kind: Kind
+
+    @property
+    def built_in(self) -> str | None:
+        """The name of the built-in app that is served here, if one is."""
+        return self.page.name if self.kind in ("built_in", "stand_in") else None
+
+
+class Sites:
+    def __init__(self, settings: Settings) -> None:
+        catalog = load_catalog(settings.catalog)
+        self._roots = settings.apps
+        self._sites = {name: Site(name, app, app, None, "missing") for name, app in catalog.items()}
+        for name, folder in _mounted(settings.apps).items():
+            app = catalog.get(name) or App(name=name)
+            self._sites[name] = Site(name, app, app, Bundle(folder), "mounted")
+
+        built_ins = [app for app in catalog.values() if app.built_in]
+        replaced = _replaced(settings.stand_in, built_ins)
+        for app in built_ins:
+            bundle = Bundle(RESOURCES / "apps" / app.name)
+            if not _is_built(bundle.folder):
+                continue
+            if self._sites[app.name].bundle is None:
+                self._sites[app.name] = Site(app.name, app, app, bundle, "built_in")
+            other = self._sites.get(app_name(app.stands_in_for or ""))
+            if other and (other.bundle is None or app.name in replaced):
+                self._sites[other.name] = Site(other.name, other.app, app, bundle, "stand_in")
+        aliases = {app_name(a): site for site in self.all() for a in site.app.aliases}
+        self._by_name = aliases | self._sites
+
+    def all(self) -> list[Site]:
+        return sorted(self._sites.values(), key=lambda site: site.name)
+
+    def find(self, name: str) -> Site | None:
+        return self._by_name.get(name) or self._by_name.get(app_name(name))
+
+    def get(self, name: str) -> Site:
+        if site := self.find(name):
+            return site
+        raise NotFound(f"there is no app named {name[:100]!r}: /_hub/apps lists them")
+
+    def in_port_order(self) -> list[Site | None]:
+        """The `*_mock` folders, built or not; with none mounted, those of the catalog."""
+        folders = {f.name for root in self._roots for f in _folders(root)}
+        folders = {name for name in folders if name.endswith("_mock")}
+        folders = folders or {site.app.dir for site in self.all() if site.app.dir}
+        return [self.find(name) for name in sorted(folders, key=os.fsencode)]
+
+
+def _is_built(folder: Path) -> bool:
+    return os.path.isfile(folder / "dist" / "index.html")
+
+
+def _folders(root: Path) -> Iterator[Path]:
+    try:
+        return (path for path in sorted(root.iterdir()) if os.path.isdir(path))
+    except OSError as error:
+        raise BadInput(f"cannot read the --apps folder {root}: {error.strerror}") from None
+
+
+def _mounted(roots: tuple[Path, ...]) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for root in roots:
+        built = [f for f in _folders(root) if not f.name.startswith(("_", ".")) and _is_built(f)]
+        if not built:
+            advice = "name the folder above it" if _is_built(root) else "build the apps first"
+            raise BadInput(f"nothing is built in {root}: there is no */dist/index.html; {advice}")
+        for folder in built:
+            first = found.setdefault(name := app_name(folder.name), folder)
+            if not first.samefile(folder):
+                raise BadInput(f"{first} and {folder} would both be the app {name}: rename one")
+    return found
+
+
+def _replaced(wanted: tuple[str, ...], built_ins: list[App]) -> set[str]:
+    """The built-in apps that `--stand-in` asks for, by either of their two names."""
+    standing = [app for app in built_ins if app.stands_in_for]
+    owners = {
+        app_name(n): app.name for app in standing for n in (app.name, app.stands_in_for or "")
+    }
+    names = {app_name(name) for value in wanted for name in value.split(",")} - {""}
+    if unknown := names - owners.keys() - {"all"}:
+        choices = ", ".join(sorted(app.stands_in_for or "" for app in standing))
+        raise BadInput(f"there is no stand-in for {min(unknown)!r}: use all, or one of {choices}")
+    return set(owners.values()) if "all" in names else {owners[name] for name in names}

@@ -1,0 +1,84 @@
+"""From a request's port, host and path to an episode, an app and the path inside it."""
+
+import re
+from urllib.parse import urlsplit
+
+from hub.bundles.sites import Site
+from hub.errors import BadInput
+from hub.server.call import Call, unescape
+from hub.server.services import Services
+
+# A base path goes into HTML, CSS and cookies unescaped.
+_PLAIN_PATH = re.compile(r"(/[\w.~%@+-]+)*", re.ASCII)
+
+
+class Addressing:
+    def __init__(self, hub: Services) -> None:
+        self._hub = hub
+        self._public_root = urlsplit(hub.settings.public_url or "").path.rstrip("/")
+        self._domain = hub.settings.domain and "." + hub.settings.domain.strip(".").lower()
+        if not _PLAIN_PATH.fullmatch(self._public_root):
+            raise BadInput(f"the public URL's path is {self._public_root!r}: percent-encode it")
+
+    async def locate(self, call: Call) -> tuple[Site | None, list[str]]:
+        """Sets the call's root, prefix and episode. With no app, the path is the hub's own."""
+        scope = call.scope
+        path: bytes = scope.get("raw_path") or scope["path"].encode()
+        site = self._own_address(call)
+        if site is None:
+            call.root = self._root(call)
+        raw = _below(path, call.root)
+        steps = [unescape(step, "the path") for step in raw]
+        if ".." in steps:
+            raise BadInput("the path has a '..' in it: write it out in full")
+
+        start = 0
+        if len(steps) > 2 and steps[0] == "_hub" and steps[1] == "e":
+            call.episode = await self._hub.episodes.unlock(steps[2])
+            call.guarded = steps[2] == call.episode.page_key
+            call.prefix, start = f"/_hub/e/{steps[2]}", 3
+        elif site is not None:
+            return site, steps
+        if len(steps) > start and (site := self._hub.sites.find(steps[start])):
+            written = "/" + raw[start].decode("latin-1")
+            call.prefix += written if _PLAIN_PATH.fullmatch(written) else ""
+            return site, steps[start + 1 :]
+        return None, steps[start:]
+
+    def escaped_from(self, call: Call) -> str | None:
+        """The base path of the app whose page made this request, going by its Referer."""
+        try:
+            referer = urlsplit(call.header(b"referer"))
+        except ValueError:
+            return None
+        public = urlsplit(self._hub.settings.public_url or "")
+        if not referer.netloc or referer.netloc.lower() not in (call.host, public.netloc.lower()):
+            return None
+        steps = [step.decode("latin-1") for step in _below(referer.path.encode(), call.root)]
+        end = 4 if steps[:2] == ["_hub", "e"] else 1
+        if len(steps) < end or not self._hub.sites.find(steps[end - 1]):
+            return None
+        base = "/".join([call.root, *steps[:end]])
+        return base if _PLAIN_PATH.fullmatch(base) else None
+
+    def _root(self, call: Call) -> str:
+        if self._public_root:
+            return self._public_root
+        root: str = call.header(b"x-forwarded-prefix") or call.scope.get("root_path", "")
+        return root if root and _PLAIN_PATH.fullmatch(root := root.rstrip("/")) else ""
+
+    def _own_address(self, call: Call) -> Site | None:
+        """The app whose own port or host this is."""
+        if self._hub.ports and (server := call.scope.get("server")):
+            if site := self._hub.ports.get(server[1]):
+                return site
+        if self._domain and (host := call.host.partition(":")[0]).endswith(self._domain):
+            return self._hub.sites.find(host.removesuffix(self._domain))
+        return None
+
+
+def _below(path: bytes, root: str) -> list[bytes]:
+    """A proxy may or may not have taken the root off. Empty steps come from careless joins."""
+    if root and (path + b"/").startswith(root.encode() + b"/"):
+        path = path[len(root) :]
+    return [step for step in path.split(b"/") if step]

@@ -1,0 +1,146 @@
+"""The admin routes: episodes, listings, the audit record and defaults."""
+
+from typing import Annotated, Any
+
+import msgspec
+from starlette.responses import Response
+
+from hub.errors import Conflict, Damaged, NotFound
+from hub.server.bodies import read_as, read_body
+from hub.server.call import Call
+from hub.server.replies import JsonReply, json_reply
+from hub.server.state_api import session_diff
+from hub.server.validation import site_schema
+from hub.sessions.episodes import Episode, Options, new_episode
+from hub.state import codec
+from hub.state.report import check_kind
+from hub.state.session import Session
+from hub.store.base import Key
+
+MAX_FORKS = 1024
+_PAGE_SIZE = 100
+_LARGEST_PAGE = 1000
+
+
+class _Forks(msgspec.Struct, forbid_unknown_fields=True):
+    count: Annotated[int, msgspec.Meta(ge=1, le=MAX_FORKS)] = 1
+
+
+async def create_episode(call: Call) -> Response:
+    episode = new_episode(await read_as(call, Options))
+    await call.hub.episodes.put(episode)
+    call.hub.expiry.expect(episode)
+    return json_reply(_addresses(call, episode))
+
+
+async def list_episodes(call: Call) -> Response:
+    words = _search_words(call)
+    found = [
+        episode.summary()
+        for episode in await call.hub.episodes.all()
+        if not episode.hidden and all(word in f"{episode.id} {episode.parent}" for word in words)
+    ]
+    return json_reply({"total": len(found), "episodes": found[_page(call)]})
+
+
+async def show_episode(call: Call) -> Response:
+    hub = call.hub
+    call.episode = episode = await hub.episodes.get(call.arguments[0])
+    kind = check_kind(call.param("diff") or ("legacy" if call.legacy else "flat"))
+    sessions = []
+    for key, _ in sorted(await hub.store.sessions(episode.id)):
+        if session := await hub.store.load(key, use=False):
+            call.key, call.site = key, hub.sites.get(key.app)
+            diff = await session_diff(call, session, kind)
+            sessions.append(b'%b,"state_diff":%b}' % (codec.dumps(_entry(key, session))[:-1], diff))
+    facts = episode.summary() | _addresses(call, episode)
+    facts["events"] = await hub.audit.events(episode.id)
+    return JsonReply(codec.dumps(facts)[:-1], b',"sessions":[', b",".join(sessions), b"]}")
+
+
+async def fork_episode(call: Call) -> Response:
+    parent = await call.hub.episodes.get(call.arguments[0])
+    forks = await call.hub.lifecycle.fork(parent, (await read_as(call, _Forks)).count)
+    call.hub.expiry.expect(parent)
+    return json_reply({"episodes": [_addresses(call, fork) for fork in forks]})
+
+
+async def seal_episode(call: Call) -> Response:
+    quiet = await call.hub.lifecycle.seal(await call.hub.episodes.get(call.arguments[0]))
+    return json_reply({"sealed": True, "quiet": quiet})
+
+
+async def delete_episode(call: Call) -> Response:
+    await call.hub.episodes.delete(await call.hub.episodes.get(call.arguments[0]))
+    return json_reply({"deleted": True})
+
+
+async def list_sessions(call: Call) -> Response:
+    words = _search_words(call)
+    episode = call.param("episode") or ""
+    if episode:
+        await call.hub.episodes.get(episode)
+    found = [
+        listing
+        for listing in await call.hub.store.sessions(episode)
+        if all(word in f"{listing.key.app} {listing.key.sid}".lower() for word in words)
+    ]
+    found.sort(key=lambda listing: (-listing.used, listing.key))
+    entries = []
+    for key, used in found[_page(call)]:
+        try:
+            session = await call.hub.store.load(key, use=False) or Session()
+        except Damaged:
+            session = Session(flags=("damaged",))
+        entries.append(_entry(key, session) | {"used": used})
+    return json_reply({"total": len(found), "sessions": entries})
+
+
+async def audit(call: Call) -> Response:
+    return json_reply({"events": await call.hub.audit.events("")})
+
+
+async def get_default(call: Call) -> Response:
+    site = call.hub.sites.get(call.arguments[0])
+    if (default := await call.hub.default(site)) is None:
+        raise NotFound(f"{site.name} has no default state: run `cua-hub defaults capture`")
+    return JsonReply(default)
+
+
+async def put_default(call: Call) -> Response:
+    site = call.hub.sites.get(call.arguments[0])
+    if site.bundle is None:
+        raise Conflict(f"{site.name} has no bundle to keep a default for: mount it with --apps")
+    if site.bundle.shipped_default:
+        raise Conflict(f"{site.name} takes its default from its mock.defaults.json: edit that")
+    depth = call.hub.settings.max_depth
+    state = codec.read_state(await read_body(call), "the body", max_depth=depth)
+    await call.hub.defaults.put(site.name, site.bundle.hash, state)
+    return json_reply({"success": True})
+
+
+async def get_schema(call: Call) -> Response:
+    site = call.hub.sites.get(call.arguments[0])
+    return json_reply(site_schema(site, await call.hub.default(site)))
+
+
+def _addresses(call: Call, episode: Episode) -> dict[str, object]:
+    base = f"{call.hub_url}/_hub/e"
+    urls = {
+        "harness_url": f"{base}/{episode.harness_key}",
+        "page_url": f"{base}/{episode.page_key}",
+    }
+    return {"id": episode.id, **urls}
+
+
+def _entry(key: Key, session: Session) -> dict[str, Any]:
+    return {"app": key.app, "sid": key.sid, "rev": session.rev, "flags": session.flags}
+
+
+def _search_words(call: Call) -> list[str]:
+    return (call.param("q") or "").lower().split()
+
+
+def _page(call: Call) -> slice:
+    start, limit = call.number("offset") or 0, call.number("limit")
+    return slice(start, start + min(_PAGE_SIZE if limit is None else limit, _LARGEST_PAGE))

@@ -1,0 +1,154 @@
+"""Serving an app's page, its bundle's files, the runtime, and stand-ins for outside hosts."""
+
+import asyncio
+import html
+import json
+import os
+import stat
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from starlette.responses import FileResponse, HTMLResponse, Response
+
+from hub.bundles import assets, pictures
+from hub.bundles.assets import Asset
+from hub.bundles.outside import stand_in
+from hub.bundles.runtime import runtime_script, runtime_version
+from hub.errors import NotFound, Unavailable
+from hub.server.access import admit
+from hub.server.call import Call
+from hub.server.replies import notice, redirect
+
+_INDEX = ("index.html",)
+_FOR_AN_HOUR = "public, max-age=3600"
+
+
+async def bundle_file(call: Call) -> Response:
+    site, steps = call.site, call.arguments
+    if site.bundle is None:
+        raise Unavailable(
+            f"{site.name} has no bundle here, only its state API: "
+            "build it, then start the hub with --apps and the folder that holds it"
+        )
+    if not steps and not call.scope["path"].endswith("/"):
+        query = call.scope["query_string"].decode("latin-1")
+        return redirect(f"{call.base}/?{query}" if query else f"{call.base}/")
+
+    path, version = _look_up(site.bundle.dist, steps)
+    if version is None:
+        url_path = "/" + "/".join(steps)
+        if any(fnmatchcase(url_path, pattern) for pattern in site.page.generated_paths):
+            return Response(pictures.scene(600, 300, url_path), media_type="image/svg+xml")
+        if steps and assets.media_type(steps[-1]) and not call.is_document:
+            raise NotFound(f"the bundle of {site.name} has no file {url_path[:200]!r}")
+        if call.guarded and url_path.strip().lower() in ("/go", "/state"):
+            # The app's own router takes /GO for /go.
+            await admit(call, "harness")
+        steps = _INDEX
+        path, version = _look_up(site.bundle.dist, steps)
+    try:
+        return await _serve(call, path, steps, version)
+    except OSError as error:
+        raise Unavailable(f"cannot read the bundle of {site.name}: {error.strerror}") from None
+
+
+async def runtime(call: Call) -> Response:
+    def make(encoding: str) -> Asset:
+        return assets.encoded(runtime_script(), "text/javascript", encoding)
+
+    return await _cached(call, ("runtime",), make, _FOR_AN_HOUR)
+
+
+async def outside(call: Call) -> Response:
+    scheme, host, *steps = call.arguments
+    query = call.scope["query_string"].decode("latin-1")
+    url = f"{scheme}://{host}/{'/'.join(steps)}" + (f"?{query}" if query else "")
+    if call.is_document:
+        return notice("This link leads outside", f"{url} cannot be reached from here.")
+    content, content_type = stand_in(url)
+    headers = {"Cache-Control": _FOR_AN_HOUR, "Content-Security-Policy": "sandbox"}
+    return Response(content, headers=headers, media_type=content_type)
+
+
+def _look_up(dist: Path, steps: tuple[str, ...]) -> tuple[str, tuple[int, int] | None]:
+    """A file's path, and what changes when it does; None if there is no such file."""
+    path = "/".join((str(dist), *steps))
+    if not steps or any("/" in step or "\\" in step or step[0] == "." for step in steps):
+        return path, None
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return path, None
+    return path, (status.st_mtime_ns, status.st_size) if stat.S_ISREG(status.st_mode) else None
+
+
+async def _serve(call: Call, path: str, steps: tuple[str, ...], version: object) -> Response:
+    block = call.hub.settings.outside == "block"
+    if path.endswith(".html"):
+        if (template := call.hub.templates.get((path, version))) is None:
+            template = assets.load_page(Path(path), "/" + "/".join(steps), block_outside=block)
+            call.hub.templates.put((path, version), template, len(template.text))
+        page = template.fill(call.base, _runtime_tag(call))
+        headers = {"Cache-Control": "no-store", "Referrer-Policy": "same-origin"}
+        if block:
+            headers["Content-Security-Policy"] = _policy(call)
+        return HTMLResponse(page, headers=headers)
+
+    # Vite names the files in assets/ by their content.
+    caching = _FOR_AN_HOUR if steps[0] == "assets" else "no-cache"
+    if not path.endswith(assets.TEXT_SUFFIXES):
+        content_type = assets.media_type(path) or "application/octet-stream"
+        return FileResponse(path, headers={"Cache-Control": caching}, media_type=content_type)
+
+    def make(encoding: str) -> Asset:
+        return assets.load_asset(Path(path), len(steps) - 1, encoding, block_outside=block)
+
+    return await _cached(call, (path, version), make, caching)
+
+
+async def _cached(
+    call: Call, name: tuple[object, ...], make: Callable[[str], Asset], caching: str
+) -> Response:
+    encoding = _encoding(call.header(b"accept-encoding"))
+    key = (*name, encoding)
+    if (asset := call.hub.assets.get(key)) is None:
+        async with call.hub.turns(key):
+            asset = call.hub.assets.get(key) or await asyncio.to_thread(make, encoding)
+            call.hub.assets.put(key, asset, len(asset.content))
+    headers = {"ETag": asset.etag, "Cache-Control": caching, "Vary": "Accept-Encoding"}
+    if asset.etag in call.header(b"if-none-match"):
+        return Response(status_code=304, headers=headers)
+    if encoding:
+        headers["Content-Encoding"] = encoding
+    return Response(asset.content, headers=headers, media_type=asset.content_type)
+
+
+def _encoding(accepted: str) -> str:
+    offers = [offer.partition(";") for offer in accepted.replace(" ", "").lower().split(",")]
+    names = {name for name, _, weight in offers if weight.rstrip("0.") != "q="}
+    return next((name for name in ("br", "gzip") if name in names), "")
+
+
+def _runtime_tag(call: Call) -> str:
+    app, settings = call.site.page, call.hub.settings
+    config = {
+        "root": call.root,
+        "prefix": call.prefix,
+        "blockOutside": settings.outside == "block",
+        "domain": settings.domain,
+        "preseedKeys": app.preseed_keys,
+        "preseedWrapper": app.preseed_wrapper,
+        "mirrorKey": app.mirror_key,
+    }
+    source = f"{call.base}/_hub/runtime.js?v={runtime_version()}"
+    return f'<script src="{source}" data-hub="{html.escape(json.dumps(config))}"></script>'
+
+
+def _policy(call: Call) -> str:
+    """Other apps of this hub may be on other ports or hosts. A policy cannot name an IPv6 host."""
+    hosts = [] if call.host.startswith("[") else [call.host.partition(":")[0]]
+    if domain := call.hub.settings.domain:
+        hosts += [domain, f"*.{domain}"]
+    near = "".join(f" {host}:*" for host in hosts if "_" not in host)
+    return f"default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'{near}; form-action 'self'"

@@ -1,0 +1,101 @@
+"""The hub's public pages: its apps, its health, its metrics and the dashboard's files."""
+
+import html
+from importlib.metadata import PackageNotFoundError, version
+from itertools import groupby
+from urllib.parse import quote
+
+from starlette.responses import FileResponse, Response
+
+from hub.bundles.assets import media_type
+from hub.bundles.sites import Site
+from hub.catalog import RESOURCES
+from hub.errors import NotFound
+from hub.server.call import Call
+from hub.server.replies import json_reply, plain_page, redirect
+
+_DASHBOARD = RESOURCES / "static" / "dashboard"
+_DASHBOARD_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cache-Control": "no-cache",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+async def index(call: Call) -> Response:
+    sites = sorted(call.hub.sites.all(), key=lambda s: (s.kind != "built_in", s.app.category))
+    markup = f'<p><a href="{call.root}/_hub/">Dashboard</a></p>'
+    for heading, group in groupby(sites, _heading):
+        entries = "".join(_entry(call, site) for site in group)
+        markup += f"<h2>{html.escape(heading)}</h2><ul>{entries}</ul>"
+    return plain_page("cua-hub", markup)
+
+
+async def apps(call: Call) -> Response:
+    listed = [
+        {
+            "name": site.name,
+            "category": site.app.category,
+            "dataset": site.app.dataset,
+            "aliases": site.app.aliases,
+            "kind": site.kind,
+            "built_in": site.built_in,
+            "url": f"{call.hub_url}/{quote(site.name)}",
+            "has_default": await call.hub.default(site) is not None,
+            "blank_on_load": site.page.blank_on_load,
+            "volatile": site.app.volatile,
+        }
+        for site in call.hub.sites.all()
+    ]
+    return json_reply({"apps": listed})
+
+
+async def health(call: Call) -> Response:
+    await call.hub.store.check()
+    return json_reply({"status": "ok", "version": _version()})
+
+
+async def metrics(call: Call) -> Response:
+    content, content_type = call.hub.metrics.render()
+    return Response(content, headers={"Content-Type": content_type})
+
+
+async def dashboard(call: Call) -> Response:
+    if not call.scope["path"].endswith("/"):
+        query = call.scope["query_string"].decode("latin-1")
+        return redirect(f"{call.root}/_hub/" + (f"?{query}" if query else ""))
+    return _dashboard_file("index.html")
+
+
+async def dashboard_file(call: Call) -> Response:
+    return _dashboard_file(call.arguments[0])
+
+
+async def icon(call: Call) -> Response:
+    return Response(status_code=204)
+
+
+def _dashboard_file(name: str) -> Response:
+    if name not in (path.name for path in _DASHBOARD.iterdir()):
+        raise NotFound(f"the dashboard has no file {name[:100]!r}")
+    return FileResponse(_DASHBOARD / name, headers=_DASHBOARD_HEADERS, media_type=media_type(name))
+
+
+def _heading(site: Site) -> str:
+    return "Built in" if site.kind == "built_in" else site.app.category
+
+
+def _entry(call: Call, site: Site) -> str:
+    name = html.escape(site.name)
+    if site.bundle is None:
+        return f"<li>{name} <small>API only</small>"
+    note = " <small>stand-in</small>" if site.kind == "stand_in" else ""
+    return f'<li><a href="{call.root}/{quote(site.name)}/">{name}</a>{note}'
+
+
+def _version() -> str:
+    try:
+        return version("cua-hub")
+    except PackageNotFoundError:
+        return "unknown"

@@ -1,0 +1,150 @@
+"""What the page runtime calls. A page only ever reads and writes the current state."""
+
+import re
+import time
+from typing import Literal
+
+import msgspec
+from starlette.responses import Response
+
+from hub.errors import BadInput
+from hub.server.bodies import parse_as, read_as, read_body
+from hub.server.call import Call
+from hub.server.masks import masked, shown_sid, unmasked
+from hub.server.replies import JsonReply, json_reply
+from hub.server.shapes import go_parts, state_reply
+from hub.sessions.episodes import Options
+from hub.sessions.pages import Outcome, reason
+from hub.settings import clock_start
+from hub.state import codec
+from hub.state.saves import Page, Save, is_behind
+from hub.state.session import Session
+
+_MARK = re.compile(r"([\w-]{1,40}) ([\w-]{1,40}) ([0-9]{1,15})", re.ASCII)
+_STATUS = {"stale_write": 409, "sealed_write": 403, "seed_destroyed": 409}
+
+
+class _Opening(msgspec.Struct):
+    url: str
+    visit: bool
+
+
+class _Signal(msgspec.Struct):
+    kind: Literal["input", "busy", "quiet", "look", "graded_read"]
+    turn: int = 0
+
+
+class _Saves(msgspec.Struct):
+    action: Literal["changes"]
+    saves: list[Save]
+    #: The number of a save that the page has given up on.
+    lost: int = 0
+    #: The page is closing, and this is its last turn.
+    closing: int | None = None
+
+
+async def open_page(call: Call) -> Response:
+    opening = await read_as(call, _Opening)
+    _page(call)
+    url = opening.url[:2000].encode("ascii", "backslashreplace").decode()
+    session = await call.hub.pages.open(call.key, url, visit=opening.visit)
+
+    settings = call.hub.settings
+    options = call.episode.options if call.episode else Options()
+    timezone = options.timezone or settings.timezone
+    start = clock_start(options.clock or settings.clock, timezone)
+    seed = settings.seed if options.seed is None else options.seed
+    now = time.time()
+    facts = {
+        "epoch": session.epoch,
+        "rev": session.rev,
+        "writer": session.writer,
+        "private": call.by_cookie,
+        "guarded": call.guarded,
+        "now": None if start is None else (start + now - (session.opened or now)) * 1000,
+        "timezone": timezone,
+        # Without the sid, which differs between rollouts.
+        "seed": None if seed is None else f"{seed} {call.site.name} {session.loads}",
+    }
+    stored = session.current or session.baseline
+    missing = await _missing(call, stored)
+    parts = (b',"missing":', codec.join(missing), b',"state":', masked(call, stored or b"null"))
+    return JsonReply(codec.dumps(facts)[:-1], *parts, b"}")
+
+
+async def signal(call: Call) -> Response:
+    sent, page, pages = await read_as(call, _Signal), _page(call), call.hub.pages
+    if sent.kind == "graded_read":
+        if call.guarded:
+            detail = "refused an attempt to open the app's own /go page"
+            await call.hub.audit.record(call.key, "graded_read", detail, cause="go")
+        return json_reply({})
+    if sent.kind == "input":
+        outcome = await pages.touch(call.key, page)
+        await pages.mark(call.key, page, sent.turn, busy=outcome.refusal is None)
+        return _standing(page, outcome.session)
+    if sent.kind != "look":
+        await pages.mark(call.key, page, sent.turn, busy=sent.kind == "busy")
+    return _standing(page, await call.session() or Session())
+
+
+async def save(call: Call) -> Response:
+    body = unmasked(call, await read_body(call))
+    sent, page, pages = await parse_as(call, body, _Saves), _page(call), call.hub.pages
+    outcome = None
+    for each in sent.saves:
+        outcome = await pages.save(call.target, page, each, len(body))
+        if outcome.refusal:
+            break
+    if sent.lost:
+        await pages.lost(call.key, page, sent.lost)
+    if sent.closing is not None:
+        await pages.mark(call.key, page, sent.closing, busy=False)
+    outcome = outcome or Outcome(await call.session() or Session())
+    if flag := outcome.refusal:
+        return json_reply({"error": f"the hub {reason(flag)}", "refused": flag}, _STATUS[flag])
+    return _standing(page, outcome.session)
+
+
+async def go(call: Call) -> Response:
+    """Some apps load their data from /go, and some of those from its `initial_state`."""
+    state = await _view(call) or b"null"
+    return JsonReply(*go_parts(state, state, codec.EMPTY))
+
+
+async def state(call: Call) -> Response:
+    app = call.site.page
+    if app.state_reply == "same_as_go":
+        return await go(call)
+    view = await _view(call)
+    shape = "bare_or_null" if app.page_needs_bare_state else app.state_reply
+    return state_reply(shape, shown_sid(call), view, view)
+
+
+def _page(call: Call) -> Page:
+    if not (mark := _MARK.fullmatch(call.header(b"x-hub-page"))):
+        raise BadInput("this route is for the page runtime, which sends X-Hub-Page")
+    return Page(mark[1], mark[2], int(mark[3]))
+
+
+def _standing(page: Page, session: Session) -> Response:
+    standing = {"stale": session.epoch != page.epoch, "behind": is_behind(session, page)}
+    return json_reply({"success": True, "rev": session.rev, **standing})
+
+
+async def _view(call: Call) -> bytes | None:
+    session = await call.session()
+    if session is None or (stored := session.current or session.baseline) is None:
+        return None
+    if missing := await _missing(call, stored):
+        stored = codec.join(codec.members(stored) | missing)
+    return masked(call, stored)
+
+
+async def _missing(call: Call, stored: bytes | None) -> dict[str, bytes]:
+    """The default's top-level members that the state lacks, for apps that crash without them."""
+    if stored is None or not call.site.page.fill_defaults:
+        return {}
+    present = codec.members(stored)
+    default = codec.members(await call.hub.default(call.site) or codec.EMPTY)
+    return {key: text for key, text in default.items() if key not in present}

@@ -1,0 +1,56 @@
+"""uvicorn's HTTP protocol, with the limits that it lacks on a request's head."""
+
+import asyncio
+from typing import ClassVar
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+MAX_HEAD_BYTES = 1024 * 1024
+
+
+class GuardedProtocol(HttpToolsProtocol):
+    """Closes a connection that sends no whole head in time, or an endless one."""
+
+    read_timeout: ClassVar[float] = 10
+
+    _in_head = True
+    _head_bytes = 0
+    #: Requests begun, now and when the watch last looked.
+    _requests = 0
+    _requests_seen = 0
+    _watch: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._watch = self.loop.call_later(self.read_timeout, self._look)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._watch:
+            self._watch.cancel()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        if self._in_head:
+            self._head_bytes += len(data)
+            if self._head_bytes > MAX_HEAD_BYTES:
+                self.transport.abort()
+
+    def on_headers_complete(self) -> None:
+        self._in_head, self._head_bytes = False, 0
+        self._requests += 1
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._in_head = True
+        super().on_message_complete()
+
+    def _look(self) -> None:
+        """One timer a connection, not one a request. The handler times a body that it is reading."""
+        answering = self.cycle is not None and not self.cycle.response_complete
+        # Between requests, uvicorn's own keep-alive timer is running.
+        if answering or self.timeout_keep_alive_task or self._requests != self._requests_seen:
+            self._requests_seen = self._requests
+            self._watch = self.loop.call_later(self.read_timeout, self._look)
+        else:
+            self.transport.close()

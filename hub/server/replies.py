@@ -1,0 +1,67 @@
+"""Building responses."""
+
+import html
+from collections.abc import Mapping
+from typing import Any
+
+from starlette.responses import HTMLResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from hub.state import codec
+
+_JSON_HEADERS = [
+    (b"content-type", b"application/json; charset=utf-8"),
+    (b"cache-control", b"no-store"),
+]
+_COPY_LIMIT = 32 * 1024
+_STYLE = (
+    "body{font:16px/1.5 system-ui,sans-serif;color:#1c2430;max-width:60rem;margin:3rem auto;"
+    "padding:0 1.5rem}a{color:#1f5fd1}h2{font-size:1rem;margin:1.5rem 0 .25rem}small{color:#5b6675}"
+    "ul{columns:13rem;list-style:none;margin:0;padding:0}"
+)
+
+
+class JsonReply(Response):
+    """JSON that is already text, in parts. A large state is sent without being copied."""
+
+    def __init__(
+        self, *parts: bytes, status: int = 200, headers: Mapping[str, str] | None = None
+    ) -> None:
+        size = sum(map(len, parts))
+        self.status_code = status
+        self.raw_headers = [*_JSON_HEADERS, (b"content-length", b"%d" % size)]
+        if headers:
+            self.raw_headers += [(n.lower().encode(), v.encode()) for n, v in headers.items()]
+        self._parts = parts if size > _COPY_LIMIT * len(parts) else (b"".join(parts),)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        start = {"status": self.status_code, "headers": self.raw_headers}
+        await send({"type": "http.response.start", **start})
+        for part in self._parts[:-1]:
+            await send({"type": "http.response.body", "body": part, "more_body": True})
+        await send({"type": "http.response.body", "body": self._parts[-1]})
+
+
+def json_reply(value: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return JsonReply(codec.dumps(value), status=status, headers=headers)
+
+
+def plain_page(title: str, markup: str, status: int = 200) -> Response:
+    """A page of the hub's own. `title` is text; `markup` is already escaped."""
+    title = html.escape(title)
+    page = (
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">'
+        f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>{markup}</html>"
+    )
+    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+    headers = {"Content-Security-Policy": policy, "Cache-Control": "no-store"}
+    return HTMLResponse(page.encode(errors="replace"), status, headers)
+
+
+def notice(title: str, text: str, status: int = 200) -> Response:
+    return plain_page(title, f"<p>{html.escape(text)}</p>", status)
+
+
+def redirect(location: str, status: int = 307) -> Response:
+    return Response(status_code=status, headers={"Location": location, "Cache-Control": "no-store"})

@@ -1,0 +1,86 @@
+"""The parts of one running hub, wired together."""
+
+import asyncio
+import secrets
+from contextlib import suppress
+
+from hub.bundles.assets import Asset
+from hub.bundles.ports import app_ports
+from hub.bundles.rewriting import PageTemplate
+from hub.bundles.sites import Site, Sites
+from hub.errors import HubError
+from hub.server import logs
+from hub.server.metrics import Metrics
+from hub.sessions.audit import Audit
+from hub.sessions.defaults import Defaults
+from hub.sessions.episodes import Episodes
+from hub.sessions.expiry import Expiry
+from hub.sessions.lifecycle import Lifecycle
+from hub.sessions.notes import Note, read_note
+from hub.sessions.pages import Pages
+from hub.sessions.service import Sessions
+from hub.sessions.tickets import Tickets
+from hub.settings import MIB, Settings
+from hub.store.memory import Cache, Locks
+from hub.store.opening import open_store
+
+
+class _Token(Note, frozen=True, kw_only=True):
+    token: str
+
+
+class Services:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.sites = Sites(settings)
+        self.ports = app_ports(settings, self.sites)
+        self.store = store = open_store(settings)
+        self.metrics = Metrics()
+        self.audit = Audit(store, self.metrics.event)
+        self.sessions = Sessions(store, settings)
+        self.episodes = Episodes(store)
+        self.defaults = Defaults(store)
+        self.tickets = Tickets(store)
+        self.pages = Pages(self.sessions, self.episodes, self.audit, settings)
+        self.lifecycle = Lifecycle(self.sessions, self.episodes, self.audit)
+        self.expiry = Expiry(self.sessions, self.episodes, self.tickets, settings.ttl)
+
+        # The store has the other three quarters.
+        self.diffs = Cache[tuple[object, ...], tuple[str, bytes]](settings.cache_bytes // 4)
+        self.assets = Cache[tuple[object, ...], Asset](48 * MIB)
+        self.templates = Cache[tuple[object, ...], PageTemplate](4 * MIB)
+        #: Turns at work that takes much memory or time.
+        self.turns = Locks()
+        self.token = ""
+        self._expiring: asyncio.Task[None] | None = None
+
+    async def start(self) -> None:
+        await self.store.open()
+        try:
+            self.token = self.settings.admin_token or await self._stored_token()
+        except HubError:
+            await self.store.close()
+            raise
+        logs.hide(self.token)
+        self._expiring = asyncio.create_task(self.expiry.run())
+
+    async def stop(self) -> None:
+        if (task := self._expiring) is None:
+            return
+        self._expiring = None
+        task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task
+        await self.store.close()
+
+    async def default(self, site: Site) -> bytes | None:
+        if site.bundle is None:
+            return None
+        return await self.defaults.get(site.name, site.bundle.hash, site.bundle.shipped_default)
+
+    async def _stored_token(self) -> str:
+        """Of several hubs that start at once, the first one's token stands."""
+        made = _Token(token=secrets.token_hex(24)).encode()
+        await self.store.put_note("secret", "admin", made, replace=False)
+        stored = await self.store.get_note("secret", "admin") or made
+        return read_note(stored, _Token, "the admin token").token

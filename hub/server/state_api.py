@@ -1,0 +1,161 @@
+"""The state API as a harness sees it: /post, /go, /state and /history."""
+
+import asyncio
+from contextlib import suppress
+
+from starlette.responses import Response
+
+from hub.errors import BadInput, Damaged, NotFound
+from hub.server import page_api
+from hub.server.access import PUBLIC_SID, check_private
+from hub.server.bodies import read_body
+from hub.server.call import Call
+from hub.server.replies import JsonReply, json_reply
+from hub.server.shapes import go_parts, state_reply
+from hub.server.validation import validate_seed
+from hub.sessions import history
+from hub.sessions.service import QUIET_SECONDS
+from hub.state import codec
+from hub.state.actions import read_command
+from hub.state.report import check_kind, diff_text
+from hub.state.session import Session
+from hub.store.memory import sized_call
+
+_UNKNOWN = {"X-Hub-Session": "unknown"}
+_MESSAGES = {
+    "set": b"The state is set.",
+    "set_current": b"The current state is set.",
+    "set_initial": b"The initial state is set.",
+    "reset": b"The state is reset.",
+    "delete": b"The session is deleted.",
+    "patch": b"The current state is patched.",
+    "restore": b"The revision is restored.",
+}
+
+
+async def post(call: Call) -> Response:
+    if call.from_page:
+        return await page_api.save(call)
+    hub = call.hub
+    body = await read_body(call)
+    command = await sized_call(len(body), lambda: read_command(body, hub.settings.max_depth))
+    extra = b""
+    if (strictness := call.param("validate")) not in (None, "", "0", "false"):
+        warnings = await validate_seed(call, command, strictness)
+        if warnings and strictness == "strict":
+            error = f"the state has likely mistakes, such as {warnings[0]['path']}: "
+            return json_reply({"error": error + warnings[0]["message"], "warnings": warnings}, 422)
+        extra = b',"warnings":' + codec.dumps(warnings)
+    if command.action == "delete":
+        # Deleting is the way out of a damaged session.
+        with suppress(Damaged):
+            check_private(call, await call.session())
+
+    private = hub.settings.hardened and call.is_admin and not call.episode
+    private = private and command.action == "set"
+    session = await hub.sessions.write(
+        call.target, command, admit=lambda stored: check_private(call, stored), private=private
+    )
+    if call.is_admin and hub.settings.hardened:
+        extra += b',"status":"ok"'
+    if private:
+        token = await hub.tickets.issue("launch", call.key)
+        launch = {"public_sid": PUBLIC_SID, "launch_url": f"/_cua_session?token={token}"}
+        extra += b"," + codec.dumps(launch)[1:-1]
+    head = b'{"success":true,"sid":%b,"message":"%b"%b,"state":' % (
+        codec.dumps(call.key.sid or None),
+        _MESSAGES[command.action],
+        extra,
+    )
+    return JsonReply(head, session.current or b"null", b"}")
+
+
+async def go(call: Call) -> Response:
+    if call.from_page:
+        return await page_api.go(call)
+    kind = check_kind(call.param("diff") or ("legacy" if call.legacy else "flat"))
+    session, headers = await _read(call)
+    if session is None or session.baseline is None:
+        state = await _unseeded(call)
+        return JsonReply(
+            *go_parts(state, state, diff_text(kind, state, state, call.site.app)), headers=headers
+        )
+    diff = await session_diff(call, session, kind)
+    parts = go_parts(session.baseline, session.current or session.baseline, diff)
+    return JsonReply(*parts, headers=headers)
+
+
+async def state(call: Call) -> Response:
+    if call.from_page:
+        return await page_api.state(call)
+    shape = call.site.app.state_reply if call.legacy else "envelope"
+    if shape == "same_as_go":
+        return await go(call)
+    session, headers = await _read(call)
+    session = session or Session()
+    return state_reply(shape, call.key.sid, session.baseline, session.current, headers)
+
+
+async def revisions(call: Call) -> Response:
+    session = await call.session()
+    listed = await history.revisions(call.hub.store, call.key, call.number("after") or 0)
+    return json_reply({"revisions": listed}, headers=None if session and session.rev else _UNKNOWN)
+
+
+async def session_diff(call: Call, session: Session, kind: str) -> bytes:
+    """The diff of the session that `call` names. Only diffs are cached: states are at hand."""
+    hub, app = call.hub, call.site.app
+    cached = hub.diffs.get((call.key, kind))
+    if cached and cached[0] == session.stamp:
+        return cached[1]
+    baseline = session.baseline or codec.EMPTY
+    current = session.current or baseline
+    try:
+        if kind == "deep":
+            # Each thread that runs Python takes a share of the interpreter from the event loop.
+            async with hub.turns("deep"):
+                diff = await asyncio.to_thread(diff_text, kind, baseline, current, app)
+        else:
+            size = len(baseline) + len(current)
+            diff = await sized_call(size // 2, lambda: diff_text(kind, baseline, current, app))
+    except (RecursionError, ValueError) as error:
+        raise BadInput(
+            f"cannot make a {kind} diff of this state ({error}): use diff=none"
+        ) from None
+    hub.diffs.put((call.key, kind), (session.stamp, diff), len(diff))
+    return diff
+
+
+async def _read(call: Call) -> tuple[Session | None, dict[str, str]]:
+    """The session once its pages have saved, and the headers that describe it."""
+    hub, key = call.hub, call.key
+    watching = call.param("wait") == "0"
+    rev = call.number("rev")
+    quiet = watching or rev is not None or await hub.sessions.quiet(key)
+    session = await call.session()
+    if rev is not None:
+        if session is None:
+            raise NotFound(f"there is no {key}, so it has no revisions")
+        session = await history.revision(hub.store, key, rev)
+
+    headers = {}
+    flags = session.flags if session else ()
+    if not quiet:
+        flags = tuple({*flags, "not_quiet"})
+        detail = f"a page was still busy {QUIET_SECONDS} s after its state was asked for"
+        await hub.audit.record(key, "not_quiet", detail)
+    if flags:
+        headers["X-Hub-Flags"] = ", ".join(sorted(flags))
+    if session and session.baseline is not None:
+        headers["X-Hub-Rev"] = str(session.rev)
+    else:
+        headers |= _UNKNOWN
+        if call.episode and not watching:
+            await hub.audit.record(key, "unknown_sid", "a harness read a sid that was never set")
+    return session, headers
+
+
+async def _unseeded(call: Call) -> bytes:
+    if call.legacy and call.site.app.fresh_go != "default":
+        return codec.EMPTY
+    return await call.hub.default(call.site) or codec.EMPTY

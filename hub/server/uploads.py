@@ -1,0 +1,127 @@
+"""Taking uploads, in the standard shape and in those that some bundles expect."""
+
+import asyncio
+import errno
+import hashlib
+import io
+import os
+import re
+import unicodedata
+from datetime import UTC, datetime
+from typing import IO, Any
+from urllib.parse import quote
+
+from starlette.datastructures import Headers, UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.responses import Response
+
+from hub.bundles.assets import media_type
+from hub.errors import BadInput, DiskFull, Forbidden, Unavailable
+from hub.server.access import check_private
+from hub.server.bodies import chunks, read_body
+from hub.server.call import Call
+from hub.server.masks import files_path, shown_sid
+from hub.server.replies import json_reply
+from hub.sessions.pages import reason
+
+_LONGEST_STEM = 100
+
+
+async def upload(call: Call) -> Response:
+    await _check(call)
+    content_type = call.header(b"content-type")
+    if content_type.lower().startswith("multipart/form-data"):
+        return json_reply({"success": True, "files": await _store_form(call)})
+    if call.site.page.uploads in ("multipart", "none") and call.param("filename") is None:
+        raise BadInput("an upload must be multipart/form-data, or name its file with ?filename=")
+    file = await _store_body(call)
+    # One reply that has the fields of every raw shape.
+    named = {"filename": file["stored_name"], "url": file["url"]}
+    return json_reply({"success": True, "sid": shown_sid(call) or None, **named, "files": [file]})
+
+
+async def listing(call: Call) -> Response:
+    files = [
+        {
+            "name": file.name,
+            "size": file.size,
+            "url": _url(call, file.name),
+            "updatedAt": datetime.fromtimestamp(file.time, UTC).isoformat(timespec="milliseconds"),
+        }
+        for file in await call.hub.store.uploads(call.key)
+    ]
+    return json_reply({"sid": shown_sid(call) or None, "files": files})
+
+
+async def _check(call: Call) -> None:
+    check_private(call, await call.session())
+    if call.from_page and call.episode and call.episode.sealed:
+        await call.hub.pages.refuse(call.key, "sealed_write")
+        raise Forbidden(f"the hub {reason('sealed_write')}")
+
+
+async def _store_form(call: Call) -> list[dict[str, Any]]:
+    # Starlette's parser has no limit of its own on a file's size.
+    stream = chunks(call, call.hub.settings.max_upload, "--max-upload")
+    try:
+        form = await MultiPartParser(Headers(scope=call.scope), stream).parse()
+    except MultiPartException as error:
+        raise BadInput(f"the upload cannot be read: {error.message}") from None
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise DiskFull("the disk for temporary files is full: free some space") from None
+        raise Unavailable(f"cannot hold the upload in a temporary file: {error.strerror}") from None
+    try:
+        files = [part for _, part in form.multi_items() if isinstance(part, UploadFile)]
+        if not files:
+            raise BadInput("the upload has no whole file in it: give a part a filename")
+        # The parser rewinds a file when it reaches its end, and accepts a body that lacks one.
+        if any(file.file.tell() for file in files):
+            raise BadInput("the upload is cut short: its last part has no closing boundary")
+        return [await _store(call, f.filename or "", f.file, f.content_type) for f in files]
+    finally:
+        await form.close()
+
+
+async def _store_body(call: Call) -> dict[str, Any]:
+    content = await read_body(call, call.hub.settings.max_upload, "--max-upload")
+    name = call.param("filename") or call.header(b"x-filename") or "upload"
+    return await _store(call, name, io.BytesIO(content), call.header(b"content-type"))
+
+
+async def _store(
+    call: Call, name: str, content: IO[bytes], content_type: str | None
+) -> dict[str, Any]:
+    digest, size = await asyncio.to_thread(_measure, content)
+    # By content, not by chance, so that the same actions give the same state.
+    stored_name = f"{digest[:8]}_{_safe_name(name)}"
+    await call.hub.sessions.ensure(call.key)
+    await call.hub.store.put_upload(call.key, stored_name, content)
+    return {
+        "original_name": name,
+        "stored_name": stored_name,
+        "size": size,
+        "content_type": content_type or media_type(name) or "application/octet-stream",
+        "url": _url(call, stored_name),
+    }
+
+
+def _measure(content: IO[bytes]) -> tuple[str, int]:
+    digest = hashlib.sha256()
+    while block := content.read(1024 * 1024):
+        digest.update(block)
+    size = content.tell()
+    content.seek(0)
+    return digest.hexdigest(), size
+
+
+def _safe_name(name: str) -> str:
+    """Letters, marks and digits of any script stay, so that a download keeps its name."""
+    name = unicodedata.normalize("NFC", re.split(r"[/\\]", name)[-1])
+    kept = "".join(c if c in "._-" or unicodedata.category(c)[0] in "LMN" else "_" for c in name)
+    stem, suffix = os.path.splitext(kept)
+    return stem[:_LONGEST_STEM] + suffix[:20] or "file"
+
+
+def _url(call: Call, name: str) -> str:
+    return files_path(shown_sid(call)) + quote(name)

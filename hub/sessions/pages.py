@@ -1,0 +1,116 @@
+"""The hub's side of the page runtime: a page opens, signals input, and saves."""
+
+import time
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hub.sessions.audit import Audit
+from hub.sessions.episodes import Episodes
+from hub.sessions.service import Sessions, Target
+from hub.settings import Settings
+from hub.state import saves
+from hub.state.saves import Page, Save
+from hub.state.session import Session
+from hub.store.base import Key
+from hub.store.memory import sized_call
+
+#: A busy page renews its signal, so only a page that has died lets it lapse.
+LEASE_SECONDS = 5
+
+_REASONS = {
+    "stale_write": "refused a page that was opened before the harness last wrote",
+    "sealed_write": "refused a page's write, because the episode is sealed",
+    "seed_destroyed": "refused a save that would have replaced the seed as the page loaded",
+    "lost_write": "a page could not deliver a save",
+}
+
+
+class Outcome(NamedTuple):
+    session: Session
+    #: The flag that says why the request was refused.
+    refusal: str | None = None
+
+
+def reason(flag: str) -> str:
+    return _REASONS[flag]
+
+
+class Pages:
+    def __init__(
+        self, sessions: Sessions, episodes: Episodes, audit: Audit, settings: Settings
+    ) -> None:
+        self._sessions = sessions
+        self._episodes = episodes
+        self._audit = audit
+        self._settle = settings.baseline == "settled"
+
+    async def open(self, key: Key, url: str, *, visit: bool) -> Session:
+        # The page that this one replaces may still be delivering its last save.
+        await self._sessions.quiet(key)
+
+        async def change(session: Session) -> Session:
+            return saves.loaded(session, url, visit=visit, now=time.time())
+
+        return await self._sessions.update(key, change)
+
+    async def mark(self, key: Key, page: Page, turn: int, *, busy: bool) -> None:
+        await self._sessions.store.mark_page(key, page.id, turn, busy=busy, lease=LEASE_SECONDS)
+
+    async def touch(self, key: Key, page: Page) -> Outcome:
+        """The page has input, which ends settling."""
+
+        async def change(session: Session) -> Session:
+            ends = session.settling and session.epoch == page.epoch
+            return replace(session, settling=False, landings=()) if ends else session
+
+        session = await self._sessions.update(key, change)
+        if session.epoch != page.epoch:
+            return await self.refuse(key, "stale_write")
+        return Outcome(session)
+
+    async def save(self, target: Target, page: Page, save: Save, size: int) -> Outcome:
+        refusal = None
+
+        async def change(session: Session) -> Session:
+            nonlocal refusal
+            # Asked after the session is loaded: sealing then changes each session's stamp.
+            if await self._episodes.is_sealed(target.key.episode):
+                refusal = "sealed_write"
+                return session
+            if session.epoch != page.epoch:
+                refusal = "stale_write"
+                return session
+            compares = session.settling or session.baseline is None
+            default = await target.default() if compares else None
+            after, taken = await sized_call(
+                size + len(session.current or b""),
+                lambda: saves.saved(session, page, save, default=default, settle=self._settle),
+            )
+            refusal = None if taken else "seed_destroyed"
+            if not taken or after.current == (session.current or session.baseline):
+                return after
+            action = "settle" if after.settling else "set_current"
+            return replace(
+                after, rev=session.rev + 1, time=time.time(), source="page", action=action
+            )
+
+        session = await self._sessions.update(target.key, change)
+        return await self.refuse(target.key, refusal) if refusal else Outcome(session)
+
+    async def lost(self, key: Key, page: Page, number: int) -> None:
+        """The page has given up on its save of that number, which may have arrived after all."""
+        session = await self._sessions.store.load(key)
+        missing = (
+            session and session.epoch == page.epoch and saves.last_save(session, page) < number
+        )
+        if missing and not await self._episodes.is_sealed(key.episode):
+            await self.refuse(key, "lost_write")
+
+    async def refuse(self, key: Key, flag: str) -> Outcome:
+        async def change(session: Session) -> Session:
+            return saves.flagged(session, flag) if session.stamp else session
+
+        session = await self._sessions.update(key, change)
+        await self._audit.record(key, flag, reason(flag), cause=session.epoch)
+        return Outcome(session, flag)

@@ -1,0 +1,130 @@
+"""Reading and writing sessions: one change at a time, each a revision."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hub.catalog import App
+from hub.errors import NotFound
+from hub.sessions.history import revision
+from hub.settings import Settings
+from hub.state.actions import Command, apply_command, needs_default, new_epoch
+from hub.state.session import Session
+from hub.store.base import Key, Outdated, Store
+from hub.store.memory import Locks, sized_call
+
+#: How long a read waits for a page that has had input to finish saving.
+QUIET_SECONDS = 2
+_POLL_SECONDS = 0.01
+
+_NEW = Session()
+
+
+class Target(NamedTuple):
+    """A session, and the rules that hold for it."""
+
+    key: Key
+    app: App
+    legacy: bool
+    default: Callable[[], Awaitable[bytes | None]]
+
+
+class Sessions:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store = store
+        self.locks = Locks()
+        self._max_depth = settings.max_depth
+
+    async def update(self, key: Key, change: Callable[[Session], Awaitable[Session]]) -> Session:
+        """Store what `change` makes of the session, or nothing if it returns its argument.
+
+        It is called again if another hub wrote meanwhile. A new session has an empty `stamp`.
+        """
+        async with self.locks(key):
+            while True:
+                stored = await self.store.load(key)
+                before = stored or _NEW
+                after = await change(before)
+                if after is before:
+                    return before
+                stamp = secrets.token_hex(8)
+                after = replace(after, stamp=stamp, epoch=after.epoch or stamp)
+                try:
+                    await self.store.commit(key, stored, after)
+                except Outdated:
+                    continue
+                return after
+
+    async def write(
+        self,
+        target: Target,
+        command: Command,
+        *,
+        admit: Callable[[Session], object] | None = None,
+        private: bool = False,
+    ) -> Session:
+        """A harness's write. `admit` sees the stored session first, and raises to refuse."""
+        if command.action == "delete":
+            await self.delete(target.key)
+            return _NEW
+
+        async def change(session: Session) -> Session:
+            if admit:
+                admit(session)
+            if command.action == "reset" and session.baseline is None:
+                return session
+            after = await self._apply(target, session, command)
+            return replace(
+                after,
+                rev=session.rev + 1,
+                time=time.time(),
+                action=command.action,
+                epoch="",
+                private=session.private or private,
+            )
+
+        return await self.update(target.key, change)
+
+    async def _apply(self, target: Target, session: Session, command: Command) -> Session:
+        if command.action == "restore":
+            if not session.stamp:
+                raise NotFound(f"there is no {target.key}, so it has no revisions")
+            past = await revision(self.store, target.key, command.rev)
+            return new_epoch(session, past.baseline, past.current)
+        default = await target.default() if needs_default(session, command) else None
+        parses = command.merge or command.action == "patch"
+        return await sized_call(
+            len(session.current or b"") + len(command.state) + len(command.patch) if parses else 0,
+            lambda: apply_command(
+                session,
+                command,
+                default=default,
+                legacy=target.app.legacy if target.legacy else None,
+                max_depth=self._max_depth,
+            ),
+        )
+
+    async def ensure(self, key: Key) -> None:
+        """Uploads need a session, so that they are listed, forked and expired with it."""
+
+        async def change(session: Session) -> Session:
+            return session if session.stamp else Session(time=time.time())
+
+        await self.update(key, change)
+
+    async def delete(self, key: Key) -> None:
+        async with self.locks(key):
+            await self.store.delete(key)
+
+    async def quiet(self, key: Key) -> bool:
+        """Wait for the session's pages to save. False if one is still busy after the limit."""
+        deadline = time.monotonic() + QUIET_SECONDS
+        while await self.store.is_busy(key):
+            if time.monotonic() > deadline:
+                return False
+            await asyncio.sleep(_POLL_SECONDS)
+        return True

@@ -1,0 +1,125 @@
+"""Applying what a page changed. static/runtime/changes.js works the changes out.
+
+A page sends changes, not its whole state, so that two tabs cannot erase each other's work: on
+the state that it started from they give exactly the page's, and on a newer one they keep the rest.
+A change to something that another tab has removed is dropped.
+"""
+
+from typing import Any
+
+from hub.errors import BadInput
+from hub.state import codec
+from hub.state.diff import same
+
+Change = dict[str, Any]
+
+
+def apply_change(state: bytes, change: Change) -> bytes:
+    """Only the top-level members that the change names are parsed."""
+    try:
+        parts = codec.members(state)
+        for key, inner in change["keys"]:
+            if type(key) is not str:
+                raise TypeError("a key is not text")
+            if inner is None:
+                parts.pop(key, None)
+            elif "to" in inner:
+                parts[key] = codec.dumps(inner["to"])
+            elif key in parts:
+                parts[key] = codec.dumps(_changed(codec.loads(parts[key]), inner))
+        return codec.join(_in_order(parts, change.get("order")))
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise BadInput(f"the save is malformed ({error}): reload the page") from None
+
+
+def _changed(value: Any, change: Change) -> Any:
+    if "to" in change:
+        return change["to"]
+    if "keys" in change:
+        return _changed_object(value, change) if type(value) is dict else value
+    if type(value) is not list:
+        return value
+    if "items" in change:
+        return _changed_items(value, change)
+    if "at" in change:
+        for index, inner in change["at"]:
+            if index < len(value):
+                value[index] = _changed(value[index], inner)
+        return value
+    return _spliced(value, change)
+
+
+def _changed_object(value: dict[str, Any], change: Change) -> dict[str, Any]:
+    for key, inner in change["keys"]:
+        if inner is None:
+            value.pop(key, None)
+        elif "to" in inner or key in value:
+            value[key] = _changed(value.get(key), inner)
+    return _in_order(value, change.get("order"))
+
+
+def _in_order(value: dict[str, Any], order: list[str] | None) -> dict[str, Any]:
+    """Key order is never a diff, but an app may list things in it."""
+    return {key: value[key] for key in order if key in value} | value if order else value
+
+
+def _id(item: Any) -> str | int | None:
+    name = item.get("id") if type(item) is dict else None
+    if type(name) is float and name.is_integer():
+        return int(name)
+    return name if type(name) in (str, int) else None
+
+
+def _changed_items(items: list[Any], change: Change) -> list[Any]:
+    """An array whose elements each have an id."""
+    edits = dict(change["items"])
+    kept = []
+    for item in items:
+        if (name := _id(item)) not in edits:
+            kept.append(item)
+        elif (edit := edits.pop(name)) is not None:
+            kept.append(_changed(item, edit))
+    if order := change.get("order"):
+        rank = {name: at for at, name in enumerate(order)}
+        moved = iter(sorted((i for i in kept if _id(i) in rank), key=lambda i: rank[_id(i)]))
+        kept = [next(moved) if _id(item) in rank else item for item in kept]
+
+    # Two tabs can give one id to different things, and then both stay.
+    present = {_id(item): item for item in kept}
+
+    def new(run: list[Any]) -> list[Any]:
+        return [item for item in run if not same(present.get(_id(item)), item)]
+
+    runs = {after: new(run) for after, run in change.get("inserted", ())}
+    result = runs.pop(None, [])
+    for item in kept:
+        result.append(item)
+        result += runs.pop(_id(item), ())
+    orphans = [item for run in runs.values() for item in run]
+    return result + orphans + new(change.get("appended", []))
+
+
+def _spliced(items: list[Any], change: Change) -> list[Any]:
+    start, removed, inserted = change["start"], change["removed"], change["inserted"]
+    if len(items) == change["length"] and _match(items[start : start + len(removed)], removed):
+        return items[:start] + inserted + items[start + len(removed) :]
+    at = len(items) if start + len(removed) == change["length"] else start
+    for value in removed:
+        found = next((i for i, item in enumerate(items) if _match(item, value)), None)
+        if found is not None:
+            del items[found]
+            at = min(at, found)
+    return items[:at] + inserted + items[at:]
+
+
+def _match(stored: Any, sent: Any) -> bool:
+    """A page reads every number as a double, so it sends a 20-digit one back rounded."""
+    return same(stored, sent) or same(_rounded(stored), _rounded(sent))
+
+
+def _rounded(value: Any) -> Any:
+    if type(value) is dict:
+        return {key: _rounded(item) for key, item in value.items()}
+    if type(value) is list:
+        return [_rounded(item) for item in value]
+    return float(value) if type(value) is int and value.bit_length() < 1024 else value

@@ -1,0 +1,72 @@
+import uuid
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from hub.browser.chromium import launch_options
+from hub.client.connection import blocking_http
+from hub.launch import launch_hub
+
+FIXTURE_APPS = Path(__file__).with_name("fixture_apps")
+FIXTURE_FLAGS = ("--apps", FIXTURE_APPS, "--catalog", FIXTURE_APPS / "catalog.toml")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--apps", type=Path, help="also check every bundle that is built in this folder")
+
+
+@pytest.fixture(scope="session")
+def hub():
+    """A hub with the built-in apps and the fixture apps."""
+    with launch_hub(*FIXTURE_FLAGS) as running:
+        yield running
+        assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture
+def start_hub():
+    """Starts hubs that end with the test."""
+    with ExitStack() as stack:
+        yield lambda *flags, **options: stack.enter_context(launch_hub(*flags, **options))
+
+
+@pytest.fixture
+def sid():
+    return str(uuid.uuid4())
+
+
+@pytest.fixture(scope="session")
+def http(hub):
+    with blocking_http(hub.url) as client:
+        client.base_url = hub.url
+        yield client
+
+
+@pytest.fixture(scope="session")
+def admin(hub):
+    with blocking_http(hub.url) as client:
+        client.base_url = hub.url
+        client.headers["Authorization"] = f"Bearer {hub.token}"
+        yield client
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(**launch_options())
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def context(browser):
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        context.set_default_timeout(30_000)
+        yield context
+
+
+@pytest.fixture
+def page(context):
+    return context.new_page()
