@@ -70,9 +70,9 @@ def find_sessions(root: Path, known_apps: set[str]) -> dict[Key, PlainSession]:
     """Those of one app, if `root` is its folder; else those of each folder in `root`."""
     root = root.resolve()
     folder = root.parent if root.name == STATES and any(root.glob("*.json")) else root
-    if _is_project(folder) or app_name(folder.name) in known_apps:
-        if found := _sessions_of(folder):
-            return found
+    is_one_app = _is_project(folder) or app_name(folder.name) in known_apps
+    if is_one_app and (found := _sessions_of(folder)):
+        return found
     found = {}
     for folder in _visible(root):
         sessions = _sessions_of(folder) if folder.is_dir() else {}

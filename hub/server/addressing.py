@@ -69,9 +69,8 @@ class Addressing:
 
     def _own_address(self, call: Call) -> Site | None:
         """The app whose own port or host this is."""
-        if self._hub.ports and (server := call.scope.get("server")):
-            if site := self._hub.ports.get(server[1]):
-                return site
+        if (server := call.scope.get("server")) and (site := self._hub.ports.get(server[1])):
+            return site
         if self._domain and (host := call.host.partition(":")[0]).endswith(self._domain):
             return self._hub.sites.find(host.removesuffix(self._domain))
         return None

@@ -25,7 +25,7 @@ _FILE_NAME = re.compile(r"\.|^[0-9a-f]{8}_")
 
 
 class Dispatcher:
-    """Middleware in place of Starlette's router, which knows nothing of hosts, ports or episodes."""
+    """Takes the place of Starlette's router, which knows nothing of ports or episodes."""
 
     def __init__(self, app: ASGIApp, hub: Services, addressing: Addressing) -> None:
         self._app = app

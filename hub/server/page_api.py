@@ -59,6 +59,7 @@ async def open_page(call: Call) -> Response:
         "epoch": session.epoch,
         "rev": session.rev,
         "writer": session.writer,
+        "settling": session.settling,
         "private": call.by_cookie,
         "guarded": call.guarded,
         "now": None if start is None else (start + now - (session.opened or now)) * 1000,

@@ -46,7 +46,7 @@ class GuardedProtocol(HttpToolsProtocol):
         super().on_message_complete()
 
     def _look(self) -> None:
-        """One timer a connection, not one a request. The handler times a body that it is reading."""
+        """One timer a connection, not one a request. A handler times its own body."""
         answering = self.cycle is not None and not self.cycle.response_complete
         # Between requests, uvicorn's own keep-alive timer is running.
         if answering or self.timeout_keep_alive_task or self._requests != self._requests_seen:

@@ -100,7 +100,7 @@ def _changed_items(items: list[Any], change: Change) -> list[Any]:
 
 
 def _spliced(items: list[Any], change: Change) -> list[Any]:
-    start, removed, inserted = change["start"], change["removed"], change["inserted"]
+    start, removed, inserted = change["start"], change["removed"], list(change["inserted"])
     if len(items) == change["length"] and _match(items[start : start + len(removed)], removed):
         return items[:start] + inserted + items[start + len(removed) :]
     at = len(items) if start + len(removed) == change["length"] else start

@@ -11,7 +11,7 @@ MAX_EVENTS = 1000
 
 
 class Key(NamedTuple):
-    """Names a session. An empty episode is the hub's own namespace; an empty sid, the shared one."""
+    """Names a session. An empty episode is the hub's own; an empty sid, the shared session."""
 
     episode: str
     app: str

@@ -142,8 +142,10 @@ def _encode_part(state: bytes | None, before: bytes | None, reference: bytes) ->
     replaced = reference[head : len(reference) - tail]
     if len(replaced) > _SMALL:
         compressor = zstandard.ZstdCompressor(level=1, dict_data=_dictionary(replaced))
-    elif not (compressor := getattr(_per_thread, "compressor", None)):
-        compressor = _per_thread.compressor = zstandard.ZstdCompressor(level=1)
+    else:
+        if not hasattr(_per_thread, "compressor"):
+            _per_thread.compressor = zstandard.ZstdCompressor(level=1)
+        compressor = _per_thread.compressor
     # The closing mark keeps a whole record from ending in zeros, like a torn one.
     return b"z%b%b." % (_SHARED.pack(head, tail), compressor.compress(middle))
 

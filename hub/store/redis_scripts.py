@@ -34,7 +34,7 @@ end
 """
 )
 
-# ARGV[3:]: the stamp that the caller has cached, and 1 for a use. Returns the records that it lacks.
+# ARGV[3:]: the caller's cached stamp, and 1 for a use. Returns the records that it lacks.
 LOAD = (
     _UNLESS_LOST
     + """

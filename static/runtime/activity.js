@@ -1,0 +1,151 @@
+// Whether the page still has work under way that could end in a save.
+
+import { elapsed, nativeClearTimeout, nativeTimeout, wrapMethod } from "./native.js";
+
+/** A longer timer is no save's delay. */
+const LONGEST_DELAY = 1000;
+/** How far a chain of timers is followed, in their own delays: a slow machine must not cut it. */
+const LONGEST_CHAIN = 1500;
+const FRAME = 16;
+/** A turn of the event loop that takes longer than this had other work in it. */
+const IDLE_TURN = 4;
+const IDLE_TURNS = 4;
+const MOST_TURNS = 60;
+
+/** @type {Map<number, {run: () => void, delay: number, awaited: boolean}>} */
+const shortTimers = new Map();
+/** @type {(() => void)[]} */
+let waiters = [];
+let working = false;
+let pending = 0;
+let chainTime = 0;
+/** Counts every start and end of work. */
+let happenings = 0;
+
+/** Something has happened that the app may answer with a save. */
+export function startWork() {
+  chainTime = 0;
+  happenings++;
+  if (working) return;
+  working = true;
+  void watchForQuiet();
+}
+
+export function isWorking() {
+  return working;
+}
+
+/** @returns {Promise<void>} */
+export function whenQuiet() {
+  return new Promise((resolve) => (working ? waiters.push(resolve) : resolve()));
+}
+
+/** @type {() => void} */
+let wake = () => {};
+
+/** The page is not quiet until the returned function is called. */
+export function holdQuiet() {
+  pending++;
+  happenings++;
+  return releaseQuiet;
+}
+
+function releaseQuiet() {
+  pending--;
+  happenings++;
+  if (!pending) wake();
+}
+
+/**
+ * @template T
+ * @param {Promise<T>} work
+ */
+export function awaited(work) {
+  return work.finally(holdQuiet());
+}
+
+const turns = new MessageChannel();
+
+/** One turn of the event loop, in the queue that React schedules its work on. */
+function nextTurn() {
+  return new Promise((resolve) => {
+    turns.port1.onmessage = resolve;
+    turns.port2.postMessage(null);
+  });
+}
+
+async function watchForQuiet() {
+  for (let seen = -1; pending || seen !== happenings; ) {
+    if (pending) await new Promise((resolve) => (wake = () => resolve(null)));
+    seen = happenings;
+    // A hidden tab's timers are held for a second.
+    if (!document.hidden) await new Promise((resolve) => nativeTimeout(resolve, 2 * FRAME));
+    for (let idle = 0, turn = 0; idle < IDLE_TURNS && turn < MOST_TURNS; turn++) {
+      const start = elapsed();
+      await nextTurn();
+      idle = elapsed() - start < IDLE_TURN ? idle + 1 : 0;
+    }
+  }
+  working = false;
+  const resolvers = waiters;
+  waiters = [];
+  for (const resolve of resolvers) resolve();
+}
+
+/** Run the short timers now, so that a save that one of them would make is made. */
+export function hurryTimers() {
+  const due = [...shortTimers].sort(([, one], [, other]) => one.delay - other.delay);
+  for (const [id, timer] of due) {
+    if (!shortTimers.has(id)) continue;
+    nativeClearTimeout(id);
+    try {
+      timer.run();
+    } catch (error) {
+      reportError(error);
+    }
+  }
+}
+
+/** @param {number} id */
+function forgetTimer(id) {
+  if (shortTimers.get(id)?.awaited) releaseQuiet();
+  shortTimers.delete(id);
+}
+
+export function watchActivity() {
+  wrapMethod(globalThis, "setTimeout", (original, _, [handler, written, ...args]) => {
+    const delay = Math.max(Number(written) || 0, 0);
+    if (typeof handler !== "function" || delay > LONGEST_DELAY) {
+      return original(handler, written, ...args);
+    }
+    const end = chainTime + Math.max(delay, FRAME);
+    const isAwaited = working && end <= LONGEST_CHAIN;
+    const run = () => {
+      if (isAwaited) chainTime = Math.max(chainTime, Math.min(end, chainTime + delay + FRAME));
+      forgetTimer(id);
+      handler.apply(globalThis, args);
+    };
+    const id = original(run, written);
+    shortTimers.set(id, { run, delay, awaited: isAwaited });
+    if (isAwaited) holdQuiet();
+    return id;
+  });
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    wrapMethod(globalThis, name, (original, _, [id]) => {
+      forgetTimer(Number(id));
+      original(id);
+    });
+  }
+
+  for (const name of ["readAsDataURL", "readAsText", "readAsArrayBuffer", "readAsBinaryString"]) {
+    wrapMethod(FileReader.prototype, name, (original, reader, args) => {
+      original.apply(reader, args);
+      reader.addEventListener("loadend", holdQuiet(), { once: true });
+    });
+  }
+  for (const owner of [Blob.prototype, Response.prototype]) {
+    for (const name of ["text", "json", "blob", "arrayBuffer"]) {
+      wrapMethod(owner, name, (original, self, args) => awaited(original.apply(self, args)));
+    }
+  }
+}

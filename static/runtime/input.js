@@ -1,0 +1,99 @@
+// Telling the hub of input, so that /go waits for the save that follows it.
+
+import { hurryTimers, isWorking, startWork, whenQuiet } from "./activity.js";
+import { standing, startAgain, tellHub, tellHubNow } from "./link.js";
+import { elapsed, wrapMethod } from "./native.js";
+import { rememberSid } from "./place.js";
+import { saveNow, saveOnClosing } from "./saver.js";
+import { storeItem } from "./storage.js";
+
+const INPUT_EVENTS = `pointerdown pointerup mousedown mouseup click dblclick auxclick contextmenu
+  wheel touchstart touchend keydown keyup beforeinput input change submit compositionend cut paste
+  dragstart drop dragend`.split(/\s+/);
+/** Well inside the hub's lease on a busy page. */
+const RENEWAL = 2000;
+
+let inputTurn = 0;
+/** @type {number | null} When the hub was last told that the page is busy; null if it is not. */
+let toldBusyAt = null;
+
+/** @param {string} kind */
+const signalOf = (kind) => JSON.stringify({ kind, turn: inputTurn });
+
+/** Returns false if the page is out of date, and the input must not reach the app. */
+export function noteInput() {
+  if (standing.abandoned) return false;
+  if (!standing.touched) {
+    // What the app did on loading has to be saved apart from what the agent is about to do.
+    hurryTimers();
+    saveNow();
+    standing.touched = true;
+  }
+  startWork();
+  if (toldBusyAt !== null && elapsed() - toldBusyAt < 1.5 * RENEWAL) return true;
+
+  // A link that is opened in a new tab finds its sid there.
+  rememberSid(storeItem);
+  inputTurn++;
+  // Blocking, so that whoever sent the input cannot reach /go before the hub knows of it.
+  if (tellHubNow("/_hub/signal", signalOf("input")).body.stale) startAgain();
+  if (standing.abandoned) return false;
+  if (toldBusyAt === null) void stayBusy();
+  toldBusyAt = elapsed();
+  return true;
+}
+
+async function stayBusy() {
+  const renewing = setInterval(() => {
+    toldBusyAt = elapsed();
+    void tellHub("/_hub/signal", signalOf("busy"));
+  }, RENEWAL);
+  while (isWorking()) await whenQuiet();
+  clearInterval(renewing);
+  toldBusyAt = null;
+  void tellHub("/_hub/signal", signalOf("quiet"), true);
+}
+
+async function catchUp() {
+  if (document.hidden || standing.abandoned) return;
+  const turn = inputTurn;
+  const { body } = await tellHub("/_hub/signal", signalOf("look"));
+  // A reload would interrupt work that has begun meanwhile, and its saves merge anyway.
+  const isIdle = turn === inputTurn && toldBusyAt === null;
+  if (isIdle && (body.stale || body.behind)) startAgain();
+}
+
+export function watchInput() {
+  /** @param {Event} event */
+  const onInput = (event) => {
+    if (noteInput()) return;
+    event.stopImmediatePropagation();
+    if (event.type !== "wheel" && event.type !== "touchstart") event.preventDefault();
+  };
+  for (const type of INPUT_EVENTS) addEventListener(type, onInput, true);
+
+  // Answering a dialog is input that no event reports.
+  for (const name of ["alert", "confirm", "prompt"]) {
+    wrapMethod(globalThis, name, (original, _, args) => {
+      const answer = original(...args);
+      noteInput();
+      return answer;
+    });
+  }
+
+  addEventListener("focus", catchUp);
+  document.addEventListener("visibilitychange", () => {
+    // A hidden tab's timers are held back, and with them its save.
+    if (document.hidden) hurryTimers();
+    else void catchUp();
+  });
+  addEventListener("pageshow", (event) => event.persisted && startAgain());
+
+  const close = () => saveOnClosing(toldBusyAt === null ? 0 : inputTurn);
+  const beforeTheApp = () => {
+    hurryTimers();
+    // Added now, it runs after the app's own listeners.
+    addEventListener("pagehide", close, { once: true });
+  };
+  addEventListener("pagehide", beforeTheApp, true);
+}
