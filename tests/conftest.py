@@ -10,7 +10,7 @@ from hub.client.connection import blocking_http
 from hub.launch import launch_hub
 
 FIXTURE_APPS = Path(__file__).with_name("fixture_apps")
-FIXTURE_FLAGS = ("--apps", FIXTURE_APPS, "--catalog", FIXTURE_APPS / "catalog.toml")
+FIXTURE_FLAGS = ("--apps", FIXTURE_APPS)
 
 
 def pytest_addoption(parser):

@@ -90,5 +90,7 @@ export function rewriteElements() {
       }
     }
   });
-  observer.observe(document, { subtree: true, childList: true, attributeFilter: ["style"] });
+  // Once the page itself is parsed: the hub has already rewritten that.
+  const watched = { subtree: true, childList: true, attributeFilter: ["style"] };
+  document.addEventListener("readystatechange", () => observer.observe(document, watched));
 }

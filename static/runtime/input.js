@@ -29,6 +29,11 @@ export function noteInput() {
     saveNow();
     standing.touched = true;
   }
+  return signalWork();
+}
+
+/** Returns false if the page is out of date. */
+export function signalWork() {
   startWork();
   if (toldBusyAt !== null && elapsed() - toldBusyAt < 1.5 * RENEWAL) return true;
 

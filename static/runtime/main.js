@@ -5,7 +5,7 @@ import { expectState } from "./api.js";
 import { supplyClipboard } from "./clipboard.js";
 import { fixClock } from "./clock.js";
 import { rewriteElements } from "./elements.js";
-import { noteInput, watchInput } from "./input.js";
+import { signalWork, watchInput } from "./input.js";
 import { standing, tellHubNow } from "./link.js";
 import { nativeTimeout } from "./native.js";
 import { routeNavigation } from "./navigation.js";
@@ -76,7 +76,7 @@ function boot() {
   addEventListener("load", holdQuiet(), { once: true });
   startWork();
   // Opening a link can be work in itself, such as reading a message.
-  if (visit && !opening.settling) noteInput();
+  if (visit && !opening.settling) signalWork();
   Object.defineProperty(globalThis, "cuaHub", { value: Object.freeze({ quiet: whenQuiet }) });
 }
 
