@@ -168,7 +168,9 @@ class AsyncEpisode:
 
     async def report(self, *, accept_flags: Accepted = ()) -> Report:
         """Every session's diff, and the audit events. A flagged session raises `Untrustworthy`."""
-        body, _ = await self._connection.call("GET", self._api, expect="sessions")
+        body, _ = await self._connection.call(
+            "GET", self._api, expect="sessions", params={"diff": "flat"}
+        )
         sessions = tuple(
             build(SessionReport, entry, flags=tuple(entry["flags"])) for entry in body["sessions"]
         )
@@ -234,7 +236,7 @@ class AsyncHubClient:
         """An existing episode, such as one that another process forked."""
         url = f"{self.url}/_hub/episodes/{quote(id, safe='')}"
         reply = await self._connection.call(
-            "GET", url, expect="harness_url", params={"diff": "none"}
+            "GET", url, expect="harness_url", params={"diff": "none", "wait": 0}
         )
         return AsyncEpisode(self._connection, reply.body)
 

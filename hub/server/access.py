@@ -2,7 +2,7 @@
 
 import hmac
 from typing import Literal
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from starlette.requests import cookie_parser
 
@@ -22,7 +22,6 @@ Access = Literal[
 
 #: What a hardened session's page knows in place of its sid.
 PUBLIC_SID = "__cua_session__"
-COOKIE = "cua_mock_session"
 
 _TOKEN_ADVICE = "send the admin token as a Bearer or in X-CUA-Admin-Token"
 
@@ -47,16 +46,9 @@ def check_private(call: Call, session: Session | None) -> None:
         raise Forbidden(f"this session is hardened: {_TOKEN_ADVICE}")
 
 
-def cookie_entries(call: Call) -> dict[str, str]:
-    """By app. Browsers share cookies between ports, so one cookie has to serve them all."""
-    entries = {}
-    # The cookie with the longest path comes first, and must win.
-    for cookie in reversed(call.header(b"cookie").split(";")):
-        for entry in cookie_parser(cookie).get(COOKIE, "").split("|"):
-            app, _, secret = entry.rpartition(":")
-            if app:
-                entries[app] = secret
-    return entries
+def cookie_name(app: str) -> str:
+    """Browsers share cookies between ports, and open several apps at once: each has its own."""
+    return f"{quote(app, safe='')}.cua_mock_session"
 
 
 def _has_token(call: Call) -> bool:
@@ -74,12 +66,12 @@ async def _find_session(call: Call, sid: str) -> None:
     call.key = Key(call.episode.id if call.episode else "", call.site.name, sid)
     if call.episode:
         return
-    if sid == PUBLIC_SID:
-        secret = cookie_entries(call).get(call.site.name)
-        key = await call.hub.tickets.holder(secret) if secret else None
-        if key is None or key.app != call.site.name:
-            raise Forbidden("this browser has no hardened session: open its launch URL")
+    # A URL typed into a hardened session's browser may well have no sid.
+    by_cookie = sid == PUBLIC_SID or not (sid or call.is_admin)
+    if by_cookie and (key := await _cookie_holder(call)):
         call.key, call.guarded, call.by_cookie = key, True, True
+    elif sid == PUBLIC_SID:
+        raise Forbidden("this browser has no hardened session: open its launch URL")
     elif not call.is_admin:
         if settings.hardened and not settings.legacy_compat:
             raise Forbidden(f"this hub takes no calls without a token: {_TOKEN_ADVICE}")
@@ -88,22 +80,26 @@ async def _find_session(call: Call, sid: str) -> None:
             check_private(call, await call.session())
 
 
+async def _cookie_holder(call: Call) -> Key | None:
+    secret = cookie_parser(call.header(b"cookie")).get(cookie_name(call.site.name))
+    key = await call.hub.tickets.holder("cookie", secret) if secret else None
+    return key if key and key.app == call.site.name else None
+
+
 async def _refuse(call: Call, access: Access) -> None:
     path = call.scope["path"].rstrip("/").rpartition("/")[2]
+    message = "this page is not available during a task: go back to the app"
     if access == "write":
-        await call.hub.audit.record(
-            call.key, "forged_write", f"refused a write to /{path} from outside the app", cause=path
-        )
-        raise Forbidden("only the app itself can save here")
-    if _followed_link(call):
-        await call.hub.audit.record(
-            call.key, "link_blocked", f"blocked a link to /{path}", cause=""
-        )
+        kind, detail = "forged_write", f"refused a write to /{path} from outside the app"
+        message = "only the app itself can save here"
+    elif _followed_link(call):
+        kind, detail = "link_blocked", f"blocked a link to /{path}"
     else:
-        await call.hub.audit.record(
-            call.key, "graded_read", f"refused an attempt to open /{path}", cause=path
-        )
-    raise Forbidden("this page is not available during a task: go back to the app")
+        kind, detail = "graded_read", f"refused an attempt to open /{path}"
+    # By epoch, so that the next rollout on this sid gets an event of its own.
+    session = await call.session() or Session()
+    await call.hub.audit.record(call.key, kind, detail, cause=f"{path} {session.epoch}")
+    raise Forbidden(message)
 
 
 def _followed_link(call: Call) -> bool:

@@ -14,6 +14,7 @@ from hub.server.validation import site_schema
 from hub.sessions.episodes import Episode, Options, new_episode
 from hub.state import codec
 from hub.state.report import check_kind
+from hub.state.saves import flagged
 from hub.state.session import Session
 from hub.store.base import Key
 
@@ -47,9 +48,12 @@ async def show_episode(call: Call) -> Response:
     hub = call.hub
     call.episode = episode = await hub.episodes.get(call.arguments[0])
     kind = check_kind(call.param("diff") or ("legacy" if call.legacy else "flat"))
+    watching = call.param("wait") == "0"
+    late = [] if watching else await hub.lifecycle.restless(episode, "a report")
     sessions = []
     for key, _ in sorted(await hub.store.sessions(episode.id)):
-        if session := await hub.store.load(key, use=False):
+        if session := await hub.store.load(key, use=not watching):
+            session = flagged(session, "not_quiet") if key in late else session
             call.key, call.site = key, hub.sites.get(key.app)
             diff = await session_diff(call, session, kind)
             sessions.append(b'%b,"state_diff":%b}' % (codec.dumps(_entry(key, session))[:-1], diff))
@@ -71,7 +75,11 @@ async def seal_episode(call: Call) -> Response:
 
 
 async def delete_episode(call: Call) -> Response:
-    await call.hub.episodes.delete(await call.hub.episodes.get(call.arguments[0]))
+    episodes, name = call.hub.episodes, call.arguments[0]
+    try:
+        await episodes.delete(await episodes.get(name))
+    except Damaged:
+        await episodes.erase(name)
     return json_reply({"deleted": True})
 
 

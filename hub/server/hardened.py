@@ -1,31 +1,39 @@
 """Opening a hardened session: a one-time token buys a cookie."""
 
+from urllib.parse import quote
+
 from starlette.responses import Response
 
 from hub.errors import Forbidden
-from hub.server.access import COOKIE, PUBLIC_SID, cookie_entries
+from hub.server.access import PUBLIC_SID, cookie_name
 from hub.server.call import Call
 from hub.server.replies import redirect
 
-# A cookie holds 4 KB.
-_APPS_PER_COOKIE = 40
+_SPENT = "this launch URL is unknown or has been used: set the state again"
 
 
 async def launch(call: Call) -> Response:
     """The token names its app, so this works at the hub's origin as well as under any app."""
-    hub = call.hub
-    key = await hub.tickets.redeem(call.param("token") or "")
-    if key is None:
-        raise Forbidden("this launch URL is unknown or has been used: set the state again")
-    site = hub.sites.get(key.app)
-    at_own_address = not call.episode and getattr(call, "site", None) is site
-    base = call.base if at_own_address else f"{call.root}/{site.name}"
-
-    entries = {} if base else cookie_entries(call)
-    entries.pop(site.name, None)
-    entries[site.name] = await hub.tickets.issue("cookie", key)
-    value = "|".join(f"{app}:{secret}" for app, secret in list(entries.items())[-_APPS_PER_COOKIE:])
-    response = redirect(f"{base}/?sid={PUBLIC_SID}", 302)
-    secure = call.scheme == "https"
-    response.set_cookie(COOKIE, value, path=base or "/", httponly=True, secure=secure)
+    tickets, token = call.hub.tickets, call.param("token") or ""
+    if (key := await tickets.holder("launch", token)) is None:
+        raise Forbidden(_SPENT)
+    response = redirect(f"{_app_base(call, key.app)}/?sid={PUBLIC_SID}", 302)
+    if call.scope["method"] == "HEAD":
+        return response
+    if not await tickets.redeem(token):
+        raise Forbidden(_SPENT)
+    # Not the app's path, which has several spellings.
+    path, secure = call.root or "/", call.scheme == "https"
+    secret = await tickets.issue("cookie", key)
+    response.set_cookie(cookie_name(key.app), secret, path=path, httponly=True, secure=secure)
     return response
+
+
+def _app_base(call: Call, app: str) -> str:
+    here = getattr(call, "site", None)
+    if here and not call.episode:
+        if here.name == app:
+            return call.base
+        if not call.prefix:
+            raise Forbidden(f"this launch URL is for {app}: append it to that app's address")
+    return f"{call.root}/{quote(app)}"

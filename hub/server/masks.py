@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from hub.server.access import PUBLIC_SID
 from hub.server.call import Call
-from hub.sessions.episodes import HARNESS_KEY
+from hub.sessions.episodes import EPISODE_KEY
 
 
 def masked(call: Call, text: bytes) -> bytes:
@@ -12,7 +12,7 @@ def masked(call: Call, text: bytes) -> bytes:
         return text
     if call.episode:
         # Any episode's key: a fork's uploads hold those of its ancestors.
-        return HARNESS_KEY.sub(call.episode.page_key.encode(), text)
+        return EPISODE_KEY.sub(call.episode.page_key.encode(), text)
     return text.replace(files_path(call.key.sid).encode(), files_path(PUBLIC_SID).encode())
 
 
@@ -22,6 +22,22 @@ def unmasked(call: Call, text: bytes) -> bytes:
     if call.episode:
         return text.replace(call.episode.page_key.encode(), call.episode.harness_key.encode())
     return text.replace(files_path(PUBLIC_SID).encode(), files_path(call.key.sid).encode())
+
+
+async def as_stored(call: Call, text: bytes) -> bytes:
+    """What a page sent, with the secrets put back. No error may quote the result."""
+    if not call.guarded:
+        return text
+    if not call.episode:
+        return text.replace(files_path(PUBLIC_SID).encode(), files_path(call.key.sid).encode())
+    page_key, harness_key = call.episode.page_key.encode(), call.episode.harness_key.encode()
+    if page_key not in text:
+        return text
+    # A seed that embeds the page URL itself must get it back unchanged.
+    session = await call.session()
+    seed = (session and session.baseline) or b""
+    keeps = page_key in seed and harness_key not in seed
+    return text if keeps else text.replace(page_key, harness_key)
 
 
 def shown_sid(call: Call) -> str:

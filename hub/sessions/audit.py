@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from hub.errors import Damaged, HubError
 from hub.state import codec
 from hub.store.base import Key, Store
 from hub.store.memory import Cache
@@ -43,5 +44,16 @@ class Audit:
             self._recent.put((key, kind, cause), now, 0)
 
     async def events(self, episode: str) -> list[dict[str, Any]]:
-        events = [codec.loads(text) for text in await self._store.events(episode)]
-        return [{k: v for k, v in event.items() if k != "version"} for event in events]
+        """An event that cannot be read is an error: it may have been an offence."""
+        return [_read(text) for text in await self._store.events(episode)]
+
+
+def _read(text: bytes) -> dict[str, Any]:
+    try:
+        event = dict(codec.loads(text))
+        version = event.pop("version")
+    except (ValueError, TypeError, KeyError, HubError) as error:
+        raise Damaged(f"the audit record is damaged: {error}") from None
+    if version != EVENT_VERSION:
+        raise Damaged("the audit record is from a newer release: upgrade cua-hub")
+    return event

@@ -1,6 +1,7 @@
 """Episodes: private namespaces of sessions, each with a harness key and a page key."""
 
 import hmac
+import logging
 import re
 import secrets
 import time
@@ -9,13 +10,16 @@ from typing import Annotated
 import msgspec
 from msgspec.structs import asdict, replace
 
-from hub.errors import NotFound
+from hub.errors import Damaged, NotFound
 from hub.sessions.notes import Note, read_note
 from hub.settings import Compat, clock_start
 from hub.store.base import Store
 
-#: Finds any episode's harness key. A page key has the same length, so one can replace the other.
-HARNESS_KEY = re.compile(rb"h-[0-9a-f]{16}-[0-9a-f]{32}")
+logger = logging.getLogger("hub")
+
+#: Finds any episode's harness key or page key. All have one length, so each can replace another.
+EPISODE_KEY = re.compile(rb"[hp]-[0-9a-f]{16}-[0-9a-f]{32}")
+HARNESS_KEY = EPISODE_KEY
 
 _KIND = "episode"
 _KEY = re.compile(r"([hp])-([0-9a-f]{16})-[0-9a-f]{32}")
@@ -25,7 +29,8 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What is left out is the hub's own setting."""
 
     compat: Compat | None = None
-    clock: str | None = None
+    # Python's parser takes any character between the date and the time.
+    clock: Annotated[str, msgspec.Meta(pattern="^[ -~]*$")] | None = None
     timezone: str | None = None
     seed: int | None = None
     ttl: Annotated[float, msgspec.Meta(ge=0)] | None = None
@@ -89,12 +94,20 @@ class Episodes:
         return bool(name) and (await self.get(name)).sealed
 
     async def all(self) -> list[Episode]:
-        """Hidden ones too, the newest first."""
-        notes = await self._store.notes(_KIND)
-        found = (read_note(data, Episode, f"episode {name}") for name, data in notes.items())
+        """Hidden ones too, the newest first. One that cannot be read must not hide the rest."""
+        found = []
+        for name, data in (await self._store.notes(_KIND)).items():
+            try:
+                found.append(read_note(data, Episode, f"episode {name}"))
+            except Damaged as error:
+                logger.error(str(error))
         return sorted(found, key=lambda episode: episode.created, reverse=True)
 
     async def delete(self, episode: Episode) -> None:
         await self.put(replace(episode, hidden=True))
-        await self._store.delete_episode(episode.id)
-        await self._store.take_note(_KIND, episode.id)
+        await self.erase(episode.id)
+
+    async def erase(self, name: str) -> None:
+        """Needs no readable record."""
+        await self._store.delete_episode(name)
+        await self._store.take_note(_KIND, name)

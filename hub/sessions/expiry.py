@@ -49,6 +49,9 @@ class Expiry:
                     await self._sweep_sessions(now)
             except HubError as error:
                 logger.error("cannot remove what has expired: %s", error)
+            except Exception:
+                # Nobody awaits this task, so it would end without a word.
+                logger.exception("cannot remove what has expired")
 
     def _ttl_of(self, episode: Episode) -> float:
         return self._ttl if episode.options.ttl is None else episode.options.ttl

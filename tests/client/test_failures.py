@@ -66,9 +66,13 @@ def test_a_reply_from_something_else_raises(impostor, read, reply):
         read(client.session("gmail", "s"))
 
 
-@pytest.mark.parametrize(
-    "flag", ["seed_destroyed", "stale_write", "lost_write", "not_quiet", "from_a_newer_hub"]
-)
+def test_a_refused_late_write_is_reported_but_does_not_raise(impostor):
+    impostor.reply = (200, {"X-Hub-Flags": "sealed_write, stale_write"}, UNCHANGED)
+    with HubClient(impostor.url) as client:
+        assert client.session("gmail", "s").read().flags == ("sealed_write", "stale_write")
+
+
+@pytest.mark.parametrize("flag", ["seed_destroyed", "lost_write", "not_quiet", "from_a_newer_hub"])
 def test_a_flag_raises_until_it_is_accepted(impostor, flag):
     impostor.reply = (200, {"X-Hub-Flags": f"sealed_write, {flag}"}, UNCHANGED)
     with HubClient(impostor.url) as client:
