@@ -1,3 +1,5 @@
+import asyncio
+import shutil
 import uuid
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,7 +16,9 @@ FIXTURE_FLAGS = ("--apps", FIXTURE_APPS)
 
 
 def pytest_addoption(parser):
-    parser.addoption("--apps", type=Path, help="also check every bundle that is built in this folder")
+    parser.addoption(
+        "--apps", type=Path, help="also check every bundle that is built in this folder"
+    )
 
 
 @pytest.fixture(scope="session")
@@ -60,6 +64,18 @@ def browser():
         browser.close()
 
 
+@pytest.fixture(autouse=True)
+def _own_event_loop(request):
+    """Playwright's loop counts as running between its calls, which would stop any other."""
+    running = asyncio._get_running_loop()
+    if running and "browser" not in request.fixturenames:
+        asyncio._set_running_loop(None)
+        yield
+        asyncio._set_running_loop(running)
+    else:
+        yield
+
+
 @pytest.fixture
 def context(browser):
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
@@ -70,3 +86,9 @@ def context(browser):
 @pytest.fixture
 def page(context):
     return context.new_page()
+
+
+@pytest.fixture
+def copy_app(tmp_path):
+    """Copies the fixture app to a folder of this name, whose parent can be mounted."""
+    return lambda name: shutil.copytree(FIXTURE_APPS / "notes_mock", tmp_path / "apps" / name)

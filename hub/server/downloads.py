@@ -15,7 +15,7 @@ from hub.errors import NotFound
 from hub.server.access import admit, check_private
 from hub.server.call import Call
 from hub.server.masks import masked
-from hub.sessions.episodes import HARNESS_KEY
+from hub.sessions.episodes import EPISODE_KEY
 
 _SHARED = "_default"
 _RANGE = re.compile(r"bytes=([0-9]{0,18})-([0-9]{0,18})")
@@ -67,7 +67,7 @@ def _without_secrets(call: Call, content: Path | bytes) -> Path | bytes:
     if content.stat().st_size == 0:
         return content
     with content.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as view:
-        is_clean = HARNESS_KEY.search(view) is None
+        is_clean = EPISODE_KEY.search(view) is None
     return content if is_clean else masked(call, content.read_bytes())
 
 

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from hub.errors import BadInput
 from hub.server.bodies import parse_as, read_as, read_body
 from hub.server.call import Call
-from hub.server.masks import masked, shown_sid, unmasked
+from hub.server.masks import as_stored, masked, shown_sid
 from hub.server.replies import JsonReply, json_reply
 from hub.server.shapes import go_parts, state_reply
 from hub.sessions.episodes import Options
@@ -90,8 +90,11 @@ async def signal(call: Call) -> Response:
 
 
 async def save(call: Call) -> Response:
-    body = unmasked(call, await read_body(call))
+    body = await read_body(call)
+    # Parsed as sent first: an error quotes the body, and must not quote a secret.
     sent, page, pages = await parse_as(call, body, _Saves), _page(call), call.hub.pages
+    if (stored := await as_stored(call, body)) != body:
+        sent = await parse_as(call, stored, _Saves)
     outcome = None
     for each in sent.saves:
         outcome = await pages.save(call.target, page, each, len(body))

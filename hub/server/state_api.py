@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 
+from msgspec.structs import replace
 from starlette.responses import Response
 
 from hub.errors import BadInput, Damaged, NotFound
@@ -108,6 +109,9 @@ async def session_diff(call: Call, session: Session, kind: str) -> bytes:
     cached = hub.diffs.get((call.key, kind))
     if cached and cached[0] == session.stamp:
         return cached[1]
+    if kind == "legacy" and session.source == "harness":
+        # An app's own server reports a volatile path, and a harness changes one on purpose.
+        app = replace(app, volatile=())
     baseline = session.baseline or codec.EMPTY
     current = session.current or baseline
     try:
@@ -131,7 +135,8 @@ async def _read(call: Call) -> tuple[Session | None, dict[str, str]]:
     hub, key = call.hub, call.key
     watching = call.param("wait") == "0"
     rev = call.number("rev")
-    quiet = watching or rev is not None or await hub.sessions.quiet(key)
+    is_final = rev is not None or (call.episode is not None and call.episode.sealed)
+    quiet = watching or is_final or await hub.sessions.quiet(key)
     session = await call.session()
     if rev is not None:
         if session is None:

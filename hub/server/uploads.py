@@ -7,10 +7,12 @@ import io
 import os
 import re
 import unicodedata
+from collections.abc import AsyncGenerator
 from datetime import UTC, datetime
 from typing import IO, Any
 from urllib.parse import quote
 
+from python_multipart.multipart import parse_options_header
 from starlette.datastructures import Headers, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.responses import Response
@@ -25,6 +27,7 @@ from hub.server.replies import json_reply
 from hub.sessions.pages import reason
 
 _LONGEST_STEM = 100
+_END_BYTES = 4096
 
 
 async def upload(call: Call) -> Response:
@@ -61,10 +64,8 @@ async def _check(call: Call) -> None:
 
 
 async def _store_form(call: Call) -> list[dict[str, Any]]:
-    # Starlette's parser has no limit of its own on a file's size.
-    stream = chunks(call, call.hub.settings.max_upload, "--max-upload")
     try:
-        form = await MultiPartParser(Headers(scope=call.scope), stream).parse()
+        form = await MultiPartParser(Headers(scope=call.scope), _whole_form(call)).parse()
     except MultiPartException as error:
         raise BadInput(f"the upload cannot be read: {error.message}") from None
     except OSError as error:
@@ -74,13 +75,21 @@ async def _store_form(call: Call) -> list[dict[str, Any]]:
     try:
         files = [part for _, part in form.multi_items() if isinstance(part, UploadFile)]
         if not files:
-            raise BadInput("the upload has no whole file in it: give a part a filename")
-        # The parser rewinds a file when it reaches its end, and accepts a body that lacks one.
-        if any(file.file.tell() for file in files):
-            raise BadInput("the upload is cut short: its last part has no closing boundary")
+            raise BadInput("the upload has no file in it: give a part a filename")
         return [await _store(call, f.filename or "", f.file, f.content_type) for f in files]
     finally:
         await form.close()
+
+
+async def _whole_form(call: Call) -> AsyncGenerator[bytes, None]:
+    """Starlette's parser has no limit on a file's size, and takes a body that stops short."""
+    end = b""
+    async for chunk in chunks(call, call.hub.settings.max_upload, "--max-upload"):
+        end = (end + chunk[-_END_BYTES:])[-_END_BYTES:]
+        yield chunk
+    boundary = parse_options_header(call.header(b"content-type"))[1][b"boundary"]
+    if b"--%b--" % boundary not in end:
+        raise BadInput("the upload is cut short: its last part has no closing boundary")
 
 
 async def _store_body(call: Call) -> dict[str, Any]:

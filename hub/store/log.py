@@ -5,7 +5,7 @@ A log is `HEADER`, then records. A record is
     length, CRC of the body, CRC of those two     3 x uint32, little-endian
     body: whether it is full (1 byte), then for the metadata and each state a length and a part
 
-A state's part says how to make it: nothing (it is None), `=` (as in the record before), `b` (the
+A state's part says how to make it: `-` (it is None), `=` (as in the record before), `b` (the
 same as the baseline), or `z`, the lengths of the start and end that it shares with the previous
 current state, and the rest in zstd. A full record uses nothing from those before it.
 """
@@ -81,7 +81,8 @@ def split_log(data: bytes, what: str) -> list[bytes]:
         if end > len(data):
             break
         if crc32(memoryview(data)[at + _FRAME.size : end]) != body_crc:
-            if written < end - 1:
+            # One zero at the very end could as well be damage to a record that was whole.
+            if written < min(end, len(data) - 1):
                 break
             raise _damage(what, at)
         records.append(data[at:end])
@@ -134,7 +135,7 @@ def _decode_record(previous: Session | None, record: bytes) -> Session:
 
 def _encode_part(state: bytes | None, before: bytes | None, reference: bytes) -> bytes:
     if state is None:
-        return b""
+        return b"-"
     if state == before:
         return b"="
     head, tail = _shared_ends(reference, state)
@@ -151,14 +152,17 @@ def _encode_part(state: bytes | None, before: bytes | None, reference: bytes) ->
 
 
 def _decode_part(part: bytes, before: bytes | None, reference: bytes) -> bytes | None:
-    if not part:
+    if part == b"-":
         return None
     if part == b"=":
         return before
     head, tail = _SHARED.unpack_from(part, 1)
     replaced = reference[head : len(reference) - tail]
     dictionary = _dictionary(replaced) if len(replaced) > _SMALL else None
-    middle = zstandard.ZstdDecompressor(dictionary).decompress(part[1 + _SHARED.size : -1])
+    frame = part[1 + _SHARED.size : -1]
+    if zstandard.frame_content_size(frame) >= 2**32:
+        raise ValueError("a record claims an impossible size")
+    middle = zstandard.ZstdDecompressor(dictionary).decompress(frame)
     return b"".join((reference[:head], middle, reference[len(reference) - tail :]))
 
 
