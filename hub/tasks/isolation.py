@@ -1,5 +1,6 @@
 """Giving a script its own /tmp and home: with bubblewrap, or by rewriting its paths."""
 
+import compileall
 import os
 import shlex
 import shutil
@@ -93,6 +94,8 @@ class Isolation:
         inside = Path(__file__).with_name("inside")
         shutil.copytree(inside, library / "cua_inside")
         shutil.copy(inside / "sitecustomize.py", library)
+        # Scripts cannot write here, so each of them would compile these again.
+        compileall.compile_dir(library, quiet=2)
         (library / "hub").symlink_to(_PACKAGE)
         programs.mkdir()
         python = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'
@@ -101,6 +104,8 @@ class Isolation:
             (programs / name).write_text(script, encoding="utf-8")
             (programs / name).chmod(0o755)
         if judge is not None:
+            if not judge.is_file():
+                raise BadInput(f"the judge {judge} is not a file")
             source = read_script(judge)
             parse(str(judge), source)
             if "call_" not in source:

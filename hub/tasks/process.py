@@ -79,6 +79,7 @@ class Processes:
         return Finished(process.returncode, stdout, stderr, time.monotonic() - started, overran)
 
     def stop(self) -> None:
+        """End the scripts that are running, and start no more."""
         with self._lock:
             self._stopped = True
             for group in self._running:

@@ -14,17 +14,8 @@ _REWARD = re.compile(rf"reward{_VALUE}", re.IGNORECASE)
 _TOTAL = re.compile(rf"total score{_VALUE}", re.IGNORECASE)
 _BARE = re.compile(rf"^[ \t]*({_NUMBER})()\s*\Z", re.IGNORECASE | re.MULTILINE)
 
-# What Python raises when data does not have the shape that the code expects.
-_DATA_ERROR = re.compile(
-    r"^(Key|Index|Type|Attribute|Value|ZeroDivision|Overflow|Assertion|Unicode\w+)Error\b"
-    r"|^StopIteration\b"
-)
 # A reward may ask for an upload to find out whether the agent made it.
 _MISSING_UPLOAD = re.compile(r"(GET|HEAD) \S*/files/.*\b404\b")
-
-
-class Unscorable(Abort):
-    """The reward failed in a way that the state it read could explain."""
 
 
 def check_script(run: ScriptRun) -> None:
@@ -53,7 +44,7 @@ def read_score(run: ScriptRun, hub_events: Iterable[Event], *, labelled: bool) -
     _check_exit(run)
     score = parse_score(run.finished.stdout, labelled=labelled)
     if score is None:
-        raise Unscorable(f"{run.name} printed no score")
+        raise Abort(f"{run.name} printed no score")
     if not math.isfinite(score) or score > 1:
         raise Abort(f"{run.name} printed {score:g}, which is not a score from 0 to 1")
     if score <= 0 and not (run.details("called") or run.details("spawned")):
@@ -108,8 +99,7 @@ def _check_exit(run: ScriptRun) -> None:
         frames = [index for index, line in enumerate(lines) if line.startswith('  File "')]
         after = [line for line in lines[frames[-1] :] if line[:1] != " "] if frames else []
         cause = (after[0] if after else lines[-1])[:300]
-        kind = Unscorable if after and _DATA_ERROR.match(cause) else Abort
-        raise kind(f"{run.name} crashed (exit code {finished.code}): {cause}".removesuffix(": "))
+        raise Abort(f"{run.name} crashed (exit code {finished.code}): {cause}".removesuffix(": "))
 
 
 def _first_line(run: ScriptRun) -> str:

@@ -106,6 +106,12 @@ class Workspace:
         launches = [line.split("\t") for line in self._take_log("launches")]
         return ScriptRun(command.name, finished, events, launches)
 
+    def written_sids(self) -> set[str]:
+        """The sids that scripts have left for each other, in files such as /tmp/task_web_sid."""
+        files = (self.root / PRIVATE["/tmp"]).glob("*sid*")
+        plain = (file for file in files if file.is_file() and not file.is_symlink())
+        return {self._sid, *(file.read_text(errors="replace").strip() for file in plain)}
+
     def remove(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)
 

@@ -1,0 +1,91 @@
+"""What all the rollouts of a run share: the hub, a scratch folder and the way scripts run."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hub.browser.capture import capture_missing
+from hub.catalog import app_name
+from hub.client import HubClient
+from hub.launch import launch_hub
+from hub.settings import clock_start
+from hub.tasks.isolation import Isolation, Mode
+from hub.tasks.model import Abort, Task
+from hub.tasks.process import Limits, Processes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """How tasks are run. docs/tasks.md describes the flag of each."""
+
+    #: A running hub. Without one, a private hub is started with `hub_flags`.
+    url: str | None = None
+    token: str | None = field(default=None, repr=False)
+    hub_flags: tuple[str, ...] = ()
+    state_dir: Path | None = None
+
+    isolation: Mode = "auto"
+    limits: Limits = field(default_factory=Limits)
+    judge: Path | None = None
+    pass_env: tuple[str, ...] = ()
+
+    timezone: str = "UTC"
+    clock: str | None = None
+    seed: int | None = None
+
+    viewport: tuple[int, int] = (1280, 720)
+    headless: bool = True
+    screenshots: bool = True
+    #: Seconds for a page to load or to save. Only a broken page takes that long.
+    page_timeout: float = 60
+    agent_timeout: float = 1800
+
+    def __post_init__(self) -> None:
+        clock_start(self.clock, self.timezone)
+
+
+class Rig:
+    def __init__(
+        self, options: Options, scratch: Path, isolation: Isolation, client: HubClient
+    ) -> None:
+        self.options, self.scratch, self.isolation = options, scratch, isolation
+        self.client = client
+        self.processes = Processes(options.limits)
+        listed = client.apps()
+        self._kinds: dict[str, str] = {app["name"]: app["kind"] for app in listed}
+        self._names = {app_name(alias): app["name"] for app in listed for alias in app["aliases"]}
+
+    def app(self, written: str) -> str:
+        """The hub's own name for an app."""
+        name = app_name(written)
+        return name if name in self._kinds else self._names.get(name, name)
+
+    def kind(self, app: str) -> str:
+        return self._kinds.get(self.app(app), "missing")
+
+    def require_bundle(self, app: str) -> None:
+        if self.kind(app) == "missing":
+            raise Abort(f"the hub has no page for {app}: mount its built bundle with --apps")
+
+
+@contextmanager
+def open_rig(options: Options, tasks: Iterable[Task]) -> Iterator[Rig]:
+    """Also captures the default states that the tasks' apps lack, since setups read them."""
+    with ExitStack() as stack:
+        folder = tempfile.TemporaryDirectory(prefix="cua-run-", ignore_cleanup_errors=True)
+        scratch = Path(stack.enter_context(folder)).resolve()
+        isolation = Isolation(scratch, options.isolation, options.judge)
+        url, token = options.url, options.token
+        if url is None:
+            hub = stack.enter_context(launch_hub(*options.hub_flags, state_dir=options.state_dir))
+            url, token = hub.url, hub.token
+        client = stack.enter_context(HubClient(url, token))
+        # A wrong token would otherwise fail every rollout, one by one.
+        client.episode().delete()
+        rig = Rig(options, scratch, isolation, client)
+        stack.callback(rig.processes.stop)
+        apps = {rig.app(app) for task in tasks if not task.problem for app in task.apps}
+        capture_missing(client.url, token, [app for app in apps if rig.kind(app) != "missing"])
+        yield rig
