@@ -40,11 +40,8 @@ async def check_apps(
     progress = progress or Progress()
     slots = asyncio.Semaphore(jobs)
     async with open_client(url, token) as http:
-        targets = await hub_targets(http, url, names)
-        if targets is None:
-            http.headers.pop("X-CUA-Admin-Token", None)
-            targets = [_lone_target(http, url, names, catalog or load_catalog())]
-        elif not names and not built_in:
+        targets = await find_targets(http, url, names, catalog)
+        if not names and not built_in:
             targets = [target for target in targets if target.kind != "built_in"]
         if not targets:
             raise NotFound("there is no app to check: --apps DIR mounts the bundles DIR/*/dist")
@@ -63,11 +60,16 @@ async def check_apps(
             return dict(await asyncio.gather(*map(check, targets)))
 
 
-def _lone_target(
-    http: httpx2.AsyncClient, url: str, names: Sequence[str], catalog: dict[str, App]
-) -> Target:
+async def find_targets(
+    http: httpx2.AsyncClient, url: str, names: Sequence[str], catalog: dict[str, App] | None = None
+) -> list[Target]:
+    """The apps of the hub at `url`, else the one app whose own server is there."""
+    if (targets := await hub_targets(http, url, names)) is not None:
+        return targets
     if len(names) > 1:
         raise BadInput(f"{url} is not a hub, so it serves one app: name one, or none")
+    http.headers.pop("X-CUA-Admin-Token", None)
+    catalog = catalog or load_catalog()
     name = app_name(names[0]) if names else urlsplit(url).netloc
     volatile = catalog[name].volatile if name in catalog else ()
-    return Target(name=name, url=url.rstrip("/"), http=http, volatile=volatile)
+    return [Target(name=name, url=url.rstrip("/"), http=http, volatile=volatile)]

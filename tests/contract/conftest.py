@@ -1,0 +1,36 @@
+import functools
+import subprocess
+import sys
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+
+from hub.browser.checks import AppCheck
+from hub.browser.chromium import open_chromium
+from hub.browser.run import find_targets
+from hub.browser.target import open_client
+
+
+@pytest.fixture(scope="package")
+def check():
+    """`check(url, app, token)` gives the app's outcomes. Each app is visited once."""
+    # Playwright's sync API may have a loop running in this thread.
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(open_chromium()) as b:
+
+        async def run(url, app, token):
+            async with open_client(url, token) as http:
+                [target] = await find_targets(http, url, [app])
+                return await AppCheck(b, target).run()
+
+        yield functools.cache(lambda url, app, token=None: portal.call(run, url, app, token))
+
+
+@pytest.fixture(scope="package")
+def cua_hub():
+    """Runs the command as a user does."""
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "hub", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    return run
