@@ -16,14 +16,6 @@ def masked(call: Call, text: bytes) -> bytes:
     return text.replace(files_path(call.key.sid).encode(), files_path(PUBLIC_SID).encode())
 
 
-def unmasked(call: Call, text: bytes) -> bytes:
-    if not call.guarded:
-        return text
-    if call.episode:
-        return text.replace(call.episode.page_key.encode(), call.episode.harness_key.encode())
-    return text.replace(files_path(PUBLIC_SID).encode(), files_path(call.key.sid).encode())
-
-
 async def as_stored(call: Call, text: bytes) -> bytes:
     """What a page sent, with the secrets put back. No error may quote the result."""
     if not call.guarded:

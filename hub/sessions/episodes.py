@@ -19,7 +19,6 @@ logger = logging.getLogger("hub")
 
 #: Finds any episode's harness key or page key. All have one length, so each can replace another.
 EPISODE_KEY = re.compile(rb"[hp]-[0-9a-f]{16}-[0-9a-f]{32}")
-HARNESS_KEY = EPISODE_KEY
 
 _KIND = "episode"
 _KEY = re.compile(r"([hp])-([0-9a-f]{16})-[0-9a-f]{32}")
