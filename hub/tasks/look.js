@@ -1,5 +1,7 @@
 // Waits until the page has saved, then gives its text and whether it shows an app.
 (async () => {
+  // A wheel event, for one, reaches the page with the next frame. A hidden tab has no frames.
+  if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(resolve));
   await globalThis.cuaHub?.quiet();
   const text = (document.body?.innerText ?? "").replace(/\s+/g, " ").trim();
   const all = (selector) => [...document.querySelectorAll(selector)];

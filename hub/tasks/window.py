@@ -4,7 +4,7 @@ import asyncio
 import re
 import threading
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -127,7 +127,7 @@ class Window:
         # The sync API has no way in for other threads, but the loop under it has.
         loop, inner = self.context._loop, self.context._impl_obj
         with suppress(RuntimeError):
-            loop.call_soon_threadsafe(lambda: asyncio.ensure_future(_quietly(inner.close)))
+            loop.call_soon_threadsafe(lambda: asyncio.ensure_future(_quietly(inner.close(None))))
 
     def close(self) -> None:
         with suppress(Error):
@@ -171,6 +171,6 @@ def _look(page: Page) -> tuple[str, bool]:
             return text, shows_app
 
 
-async def _quietly(close: Callable[[], Awaitable[None]]) -> None:
+async def _quietly(closing: Awaitable[None]) -> None:
     with suppress(Error):
-        await close()
+        await closing
