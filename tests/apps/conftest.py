@@ -1,27 +1,31 @@
-from contextlib import ExitStack
-
 import pytest
 
 from tests.apps.kit import App
 
 
+@pytest.fixture(scope="package")
+def tab(browser):
+    """One tab serves every test: a new one would fetch and compile the app's script again."""
+    size = {"width": 1280, "height": 720}
+    with browser.new_context(viewport=size, timezone_id="UTC", locale="en-US") as context:
+        context.set_default_timeout(8000)  # TMP
+        yield context.new_page()
+
+
 @pytest.fixture
-def open_app(hub, browser):
-    """Open built-in apps. A page error or an outside request in any of them fails the test."""
+def open_app(hub, http, admin, tab):
+    """Open a built-in app in a new session. A page error or an outside request fails the test."""
     opened = []
 
-    def open_app(name, seed=None, path="/", *, now=None):
-        context = browser.new_context(
-            viewport={"width": 1280, "height": 720}, timezone_id="UTC", locale="en-US"
-        )
-        contexts.callback(context.close)
-        if now is not None:
-            context.clock.set_system_time(now)
-        app = App(context.new_page(), hub.url, name)
-        opened.append(app)
-        app.open(seed, path)
-        return app
+    def open_app(name, seed=None, path="/", **episode):
+        url = hub.url
+        if episode:
+            url = admin.post("/_hub/episodes", json=episode).json()["harness_url"]
+        opened.append(App(tab, http, f"{url}/{name}"))
+        opened[-1].open(seed, path)
+        return opened[-1]
 
-    with ExitStack() as contexts:
-        yield open_app
+    yield open_app
+    for app in opened:
+        app.close()
     assert [error for app in opened for error in app.errors] == []

@@ -4,6 +4,7 @@ import re
 import time
 from pathlib import Path
 
+EYES = Path(__file__).with_name("crawl.js").read_text(encoding="utf-8")
 MAX_DEPTH = 5
 PATIENCE_SECONDS = 2
 # In a dialog or menu, only these may do no more than close it.
@@ -34,9 +35,9 @@ class Crawler:
         self.used = set()
         self.faults = []
         self.events = 0
-        self.page.add_init_script(path=Path(__file__).with_name("crawl.js"))
+        self.loads = 0
         for event in ("download", "filechooser", "popup"):
-            self.page.on(event, self.count_event)
+            app.listen(event, self.count_event)
 
     def count_event(self, _):
         self.events += 1
@@ -44,8 +45,7 @@ class Crawler:
     def crawl(self, routes):
         pending, unreached = [], {}
         for route in routes:
-            self.app.open(self.seed, route)
-            pending[:0] = self.discover((route,), self.look())
+            pending[:0] = self.discover((route,), self.load(route))
         while pending:
             trail = pending.pop()
             try:
@@ -62,6 +62,12 @@ class Crawler:
                 pending += self.discover(trail, view)
         missed = (trail for key, trail in unreached.items() if key not in self.used)
         return self.faults + [f"{' -> '.join(trail)}: cannot be clicked" for trail in missed]
+
+    def load(self, route):
+        self.loads += 1
+        self.app.open(self.seed, route)
+        self.page.evaluate(EYES)
+        return self.look()
 
     def look(self):
         self.view = self.page.evaluate("crawl.look()")
@@ -95,8 +101,7 @@ class Crawler:
             self.look()
         taken = self.steps_taken(trail)
         if not taken:
-            self.app.open(self.seed, trail[0])
-            self.look()
+            self.load(trail[0])
         for key in trail[taken or 1 :]:
             self.use(key)
 

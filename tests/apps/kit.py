@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 import uuid
 from functools import cache
 from pathlib import Path
@@ -15,7 +14,6 @@ __all__ = ["ANY", "APPS", "GONE", "ROOT", "App", "action", "like", "mismatches",
 ROOT = Path(__file__).parents[2]
 APPS = ["drive", "mail", "boards", "food"]
 GONE = "<removed>"
-PATIENCE_SECONDS = 10
 
 
 def action(name):
@@ -57,6 +55,12 @@ def validate(app, state):
     assert not errors, f"The state does not fit {app}'s schema:\n" + "\n".join(errors[:10])
 
 
+def value_at(value, path):
+    for wanted, key in re.findall(r"\[id=(.*?)\]|([^.\[]+)", path):
+        value = value[key] if key else next(each for each in value if each["id"] == wanted)
+    return value
+
+
 def pair_up(expected, changes):
     """Give each pattern a changed path of its own. `*` stands for one key or id."""
     paths = {}
@@ -84,56 +88,71 @@ def mismatches(expected, changes):
 class App:
     """One built-in app in one browser tab."""
 
-    def __init__(self, page, hub_url, name):
-        self.page = page
-        self.name = name
-        self.url = f"{hub_url}/{name}"
+    def __init__(self, page, http, url):
+        self.page, self.http, self.url = page, http, url
+        self.name = url.rpartition("/")[2]
         self.sid = None
         self.errors = []
-        page.on("pageerror", lambda error: self.errors.append(f"page error: {error}"))
-        page.on("console", self._note_console)
-        page.on("request", self._note_request)
+        self.listeners = []
+        self.listen("pageerror", lambda error: self.errors.append(f"page error: {error}"))
+        self.listen("console", self._note_console)
+        self.listen("request", self._note_request)
+
+    def listen(self, event, listener):
+        self.page.on(event, listener)
+        self.listeners.append((event, listener))
+
+    def close(self):
+        self.page.unroute_all()
+        for event, listener in self.listeners:
+            self.page.remove_listener(event, listener)
 
     def _note_console(self, message):
         if message.type == "error":
             self.errors.append(f"console error: {message.text} ({message.location['url']})")
 
     def _note_request(self, request):
-        origin = self.url.rpartition("/")[0]
-        if not request.url.startswith((f"{origin}/", "data:", "blob:")):
+        # The runtime sends some outside requests here. The hub's policy makes errors of the rest.
+        if "/_hub/outside/" in request.url:
             self.errors.append(f"outside request: {request.url}")
 
     def open(self, seed, path):
         """Load `path` in a fresh session, and wait until the app has saved what it loaded."""
         self.sid = uuid.uuid4().hex
         if seed is not None:
-            body = {"action": "set", "state": seed}
-            reply = self.page.request.post(f"{self.url}/post?sid={self.sid}", data=body)
-            assert reply.ok, reply.text()
-        with self.page.expect_response(lambda reply: f"/post?sid={self.sid}" in reply.url):
-            self.page.goto(f"{self.url}{path}{'&' if '?' in path else '?'}sid={self.sid}")
-        self.page.wait_for_selector("#app > *, .empty-state", state="attached")
+            reply = self.http.post(f"{self.url}/post?sid={self.sid}", json={"state": seed})
+            assert reply.is_success, reply.text
+        # Or the pointer would hover over whatever comes to lie where it last clicked.
+        self.page.mouse.move(0, 0)
+        self.page.goto(f"{self.url}{path}{'&' if '?' in path else '?'}sid={self.sid}")
+        self.page.evaluate("cuaHub.quiet()")
 
-    def go(self):
-        reply = self.page.request.get(f"{self.url}/go?sid={self.sid}&diff=items")
-        assert reply.ok, reply.text()
+    def go(self, diff="none"):
+        # The hub would wait for the page too, but gives up sooner than a loaded machine needs.
+        self.page.evaluate("cuaHub.quiet()")
+        reply = self.http.get(f"{self.url}/go?sid={self.sid}&diff={diff}")
+        assert reply.is_success, reply.text
+        assert reply.headers.get("X-Hub-Flags") in (None, "not_quiet")
         return reply.json()
 
     def state(self):
         return self.go()["current_state"]
 
     def expect_changes(self, expected):
-        """Wait until exactly these paths have changed since the load, to these values."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while True:
-            reply = self.go()
-            changes = {path: sides.get("new", GONE) for path, sides in reply["state_diff"].items()}
-            wrong = mismatches(expected, changes)
-            if not wrong:
-                validate(self.name, reply["current_state"])
-                return {key: changes[path] for key, path in pair_up(expected, changes).items()}
-            assert time.monotonic() < deadline, "\n".join(wrong)
-            self.page.wait_for_timeout(50)
+        """Exactly these paths have changed since the load, to these values.
+
+        A path is one of the `items` diff, or that of a list, which is then compared whole.
+        """
+        reply = self.go("items")
+        diff = reply["state_diff"]
+        for whole in expected.keys() & {re.sub(r"\[\d+\].*", "", p) for p in diff} - diff.keys():
+            diff = {path: sides for path, sides in diff.items() if not path.startswith(f"{whole}[")}
+            diff[whole] = {"new": value_at(reply["current_state"], whole)}
+        changes = {path: sides.get("new", GONE) for path, sides in diff.items()}
+        wrong = mismatches(expected, changes)
+        assert not wrong, "\n".join(wrong)
+        validate(self.name, reply["current_state"])
+        return {key: changes[path] for key, path in pair_up(expected, changes).items()}
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

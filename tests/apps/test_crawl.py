@@ -11,7 +11,7 @@ def test_every_control_does_something(open_app, name):
     data = import_module(f"tests.apps.{name}_data")
     crawler = Crawler(open_app(name, data.SEED), data.SEED)
     faults = crawler.crawl(data.ROUTES)
-    print(f"{name}: used {len(crawler.used)} controls on {len(data.ROUTES)} routes")
+    print(f"{name}: used {len(crawler.used)} controls on {len(data.ROUTES)} routes, in {crawler.loads} loads")
     assert not faults, "\n".join(faults)
     assert len(crawler.used) > 40
 
@@ -24,7 +24,7 @@ FAULTY_PAGE = """
   <button onclick="menu.hidden = false">More</button>
   <div id="menu" role="menu" hidden><p role="menuitem" onclick="menu.hidden = true">Idle</p></div>
 </div>
-<script>fetch("post" + location.search, {method: "POST"})</script>
+<script>window.cuaHub = {quiet() {}}</script>
 """
 
 
