@@ -42,10 +42,7 @@ def _changed(value: Any, change: Change) -> Any:
     if "items" in change:
         return _changed_items(value, change)
     if "at" in change:
-        for index, inner in change["at"]:
-            if index < len(value):
-                value[index] = _changed(value[index], inner)
-        return value
+        return _changed_in_place(value, change)
     return _spliced(value, change)
 
 
@@ -97,6 +94,24 @@ def _changed_items(items: list[Any], change: Change) -> list[Any]:
         result += runs.pop(_id(item), ())
     orphans = [item for run in runs.values() for item in run]
     return result + orphans + new(change.get("appended", []))
+
+
+def _changed_in_place(items: list[Any], change: Change) -> list[Any]:
+    """An array with no ids, which kept its length in the page."""
+
+    def place(edit: Change) -> int | None:
+        index: int = edit["index"]
+        if "was" not in edit:
+            return index if index < len(items) else None
+        if len(items) == change["length"]:
+            return index
+        nearest = sorted(range(len(items)), key=lambda at: abs(at - index))
+        return next((at for at in nearest if _match(items[at], edit["was"])), None)
+
+    for at, edit in [(place(edit), edit) for edit in change["at"]]:
+        if at is not None:
+            items[at] = _changed(items[at], edit["change"])
+    return items
 
 
 def _spliced(items: list[Any], change: Change) -> list[Any]:

@@ -2,6 +2,8 @@
 
 /** @typedef {Record<string, any>} Change */
 
+const LONGEST_WITNESS = 2000;
+
 /**
  * @param {unknown} value
  * @returns {value is Record<string, any>}
@@ -101,9 +103,14 @@ function itemsChange(old, now) {
  */
 function listChange(old, now) {
   if (old.length === now.length) {
-    const pairs = now.map((item, index) => [index, changeBetween(old[index], item)]);
-    const at = pairs.filter(([, change]) => change);
-    return at.length ? { at } : null;
+    const at = now.flatMap((item, index) => {
+      const change = changeBetween(old[index], item);
+      if (!change) return [];
+      // By this the hub finds the element if another tab has moved it.
+      const isSmall = JSON.stringify(old[index]).length <= LONGEST_WITNESS;
+      return [isSmall ? { index, change, was: old[index] } : { index, change }];
+    });
+    return at.length ? { at, length: old.length } : null;
   }
   const shortest = Math.min(old.length, now.length);
   let start = 0;

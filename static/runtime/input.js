@@ -48,7 +48,16 @@ export function signalWork() {
   return true;
 }
 
+const onClosing = () => saveOnClosing(toldBusyAt === null ? 0 : inputTurn);
+
+/** After the app's own listeners, which may save too. */
+function closeLast() {
+  removeEventListener("pagehide", onClosing);
+  addEventListener("pagehide", onClosing);
+}
+
 async function stayBusy() {
+  closeLast();
   const renewing = setInterval(() => {
     toldBusyAt = elapsed();
     void tellHub("/_hub/signal", signalOf("busy"));
@@ -94,11 +103,6 @@ export function watchInput() {
   });
   addEventListener("pageshow", (event) => event.persisted && startAgain());
 
-  const close = () => saveOnClosing(toldBusyAt === null ? 0 : inputTurn);
-  const beforeTheApp = () => {
-    hurryTimers();
-    // Added now, it runs after the app's own listeners.
-    addEventListener("pagehide", close, { once: true });
-  };
-  addEventListener("pagehide", beforeTheApp, true);
+  addEventListener("pagehide", hurryTimers);
+  closeLast();
 }

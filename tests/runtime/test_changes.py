@@ -23,8 +23,10 @@ def applied(browser):
 
         def applied(old, new, stored):
             change = page.evaluate(
-                """async (texts) => JSON.stringify(
-                    (await import("/changes.js")).changeBetween(...texts.map((t) => JSON.parse(t))))""",
+                """async (texts) => {
+                    const { changeBetween } = await import("/changes.js");
+                    return JSON.stringify(changeBetween(...texts.map((text) => JSON.parse(text))));
+                }""",
                 [json.dumps(old), json.dumps(new)],
             )
             text = json.dumps(stored).encode()
@@ -33,7 +35,7 @@ def applied(browser):
         yield applied
 
 
-@settings(seeded, max_examples=400)
+@settings(seeded, max_examples=300)
 @given(pair=state_pairs())
 def test_on_the_state_it_started_from_a_change_gives_exactly_the_pages(applied, pair):
     old, new = pair

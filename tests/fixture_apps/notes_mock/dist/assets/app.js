@@ -62,8 +62,8 @@ function row(note) {
 
 function render() {
   const add = () => {
-    const note = { id: crypto.randomUUID(), text: "New note", stars: 0, made: Date.now() };
-    commit({ ...state, notes: [...state.notes, note] });
+    const note = { id: crypto.randomUUID(), text: "New note", made: Date.now() };
+    commit({ ...state, notes: [...state.notes, { stars: 0, read: false, ...note }] });
   };
   const clear = () => commit({ user: "", notes: [] });
   document
