@@ -30,6 +30,7 @@ def command(until_stdin_closes: bool, **options: Any) -> None:
     async def started(hub: Services, url: str) -> None:
         if not _is_first_worker():
             return
+        greeting = await _greeting(hub, (settings.public_url or url).rstrip("/"))
         try:
             record_hub(settings.state_dir, url, hub.token, pid)
         except OSError as error:
@@ -37,7 +38,7 @@ def command(until_stdin_closes: bool, **options: Any) -> None:
             if settings.store is None:
                 cause = f"cannot write to {settings.state_dir}: {error.strerror}"
                 raise Unavailable(cause) from None
-        click.echo(await _greeting(hub, (settings.public_url or url).rstrip("/")))
+        click.echo(greeting)
 
     if until_stdin_closes:
         threading.Thread(target=_follow_launcher, daemon=True).start()
@@ -66,7 +67,7 @@ async def _greeting(hub: Services, url: str) -> str:
     ]
     if hub.ports:
         lines.append(f"App ports: {min(hub.ports)} to {max(hub.ports)}")
-    if lacking := [site.name for site in sites if site.bundle and not await hub.default(site)]:
+    if lacking := [site.name for site in sites if site.bundle and not await hub.has_default(site)]:
         more = len(lacking) - _NAMES_SHOWN
         names = ", ".join(lacking[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
         lines.append(f"No default state yet for {names}: run `cua-hub defaults capture`")

@@ -42,7 +42,7 @@ async def apps(call: Call) -> Response:
             "kind": site.kind,
             "built_in": site.built_in,
             "url": f"{call.hub_url}/{quote(site.name)}",
-            "has_default": await call.hub.default(site) is not None,
+            "has_default": await call.hub.has_default(site),
             "blank_on_load": site.page.blank_on_load,
             "volatile": site.app.volatile,
         }

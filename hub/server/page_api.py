@@ -41,13 +41,14 @@ class _Saves(msgspec.Struct):
     lost: int = 0
     #: The page is closing, and this is its last turn.
     closing: int | None = None
+    #: It is closing because the agent's input leads to another page of the app.
+    successor: bool = False
 
 
 async def open_page(call: Call) -> Response:
     opening = await read_as(call, _Opening)
-    _page(call)
     url = opening.url[:2000].encode("ascii", "backslashreplace").decode()
-    session = await call.hub.pages.open(call.key, url, visit=opening.visit)
+    session = await call.hub.pages.open(call.key, _page(call), url, visit=opening.visit)
 
     settings = call.hub.settings
     options = call.episode.options if call.episode else Options()
@@ -103,7 +104,7 @@ async def save(call: Call) -> Response:
     if sent.lost:
         await pages.lost(call.key, page, sent.lost)
     if sent.closing is not None:
-        await pages.mark(call.key, page, sent.closing, busy=False)
+        await pages.close(call.key, page, sent.closing, has_successor=sent.successor)
     outcome = outcome or Outcome(await call.session() or Session())
     if flag := outcome.refusal:
         return json_reply({"error": f"the hub {reason(flag)}", "refused": flag}, _STATUS[flag])

@@ -8,7 +8,7 @@ from hub.bundles.assets import Asset
 from hub.bundles.ports import app_ports
 from hub.bundles.rewriting import PageTemplate
 from hub.bundles.sites import Site, Sites
-from hub.errors import HubError
+from hub.errors import Damaged, HubError
 from hub.server import logs
 from hub.server.metrics import Metrics
 from hub.sessions.audit import Audit
@@ -77,6 +77,13 @@ class Services:
         if site.bundle is None:
             return None
         return await self.defaults.get(site.name, site.bundle.hash, site.bundle.shipped_default)
+
+    async def has_default(self, site: Site) -> bool:
+        """A damaged one counts as missing, so that it is captured again."""
+        try:
+            return await self.default(site) is not None
+        except Damaged:
+            return False
 
     async def _stored_token(self) -> str:
         """Of several hubs that start at once, the first one's token stands."""

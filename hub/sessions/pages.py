@@ -17,6 +17,7 @@ from hub.store.memory import sized_call
 
 #: A busy page renews its signal, so only a page that has died lets it lapse.
 LEASE_SECONDS = 5
+_NEXT_PAGE = "(next)"
 
 _REASONS = {
     "stale_write": "refused a page that was opened before the harness last wrote",
@@ -45,14 +46,29 @@ class Pages:
         self._audit = audit
         self._settle = settings.baseline == "settled"
 
-    async def open(self, key: Key, url: str, *, visit: bool) -> Session:
+    async def open(self, key: Key, page: Page, url: str, *, visit: bool) -> Session:
         # The page that this one replaces may still be delivering its last save.
-        await self._sessions.quiet(key)
+        await self._sessions.quiet(key, ignoring=_NEXT_PAGE)
 
         async def change(session: Session) -> Session:
             return saves.loaded(session, url, visit=visit, now=time.time())
 
-        return await self._sessions.update(key, change)
+        session = await self._sessions.update(key, change)
+        if not session.settling:
+            # Loading a page can now be work in itself, such as opening a message.
+            await self.mark(key, page, 0, busy=True)
+        await self._expect_page(key, expected=False)
+        return session
+
+    async def close(self, key: Key, page: Page, turn: int, *, has_successor: bool) -> None:
+        if has_successor:
+            await self._expect_page(key, expected=True)
+        await self.mark(key, page, turn, busy=False)
+
+    async def _expect_page(self, key: Key, *, expected: bool) -> None:
+        """Bridges the time between a page that follows a link and the page that it leads to."""
+        store, turn = self._sessions.store, int(time.time() * 1000)
+        await store.mark_page(key, _NEXT_PAGE, turn, busy=expected, lease=LEASE_SECONDS)
 
     async def mark(self, key: Key, page: Page, turn: int, *, busy: bool) -> None:
         await self._sessions.store.mark_page(key, page.id, turn, busy=busy, lease=LEASE_SECONDS)

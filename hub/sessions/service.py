@@ -120,10 +120,10 @@ class Sessions:
         async with self.locks(key):
             await self.store.delete(key)
 
-    async def quiet(self, key: Key) -> bool:
+    async def quiet(self, key: Key, ignoring: str = "") -> bool:
         """Wait for the session's pages to save. False if one is still busy after the limit."""
         deadline = time.monotonic() + QUIET_SECONDS
-        while await self.store.is_busy(key):
+        while await self.store.is_busy(key, ignoring):
             if time.monotonic() > deadline:
                 return False
             await asyncio.sleep(_POLL_SECONDS)

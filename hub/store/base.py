@@ -94,4 +94,5 @@ class Store(Protocol):
         Signals can overtake each other: the highest `turn` wins, and quiet wins a tie.
         """
 
-    async def is_busy(self, key: Key) -> bool: ...
+    async def is_busy(self, key: Key, ignoring: str = "") -> bool:
+        """Whether any page is busy, other than the one named."""

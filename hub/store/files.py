@@ -243,8 +243,8 @@ class FileStore:
     async def mark_page(self, key: Key, page: str, turn: int, *, busy: bool, lease: float) -> None:
         self._marks.mark(key, page, turn, busy=busy, lease=lease)
 
-    async def is_busy(self, key: Key) -> bool:
-        return self._marks.is_busy(key)
+    async def is_busy(self, key: Key, ignoring: str = "") -> bool:
+        return self._marks.is_busy(key, ignoring)
 
 
 def _size(session: Session) -> int:

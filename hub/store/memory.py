@@ -102,7 +102,8 @@ class PageMarks:
         ):
             self._marks.popitem(last=False)
 
-    def is_busy(self, key: Hashable) -> bool:
-        pages = self._marks.get(key)
+    def is_busy(self, key: Hashable, ignoring: str) -> bool:
+        if (pages := self._marks.get(key)) is None:
+            return False
         now = time.monotonic()
-        return pages is not None and any(busy and until > now for _, busy, until in pages.values())
+        return any(busy and end > now and p != ignoring for p, (_, busy, end) in pages.items())

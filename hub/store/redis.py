@@ -158,8 +158,9 @@ class RedisStore:
         arguments = (keys.escape(page), 2 * turn + (not busy), math.ceil(1000 * lease))
         await self._link.run(scripts.MARK_PAGE, [keys.session_keys(key).pages], *arguments)
 
-    async def is_busy(self, key: Key) -> bool:
-        return bool(await self._link.run(scripts.IS_BUSY, [keys.session_keys(key).pages]))
+    async def is_busy(self, key: Key, ignoring: str = "") -> bool:
+        pages = [keys.session_keys(key).pages]
+        return bool(await self._link.run(scripts.IS_BUSY, pages, keys.escape(ignoring)))
 
     async def _tail(self, key: Key, *, use: bool = True) -> _Tail | None:
         cached = self._tails.get(key)

@@ -155,11 +155,12 @@ if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[3]) then redis.call('PEXPIRE', KE
 """
 )
 
+# ARGV: a page to ignore.
 IS_BUSY = (
     _LIVE_PAGES
     + """
-for _, rank in pairs(ranks) do
-    if rank % 2 == 0 then return 1 end
+for page, rank in pairs(ranks) do
+    if rank % 2 == 0 and page ~= ARGV[1] then return 1 end
 end
 return 0
 """

@@ -2,6 +2,7 @@
 
 import { isObject } from "./changes.js";
 import { standing, startAgain } from "./link.js";
+import { config } from "./place.js";
 import { ACCEPTED, save, saveNow } from "./saver.js";
 import { asWritten } from "./urls.js";
 
@@ -58,6 +59,8 @@ export async function postFromApp(text) {
   if (!body) return { status: 400, body: { error: "the body must be a JSON object" } };
   switch (body.action ?? "set") {
     case "set":
+      // A mirrored app's storage has its state, and what it sets on mounting may be demo data.
+      return config.mirrorKey ? ACCEPTED : saveFromApp(body.state, body.merge === true);
     case "set_current":
       return saveFromApp(body.state, body.merge === true);
     case "set_initial":

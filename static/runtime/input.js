@@ -1,19 +1,22 @@
 // Telling the hub of input, so that /go waits for the save that follows it.
 
-import { hurryTimers, isWorking, startWork, whenQuiet } from "./activity.js";
+import { holdQuiet, hurryTimers, isWorking, startWork, whenQuiet } from "./activity.js";
 import { standing, startAgain, tellHub, tellHubNow } from "./link.js";
-import { elapsed, wrapMethod } from "./native.js";
-import { rememberSid } from "./place.js";
+import { elapsed, nativeTimeout, wrapMethod } from "./native.js";
+import { rememberSid, sid } from "./place.js";
 import { saveNow, saveOnClosing } from "./saver.js";
 import { storeItem } from "./storage.js";
+import { isPage } from "./urls.js";
 
 const INPUT_EVENTS = `pointerdown pointerup mousedown mouseup click dblclick auxclick contextmenu
   wheel touchstart touchend keydown keyup beforeinput input change submit compositionend cut paste
   dragstart drop dragend`.split(/\s+/);
 /** Well inside the hub's lease on a busy page. */
 const RENEWAL = 2000;
+const LONGEST_NAVIGATION = 5000;
 
 let inputTurn = 0;
+let isLeaving = false;
 /** @type {number | null} When the hub was last told that the page is busy; null if it is not. */
 let toldBusyAt = null;
 
@@ -48,7 +51,24 @@ export function signalWork() {
   return true;
 }
 
-const onClosing = () => saveOnClosing(toldBusyAt === null ? 0 : inputTurn);
+function onClosing() {
+  const isBusy = toldBusyAt !== null;
+  saveOnClosing({ closing: isBusy ? inputTurn : 0, successor: isBusy && isLeaving });
+}
+
+/** @param {{destination: {url: string, sameDocument: boolean}, downloadRequest: unknown}} event */
+function onNavigate({ destination, downloadRequest }) {
+  const url = new URL(destination.url);
+  const isOwnSession = (url.searchParams.get("sid") ?? sid) === sid;
+  if (destination.sameDocument || downloadRequest !== null || !isPage(url) || !isOwnSession) return;
+  isLeaving = true;
+  // The page stays busy until it is replaced, or until it seems that it will not be.
+  const release = holdQuiet();
+  nativeTimeout(() => {
+    isLeaving = false;
+    release();
+  }, LONGEST_NAVIGATION);
+}
 
 /** After the app's own listeners, which may save too. */
 function closeLast() {
@@ -103,6 +123,7 @@ export function watchInput() {
   });
   addEventListener("pageshow", (event) => event.persisted && startAgain());
 
+  Reflect.get(globalThis, "navigation")?.addEventListener("navigate", onNavigate);
   addEventListener("pagehide", hurryTimers);
   closeLast();
 }

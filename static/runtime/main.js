@@ -76,7 +76,7 @@ function boot() {
   addEventListener("load", holdQuiet(), { once: true });
   startWork();
   // Opening a link can be work in itself, such as reading a message.
-  if (visit && !opening.settling) signalWork();
+  if (!opening.settling) signalWork();
   Object.defineProperty(globalThis, "cuaHub", { value: Object.freeze({ quiet: whenQuiet }) });
 }
 

@@ -7,6 +7,9 @@ import { nativeTimeout } from "./native.js";
 
 /**
  * @typedef {import("./link.js").Answer} Answer
+ * @typedef {object} Closing
+ * @property {number} closing The page's last turn of input; 0 if the hub is not waiting for it.
+ * @property {boolean} successor That input leads to another page of the app.
  * @typedef {object} Save
  * @property {number} number
  * @property {boolean} touched
@@ -28,8 +31,8 @@ let agreed = {};
 const unsaved = [];
 let saveCount = 0;
 let delivering = Promise.resolve();
-/** @type {number | null} The page's last turn, once it is closing. */
-let closingTurn = null;
+/** @type {Closing | null} */
+let closingAs = null;
 
 /** @param {object | null} state */
 export function startFrom(state) {
@@ -58,7 +61,7 @@ export function save(state, merge) {
       const release = holdQuiet();
       delivering = delivering.then(deliver).finally(release);
     }
-    if (closingTurn !== null) saveOnClosing(closingTurn);
+    if (closingAs) saveOnClosing(closingAs);
   });
 }
 
@@ -80,7 +83,7 @@ function stepsOf(saves) {
 
 /**
  * @param {object[]} saves
- * @param {{lost?: number, closing?: number}} [more]
+ * @param {{lost?: number} & Partial<Closing>} [more]
  */
 const bodyOf = (saves, more) => JSON.stringify({ action: "changes", saves, ...more });
 
@@ -89,7 +92,7 @@ const mayPass = ({ status }) => status === 0 || status === 408 || status === 429
 
 async function deliver() {
   let pause = 50;
-  for (let first = unsaved[0]; first && closingTurn === null; first = unsaved[0]) {
+  for (let first = unsaved[0]; first && !closingAs; first = unsaved[0]) {
     const steps = stepsOf([first]);
     const answer = steps.length ? await tellHub("/post", bodyOf(steps)) : ACCEPTED;
     if (mayPass(answer)) {
@@ -128,18 +131,18 @@ function finishSave(answer) {
 
 /**
  * One request with all that may not have arrived. The hub skips the saves that did.
- * @param {number} turn The page's last turn of input; 0 if the hub is not waiting for it.
+ * @param {Closing} how
  */
-export function saveOnClosing(turn) {
-  closingTurn = turn;
+export function saveOnClosing(how) {
+  closingAs = how;
   const steps = stepsOf(unsaved);
-  if (!steps.length && !turn) return;
-  let body = bodyOf(steps, { closing: turn });
+  if (!steps.length && !how.closing) return;
+  let body = bodyOf(steps, how);
   if (new Blob([body]).size > LAST_REQUEST_BYTES) {
     // An ordinary request may still get through. The hub flags the session if it has not.
     void tellHub("/post", body);
     const lost = steps.findLast((step) => step.touched)?.number;
-    body = bodyOf([], { lost, closing: turn });
+    body = bodyOf([], { lost, ...how });
   }
   void tellHub("/post", body, true);
 }

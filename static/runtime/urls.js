@@ -72,11 +72,19 @@ export function requestUrl(text) {
   return url;
 }
 
+/**
+ * Whether the app itself answers at this URL, and not the hub or a file.
+ * @param {URL} url
+ */
+export function isPage(url) {
+  const path = innerPath(url);
+  return path !== null && !/^\/(go|state|_hub\/.*|files\/.+\/.+)$/.test(path);
+}
+
 /** @param {string} text */
 export function pageUrl(text) {
   const url = requestUrl(text);
-  const path = url && innerPath(url);
-  return url && path && !/^\/(_hub|files\/[^/]+)\/./.test(path) ? pinSid(url) : url;
+  return url && (isPage(url) || innerPath(url) === "/go") ? pinSid(url) : url;
 }
 
 /** @param {string} text */

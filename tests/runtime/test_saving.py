@@ -29,6 +29,15 @@ def test_a_click_survives_a_reload_or_a_closed_tab(session, open_tab, size):
     assert (stars(session), session.flags()) == (2, None)
 
 
+def test_go_straight_after_a_plain_link_includes_what_the_next_page_does(session, open_tab):
+    page = open_tab(session.page_url)
+    for number in range(3):
+        page.evaluate("document.querySelectorAll('a').forEach((link) => { link.onclick = null })")
+        page.click(f"text=Seeded note {number}", no_wait_after=True)
+        assert session.current()["notes"][number]["read"]
+        settle(page)
+
+
 def test_go_does_not_wait_for_a_page_that_had_no_input(session, open_tab):
     """Such a wait could only end in the flag, since this page's save is held up."""
     page = open_tab("about:blank", wait=False)

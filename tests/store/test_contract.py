@@ -210,6 +210,11 @@ async def test_each_pages_latest_signal_decides_whether_it_is_busy(store, signal
     assert not await store.is_busy(KEY._replace(sid="another"))
 
 
+async def test_a_busy_page_can_be_ignored(store):
+    await store.mark_page(KEY, "(a)", 1_800_000_000_000, busy=True, lease=60)
+    assert [await store.is_busy(KEY, name) for name in ("(a)", "b")] == [False, True]
+
+
 async def test_a_page_that_vanishes_is_busy_only_for_its_lease(store):
     await store.mark_page(KEY, "quiet", 1, busy=False, lease=60)
     await store.mark_page(KEY, "vanished", 1, busy=True, lease=0.02)
