@@ -1,8 +1,8 @@
 import contextlib
 
 import pytest
-from hub.launch import launch_hub
 
+from hub.launch import launch_hub
 from tests.store.redis_server import RedisServer
 
 

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from hub.launch import launch_hub
 
+from hub.launch import launch_hub
 from tests.faults.kit import begin_write, call, current, dial, post, read_answer
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
