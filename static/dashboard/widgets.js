@@ -95,8 +95,10 @@ export function inBatches(parent, items, row) {
   const more = element("button", { className: "more", onclick: showMore });
   let shown = 0;
   function showMore() {
-    parent.append(...items.slice(shown, shown + ROWS_AT_ONCE).map(row));
-    shown += ROWS_AT_ONCE;
+    // A few last rows are not worth a button.
+    const count = items.length - shown < 1.5 * ROWS_AT_ONCE ? items.length : ROWS_AT_ONCE;
+    parent.append(...items.slice(shown, shown + count).map(row));
+    shown += count;
     more.textContent = `Show more (${(items.length - shown).toLocaleString("en")} left)`;
     more.hidden = shown >= items.length;
   }
