@@ -1,4 +1,4 @@
-"""The contract, as four visits to an app, each in a fresh browser profile."""
+"""The contract, as a few visits to an app, each in a fresh browser profile."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
@@ -8,13 +8,14 @@ from urllib.parse import urlsplit
 from playwright.async_api import Browser, Error
 
 from hub.browser.explorer import explore
-from hub.browser.marks import Seed, marked, shown_in, texts_of
+from hub.browser.marks import Seed, shown_in
 from hub.browser.results import CHECKS, Outcome, failed, passed, skipped
+from hub.browser.sample import Sample, take_sample
 from hub.browser.tabs import Profile, Tab, Traffic, first_line, fresh_profile
-from hub.browser.target import BadReply, State, Target, new_sid
+from hub.browser.target import Target, new_sid
 from hub.browser.verdicts import NO_WORK, judge_idle, judge_input, judge_reset, seed_lost, some
 from hub.browser.work import Work, do_work
-from hub.errors import HubError, Unauthorized
+from hub.errors import HubError
 
 _MAX_PAGES = 12
 _PICTURED = ("renders", "seed_shown", "input_saved")
@@ -30,16 +31,15 @@ class AppCheck:
         self._traffic = Traffic(urlsplit(target.url).netloc)
         self._outcomes: dict[str, Outcome] = {}
         self._sids: list[str] = []
-        self._default: State = {}
-        self._texts: set[str] = set()
-        #: The controls that lead to a page which shows the data, and to a change of state.
-        self._way_to_data: tuple[str, ...] = ()
+        self._sample = Sample({}, set())
+        self._shows_mark_at_once = False
+        #: The controls that lead to a change of state.
         self._way_to_work: tuple[str, ...] = ()
 
     async def run(self) -> dict[str, Outcome]:
         await self._visit(self._unseeded, "renders")
         renders = self._outcomes["renders"].result == "pass"
-        if self._texts:
+        if self._sample.texts:
             await self._visit(self._partly_seeded, "clean_load", "clean_reload")
             await self._visit(self._seeded, "seed_shown", "input_saved", "reset_holds", "new_tab")
             await self._visit(self._two_sids, "sids_apart")
@@ -83,21 +83,10 @@ class AppCheck:
         if problem := await tab.breakage():
             return await self._record("renders", failed(problem), tab)
         await self._record("renders", passed(await tab.page.title()), tab)
-        with suppress(BadReply):
-            self._default = (await target.go(sid)).current
-        if self._default and target.hub and not target.has_default:
-            # Without the token the hub is checked as it stands, with no default.
-            with suppress(Unauthorized):
-                await target.put_default(self._default)
-        if not self._default:
-            self._default = max(
-                (await tab.stored()).values(), key=lambda s: len(repr(s)), default={}
-            )
-        texts = texts_of(self._default)
-        self._texts = shown_in(await tab.text(), texts) or texts
+        self._sample = await take_sample(target, tab, sid)
 
     async def _partly_seeded(self, profile: Profile) -> None:
-        seed = marked(self._default, self._texts).partial()
+        seed = self._sample.seed().partial()
         sid = await self._session(seed)
         tab = await profile.open(self._target.page(sid))
         for check in ("clean_load", "clean_reload"):
@@ -110,13 +99,18 @@ class AppCheck:
             await self._record(check, outcome, tab)
 
     async def _seeded(self, profile: Profile) -> None:
-        target, seed = self._target, marked(self._default, self._texts)
+        target, seed = self._target, self._sample.seed()
         sid = await self._session(seed)
         tab = await profile.open(target.page(sid))
         first_page = tab.page.url
-        await self._record("seed_shown", await self._seed_shown(tab, sid, seed), tab)
-        if tab.page.url != first_page or self._way_to_data:
-            await tab.load(target.page(sid))
+        if problem := await tab.breakage() or seed_lost(seed, await target.go(sid)):
+            await self._record("seed_shown", failed(problem), tab)
+        elif seed.is_in(await tab.text()):
+            self._shows_mark_at_once = True
+            await self._record("seed_shown", passed("on the first page"), tab)
+        else:
+            # Apart, since looking around may change the state that `reset` returns to.
+            await self._visit(self._browsing, "seed_shown")
 
         work = await do_work(target, tab, sid, seed)
         await self._record("input_saved", judge_input(target, work), tab)
@@ -124,43 +118,39 @@ class AppCheck:
             self._outcomes["reset_holds"] = NO_WORK
             await tab.load(target.page(sid))
         else:
-            self._way_to_work = work.step.trail
             await target.post(sid, "reset")
             # Loading a deeper page may be work in itself, such as opening an unread message.
             await tab.load(None if tab.page.url == first_page else target.page(sid))
-            outcome = judge_reset(target, work, await target.go(sid), await tab.stored())
+            outcome = judge_reset(target, seed, work, await target.go(sid), await tab.stored())
             await self._record("reset_holds", outcome, tab)
 
         if work is None or not work.changes:
             self._outcomes["new_tab"] = skipped("no input reached /go from the first tab")
             return
+        self._way_to_work = work.step.trail
         new_tab = await profile.open(f"{target.url}/")
         await self._record("new_tab", await self._new_tab(new_tab, sid, seed), new_tab)
 
-    async def _seed_shown(self, tab: Tab, sid: str, seed: Seed) -> Outcome:
-        if problem := await tab.breakage() or seed_lost(seed, await self._target.go(sid)):
-            return failed(problem)
-        text = await tab.text()
-        if seed.is_in(text):
-            return passed("on the first page")
-        unmarked = shown_in(text, self._texts)
-        home = self._target.page(sid)
+    async def _browsing(self, profile: Profile) -> None:
+        seed = self._sample.seed()
+        home = self._target.page(await self._session(seed))
+        tab = await profile.open(home)
+        await self._record("seed_shown", await self._find_seed(tab, home, seed), tab)
+
+    async def _find_seed(self, tab: Tab, home: str, seed: Seed) -> Outcome:
+        unmarked = shown_in(await tab.text(), self._sample.texts)
         async with aclosing(explore(tab, home, _MAX_PAGES, browsing=True)) as steps:
             async for step in steps:
                 await tab.settle()
                 if seed.is_in(text := await tab.text()):
-                    self._way_to_data = step.trail
                     return passed(f"after {step.description}")
-                unmarked |= shown_in(text, self._texts)
+                unmarked |= shown_in(text, self._sample.texts)
         if unmarked:
             return failed(f"the page shows its own data, not the seed's: {some(sorted(unmarked))}")
         return skipped(f"no text of the state is on the first {_MAX_PAGES} pages")
 
-    def _shows_mark_at_once(self) -> bool:
-        return self._outcomes["seed_shown"].result == "pass" and not self._way_to_data
-
     async def _new_tab(self, tab: Tab, sid: str, seed: Seed) -> Outcome:
-        if self._shows_mark_at_once() and not seed.is_in(await tab.text()):
+        if self._shows_mark_at_once and not seed.is_in(await tab.text()):
             return failed("a tab opened with no sid in its URL does not show the session")
         work = await self._repeat_work(tab, sid, seed, home=f"{self._target.url}/")
         if work is None or not work.changes:
@@ -170,7 +160,7 @@ class AppCheck:
     async def _two_sids(self, profile: Profile) -> None:
         """Opens two sessions side by side, then works in each."""
         target = self._target
-        seeds = [marked(self._default, self._texts) for _ in range(2)]
+        seeds = [self._sample.seed() for _ in range(2)]
         sids = [await self._session(seed) for seed in seeds]
         tabs = [await profile.open(target.page(sid)) for sid in sids]
         worked = 0

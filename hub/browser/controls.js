@@ -11,7 +11,7 @@
     /\b(star|like|favou?rite|heart|bookmark|follow|upvote|vote|pin|thumbs|toggle|switch|watchlist|to cart|mark|acknowledge|approve|resolve|archive)\b|赞|收藏|关注|已读/;
   const SUBMITS =
     /\b(save|submit|send|create|add|post|apply|confirm|done|ok|update|publish|continue|next|delete|yes)\b|保存|确定|确认|发送|提交|发布/;
-  const CREATES = /\b(new|create|add|compose|plus|write|blank)\b|新建|添加|创建|新增/;
+  const CREATES = /\b(new|create|add|compose|plus|write|blank|reply)\b|新建|添加|创建|新增/;
   const EDITS = /\b(edit|rename|settings?|preferences|notifications?|bell|profile)\b|设置|编辑/;
   const KEYS = { number: "7", date: "01152030", time: "1030A", tel: "5550100123" };
 
@@ -42,10 +42,12 @@
     const icon = own.length < 30 ? element.querySelector("svg")?.getAttribute("class") : "";
     const style = element.getAttribute("class") ?? "";
     const words = `${name} ${own.length < 30 ? own : ""} ${icon ?? ""} ${style}`;
+    // Links that look alike still differ if they lead to different kinds of page.
+    const route = element.pathname?.replace(/[^/]*\d[^/]*/g, "") ?? "";
     return {
       name: name || /lucide-([a-z-]+)/.exec(icon)?.[1] || element.localName,
       words: words.replace(/[-_]/g, " ").toLowerCase(),
-      shape: `${element.localName} ${style} ${element.type ?? ""} ${own ? "" : (icon ?? "")}`,
+      shape: `${element.localName} ${style} ${element.type ?? ""} ${route} ${own ? "" : (icon ?? "")}`,
       marked: /zq[0-9a-f]{4}/.test(element.textContent),
       short: own.length < 30,
     };

@@ -27,7 +27,7 @@ async def explore(
     wanted = list(trail)
     taken: list[str] = []
     place = None
-    typed = escaped = False
+    typed = escaped = restarted = False
     for _ in range(limit):
         here = _place(tab.page.url)
         control = None
@@ -36,12 +36,15 @@ async def explore(
             control = await tab.ask("next", {**asked, "wanted": wanted[0] if wanted else None})
         place = here
         del wanted[:1]
+        if control is None and restarted:
+            return
         if control is None or (escaped and control["score"] < 0):
             await tab.load(home)
-            taken, place, typed, escaped = [], None, False, False
+            taken, place, typed, escaped, restarted = [], None, False, False, True
             continue
         tried.update((control["key"], control["shape"]))
-        escaped = control["score"] < 0
+        # Once the first page is used up, what is new lies behind a control that has been tried.
+        escaped, restarted = control["score"] < 0 and not restarted, False
         if escaped:
             await tab.page.keyboard.press("Escape")
             yield Step("pressing Escape", tuple(taken))

@@ -39,6 +39,7 @@
     const { send } = XMLHttpRequest.prototype;
     XMLHttpRequest.prototype.send = function (body) {
       send.call(this, body);
+      if (this.readyState === XMLHttpRequest.DONE) return;
       requests += 1;
       this.addEventListener("loadend", () => {
         requests -= 1;
@@ -62,12 +63,27 @@
     return painted();
   }
 
+  /** The texts drawn on each canvas since it was last wiped. */
+  const lettering = new WeakMap();
+  const pen = CanvasRenderingContext2D.prototype;
+  const { clearRect, fillText } = pen;
+  pen.fillText = function (...given) {
+    lettering.set(this.canvas, (lettering.get(this.canvas) ?? new Set()).add(`${given[0]}`));
+    return fillText.apply(this, given);
+  };
+  pen.clearRect = function (...given) {
+    lettering.delete(this.canvas);
+    return clearRect.apply(this, given);
+  };
+
   function look() {
     const fields = [...document.querySelectorAll("input, textarea")];
     const values = fields.filter((field) => field.checkVisibility()).map((field) => field.value);
     const drawn = [...document.querySelectorAll("canvas, img, svg, video")];
+    const visible = drawn.filter((element) => element.checkVisibility());
+    const lettered = visible.flatMap((element) => [...(lettering.get(element) ?? [])]);
     return {
-      text: [document.body?.innerText ?? "", ...values].join("\n"),
+      text: [document.body?.innerText ?? "", ...values, ...lettered].join("\n"),
       drawn: drawn.some((element) => element.getBoundingClientRect().width > 100),
     };
   }

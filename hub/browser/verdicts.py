@@ -50,7 +50,9 @@ def judge_input(target: Target, work: Work | None) -> Outcome:
     return passed(f"{action} changed {some(work.changes)}")
 
 
-def judge_reset(target: Target, work: Work, reading: Reading, stored: dict[str, State]) -> Outcome:
+def judge_reset(
+    target: Target, seed: Seed, work: Work, reading: Reading, stored: dict[str, State]
+) -> Outcome:
     """`reading` and `stored` are from after the reset and the reload."""
     action = work.step.description
     now = target.changes(work.before.current, reading.current)
@@ -58,4 +60,6 @@ def judge_reset(target: Target, work: Work, reading: Reading, stored: dict[str, 
         return failed(f"after reset and a reload, {action} is back in /go: {some(back)}")
     if kept := [key for key, copy in work.copies.items() if same(stored.get(key), copy)]:
         return failed(f"after reset and a reload, the browser still has {action} in {some(kept)}")
+    if problem := seed_lost(seed, reading):
+        return failed(f"after reset and a reload, {problem}")
     return passed(f"{action} stayed undone")
