@@ -58,7 +58,7 @@ def test_an_episode_works_under_a_path_with_https(start_hub, browser, tmp_path, 
 
         page.goto(f"{public}/")
         page.click("text=Dashboard")
-        page.wait_for_selector("text=token")
+        page.wait_for_selector("text=google_docs")
         assert [url for url in failures if "/_hub/e/" in url or "/dashboard/" in url] == []
 
 
