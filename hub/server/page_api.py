@@ -148,7 +148,9 @@ async def _view(call: Call) -> bytes | None:
 
 async def _missing(call: Call, stored: bytes | None) -> dict[str, bytes]:
     """The default's top-level members that the state lacks, for apps that crash without them."""
-    if stored is None or not call.site.page.fill_defaults:
+    app = call.site.page
+    # An app takes its own storage as it is, with none of the filling that it gives a seed.
+    if stored is None or not (app.fill_defaults or app.preseed_keys):
         return {}
     present = codec.members(stored)
     default = codec.members(await call.hub.default(call.site) or codec.EMPTY)
