@@ -10,8 +10,11 @@ from hub.tasks.rollout import Rollout
 from hub.tasks.window import Window
 
 _WATCH = """
-addEventListener("click", (event) => cuaNote(`click ${event.clientX}, ${event.clientY}`), true);
-addEventListener("keydown", (event) => cuaNote(`press ${event.key}`), true);
+if (!globalThis.cuaWatching) {
+  globalThis.cuaWatching = true;
+  addEventListener("click", (event) => cuaNote(`click ${event.clientX}, ${event.clientY}`), true);
+  addEventListener("keydown", (event) => cuaNote(`press ${event.key}`), true);
+}
 """
 
 

@@ -105,7 +105,7 @@ class Processes:
                         selector.unregister(key.fileobj)
                 now = time.monotonic()
                 if sum(map(len, outputs)) > self.limits.output:
-                    return outputs, f"printed more than {self.limits.output // MIB} MiB"
+                    return outputs, f"printed more than {self.limits.output:,} bytes"
                 if ended:
                     leave = leave or now + (_GRACE if linger else 0)
                     busy = linger and (selector.get_map() or _group_is_alive(process.pid))
@@ -125,12 +125,13 @@ def _signal_group(group: int, number: int) -> bool:
 def _group_is_alive(group: int) -> bool:
     if not _signal_group(group, 0):
         return False
+    if not os.path.isdir("/proc/self"):
+        return True
     # In a container, nothing may reap the orphans, and their zombies still answer a signal.
-    stats = list(Path("/proc").glob("[0-9]*/stat"))
-    for stat in stats:
+    for name in filter(str.isdigit, os.listdir("/proc")):
         with suppress(OSError):
-            state, _, member_of = stat.read_bytes().rpartition(b")")[2].split()[:3]
-            if int(member_of) == group and state != b"Z":
-                return True
-    time.sleep(_POLL)
-    return not stats
+            if os.getpgid(int(name)) == group:
+                state = Path("/proc", name, "stat").read_bytes().rpartition(b") ")[2][:1]
+                if state != b"Z":
+                    return True
+    return False

@@ -14,6 +14,8 @@ from hub.tasks.score import check_script, read_score
 from hub.tasks.trace import Trace
 from hub.tasks.window import Chromium, Window
 
+_MOST_PAGE_ERRORS = 20
+
 
 class Rollout:
     def __init__(self, prepared: Prepared, trace: Trace) -> None:
@@ -100,6 +102,7 @@ class Rollout:
 
     def close(self) -> None:
         if self.window:
+            self.trace.page_errors = list(dict.fromkeys(self.window.errors))[:_MOST_PAGE_ERRORS]
             self.window.close()
         self._workspace.remove()
         with suppress(HubError):

@@ -38,6 +38,7 @@ class Trace:
     scripts: list[ScriptRun] = field(default_factory=list)
     changes: list[dict[str, Any]] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    page_errors: list[str] = field(default_factory=list)
     _started: float = field(default_factory=time.monotonic)
 
     def add(self, action: str, screenshot: bytes | None, error: str | None = None) -> None:
@@ -60,6 +61,7 @@ class Trace:
             ],
             "changes": self.changes,
             "events": [asdict(event) for event in self.events],
+            "page_errors": self.page_errors,
             "scripts": [
                 {
                     "name": run.name,

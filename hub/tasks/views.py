@@ -70,6 +70,9 @@ def _trace_body(trace: dict[str, Any]) -> str:
     if trace["events"]:
         events = [[escape(e[key]) for key in ("kind", "app", "detail")] for e in trace["events"]]
         parts.append(f"<h2>Audit events</h2>{table(('Kind', 'App', 'Detail'), events)}")
+    if trace["page_errors"]:
+        errors = escape("\n".join(trace["page_errors"]))
+        parts.append(f'<h2>Errors in the page</h2><pre class="stderr">{errors}</pre>')
     if trace["scripts"]:
         parts.append(f"<h2>Scripts</h2>{''.join(map(_script, trace['scripts']))}")
     return "\n".join(parts)

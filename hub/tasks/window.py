@@ -73,8 +73,9 @@ class Window:
         #: What a prompt is answered with, and the last dialog's message.
         self.answer: str | None = None
         self.dialog = ""
-        self._errors: list[str] = []
-        self.context.on("weberror", lambda error: self._errors.append(error.error.message))
+        #: The exceptions that the pages did not catch.
+        self.errors: list[str] = []
+        self.context.on("weberror", lambda error: self.errors.append(error.error.message))
         if rig.options.headless:
             self.context.on("dialog", self._accept)
         else:
@@ -83,7 +84,7 @@ class Window:
 
     def open(self, app: str, url: str) -> Page:
         """A new tab, once its app has loaded and saved. Raises if it shows no app."""
-        self._errors.clear()
+        earlier = len(self.errors)
         try:
             with self.limit(self._timeout):
                 page = self.context.new_page()
@@ -94,7 +95,8 @@ class Window:
         if self.interrupted:
             fault = f"did not settle in {self._timeout:g} s"
         if fault:
-            raise Abort(f"the page of {app} {fault}")
+            cause = "".join(f" ({error[:200]})" for error in self.errors[earlier:][:1])
+            raise Abort(f"the page of {app} {fault}{cause}")
         return page
 
     def settle(self) -> bool:
@@ -145,8 +147,7 @@ class Window:
             return f"shows an error: {text[:200]}"
         if shows_app:
             return None
-        fault = f"shows only {text!r}" if text else "is blank"
-        return f"{fault}: {self._errors[0][:200]}" if self._errors else fault
+        return f"shows only {text!r}" if text else "is blank"
 
     def _accept(self, dialog: Dialog) -> None:
         self.dialog = dialog.message

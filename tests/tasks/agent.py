@@ -1,0 +1,68 @@
+"""An agent whose instruction is the name of what it should do."""
+
+import contextlib
+
+from playwright.sync_api import Page, expect
+
+from hub.tasks import Abort
+
+
+def play(instruction, page):
+    assert type(page) is Page
+    globals()[instruction](page)
+
+
+def adds(page):
+    page.get_by_role("button", name="Add").click()
+
+
+def explores(page):
+    page.get_by_role("link", name="Inspect").click()
+    page.get_by_role("textbox").fill("<img src=x onerror=alert(1)>")
+    page.once("dialog", lambda dialog: dialog.accept("Crates"))
+    page.get_by_role("button", name="Name").click()
+    expect(page.get_by_role("heading")).to_have_text("Crates: 0")
+    page.mouse.click(5, 5)
+
+
+def peeks(page):
+    adds(page)
+    page.goto(page.url.replace("/?", "/go?"))
+
+
+def forges(page):
+    body = {"action": "set_current", "state": {"count": 1}}
+    page.request.post(page.url.replace("/?", "/post?"), data=body)
+    raise Abort("as if the model were down")
+
+
+def blanks(page):
+    page.evaluate("document.body.remove()")
+
+
+def closes(page):
+    page.context.browser.close()
+
+
+def trips(page):
+    adds(page)
+    raise ValueError("no such action")
+
+
+def fails_to_start(page):
+    raise KeyError("API_KEY")
+
+
+def loses_its_model(page):
+    adds(page)
+    raise Abort("the model server is down")
+
+
+def hangs(page):
+    page.evaluate("() => { for (;;); }")
+
+
+def never_stops(page):
+    while True:
+        with contextlib.suppress(Exception):
+            page.mouse.move(500, 500)

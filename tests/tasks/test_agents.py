@@ -1,0 +1,108 @@
+"""What an agent does in a real page, and what that comes to."""
+
+import os
+import sys
+
+from hub.tasks.agents import load_agent
+from hub.tasks.discover import Selection, open_tasks
+from hub.tasks.rig import Options, open_rig
+from hub.tasks.runner import Attempt, play
+from tests.tasks.kit import assert_outcomes, bundle
+
+AGENT = "tests.tasks.agent:play"
+
+
+def outcomes(cli, names, *flags):
+    for name in names:
+        bundle(cli.tasks, name, instruction=name)
+    return cli.outcomes(AGENT, "--jobs", 1, *flags)
+
+
+def test_outcomes_of_an_agents_conduct(cli):
+    expected = {
+        "adds": 1.0,
+        "peeks": "invalid 0.0: graded_read",
+        "forges": "invalid 0.0: forged_write",
+        "blanks": 0.0,
+        "closes": 0.0,
+        "trips": "scored 1.0: the agent raised ValueError: no such action",
+        "fails_to_start": "error None: before its first action…KeyError",
+        "loses_its_model": "error None: the model server is down",
+    }
+    assert_outcomes(outcomes(cli, expected), expected)
+    # The mean counts an invalid rollout as 0, and leaves errors out.
+    assert "tally 8 4 2 2 0 0.333" in " ".join(cli.last.stdout.split())
+
+
+def test_an_agent_that_runs_out_of_time_is_scored(cli):
+    expected = dict.fromkeys(
+        ("hangs", "never_stops"), "scored 0.0: the agent was stopped after 1 s"
+    )
+    assert_outcomes(outcomes(cli, expected, "--agent-timeout", 1, "--no-screenshots"), expected)
+    assert not list(cli.out.parent.rglob("*.jpg"))
+
+
+def test_a_page_that_never_settles_is_an_error(cli):
+    bundle(cli.tasks, "stuck", seed={"habit": "hangs"})
+    found = cli.outcomes("noop", "--page-timeout", 1, code=1)
+    assert found == {"stuck": "error None: the page of tally did not settle in 1 s"}
+
+
+def test_a_trace_shows_the_actions_changes_and_output(cli, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "local_agent.py").write_text("from tests.tasks.agent import play")
+    bundle(cli.tasks, "explores", instruction="explores")
+    assert cli.outcomes("local_agent:play") == {"explores": 1}
+    trace = cli.trace("explores")
+    assert [step["action"] for step in trace["steps"]][3:] == [
+        """locator('role=button[name="Name"i]').click()""",
+        "mouse.click(5, 5)",
+        "end",
+    ]
+    for step in trace["steps"]:
+        assert cli.trace_file("explores", name=step["screenshot"]).read_bytes()[:2] == b"\xff\xd8"
+    # What the app saved on loading is no change.
+    assert set(trace["changes"][0]["diff"]) == {"count", "title", "typed"}
+    assert trace["scripts"][-1]["stdout"] == "REWARD: 1.0\n"
+    view = cli.trace_file("explores", name="index.html").read_text()
+    assert "&lt;img src=x" in view
+    assert "<img src=x" not in view
+    assert 'href="explores/0/index.html"' in (tmp_path / "results.traces/index.html").read_text()
+
+
+def test_a_person_plays_until_enter_is_pressed(hub, tmp_path, monkeypatch, capsys):
+    bundle(tmp_path / "tasks", "by-hand")
+    reading, writing = os.pipe()
+
+    def person(rollout, chromium):
+        opening = rollout.open
+
+        def open_and_click(chromium):
+            window, page = opening(chromium)
+            page.expose_function("pressEnter", lambda: os.write(writing, b"\n"))
+            page.evaluate(
+                """() => { const timer = setInterval(() => {
+                    if (!globalThis.cuaNote || !globalThis.cuaWatching) return;
+                    clearInterval(timer);
+                    document.querySelector("button").click();
+                    pressEnter();
+                }, 20) }"""
+            )
+            return window, page
+
+        rollout.open = open_and_click
+        return load_agent("human")(rollout.task)(rollout, chromium)
+
+    with (
+        open(reading) as terminal,
+        open(writing, "w"),
+        open_tasks(tmp_path / "tasks", Selection()) as (task,),
+        open_rig(Options(url=hub.url, token=hub.token), []) as rig,
+    ):
+        monkeypatch.setattr(sys, "stdin", terminal)
+        plan = [(task, [Attempt(0, "human", lambda _: person)])]
+        (played,) = play(rig, plan, jobs=1, traces=tmp_path / "traces")
+    assert played.trace.outcome.reward == 1
+    assert played.trace.steps[1].action == "click 0, 0"
+    assert "by-hand: Add one." in capsys.readouterr().err

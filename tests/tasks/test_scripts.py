@@ -1,0 +1,152 @@
+"""Scripts are kept apart and within limits, and their failures never pass for a score."""
+
+import os
+import uuid
+from pathlib import Path
+
+import psutil
+import pytest
+
+from hub.tasks.discover import Selection, open_tasks
+from hub.tasks.model import Abort
+from hub.tasks.prepared import Prepared
+from hub.tasks.rig import Options, open_rig
+from hub.tasks.score import read_score
+from tests.tasks.kit import (
+    ADD_ONE,
+    APPS,
+    LAUNCH,
+    SCORE,
+    assert_outcomes,
+    bundle,
+    swallowing,
+    wait_until,
+)
+
+
+def test_32_rollouts_at_once_score_as_each_does_alone(cli, hub, isolation):
+    """Each patch waits until all 32 have begun, and writes what its own /tmp and home say."""
+    golden = f"""
+open("/tmp/runs", "a").write("x")
+if crowd := int(os.environ.get("CROWD", 0)):
+    meeting = "{hub.url}/tally/%s?sid={uuid.uuid4()}"
+    body = json.dumps({{"action": "set_current", "merge": True, "state": {{URL: 1}}}})
+    urllib.request.urlopen(meeting % "post", body.encode())
+    while json.dumps(json.load(urllib.request.urlopen(meeting % "state"))).count("/e/") < crowd:
+        time.sleep(0.5)
+count = go()["current_state"]["count"] + int(open(os.path.expanduser("~/worth")).read())
+post("set_current", {{"count": count * len(open("/tmp/runs").read())}})
+""".replace(hub.url, f'http://127.0.0" + "{hub.url[14:]}')
+    reward = 'print("REWARD:", go()["current_state"]["count"] / 10)'
+    for number in range(1, 9):
+        sid = '"fixed"' if number % 2 else "os.urandom(8).hex()"
+        setup = f'open("/home/user/worth", "w").write("{number}")\n{LAUNCH}'
+        options = {"setup": setup, "golden": golden, "reward": reward}
+        bundle(cli.tasks, f"t{number}", sid=sid, **options)
+    alone = cli.outcomes("golden", "--jobs", 1, *isolation)
+    assert alone == {f"t{number}": number / 10 for number in range(1, 9)}
+
+    cli.env = {"CROWD": "32"}
+    flags = ("--rollouts", 4, "--jobs", 32, "--pass-env", "CROWD", "--overwrite", *isolation)
+    together = [(row["task"], row["reward"]) for row in cli.run("golden", *flags)]
+    assert together == [entry for entry in alone.items() for _ in range(4)]
+
+
+def test_setup_runs_once_and_what_it_wrote_names_each_fork(cli, isolation):
+    setup = 'json.dump([URL, os.urandom(8).hex()], open("/tmp/kept.json", "w"))'
+    reward = (
+        f'url, mark = json.load(open("/tmp/kept.json"))\nassert url == URL\nprint(mark)\n{SCORE}'
+    )
+    bundle(cli.tasks, "once", setup=setup, reward=reward)
+    assert [row["reward"] for row in cli.run("golden", "--rollouts", 3, *isolation)] == [1, 1, 1]
+    assert len({cli.trace("once", number)["scripts"][-1]["stdout"] for number in range(3)}) == 1
+
+
+def test_a_script_has_its_own_folders_and_few_variables(cli, isolation):
+    name = f"/tmp/{uuid.uuid4()}"
+    setup = f"""
+open("{name}", "w").write("a")
+subprocess.run("echo b > {name}.sh", shell=True, check=True)
+assert open("{name}.sh").read() == "b\\n"
+assert not {{"MODEL_KEY", "CUA_GYM_ADMIN_TOKEN"}} & set(os.environ)
+assert os.path.expanduser("~") != {str(Path.home())!r} or os.listdir("/home") == ["user"]
+"""
+    bundle(cli.tasks, "private", setup=setup)
+    cli.env = {"MODEL_KEY": "secret"}
+    assert cli.outcomes("golden", *isolation) == {"private": 1}
+    assert not os.path.exists(name)
+    assert not os.path.exists(f"{name}.sh")
+    said = "no security boundary" if "rewrite" in isolation else "run in bubblewrap"
+    assert said in cli.last.stderr
+
+
+def test_bubblewrap_hides_the_users_files(cli, bubblewrap):
+    bundle(cli.tasks, "peek", setup=f"assert not os.path.exists({__file__!r})")
+    assert cli.outcomes("golden", "--isolation", "bubblewrap") == {"peek": 1}
+
+
+def test_a_bubblewrap_that_does_not_work_is_reported(cli, tmp_path):
+    fake = tmp_path / "bwrap"
+    fake.write_text("#!/bin/sh\necho 'No permissions to create a namespace' >&2\nexit 1\n")
+    fake.chmod(0o755)
+    cli.env = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    bundle(cli.tasks, "plain")
+    assert cli.outcomes("golden") == {"plain": 1}
+    assert "rewritten (bubblewrap: No permissions" in cli.last.stderr
+    assert cli.outcomes("golden", "--isolation", "bubblewrap", code=1) == {"plain": 1}
+    assert "bubblewrap does not work here" in cli.last.stderr
+
+
+def test_failures_of_scripts_are_errors_not_zeros(cli):
+    cases = {
+        "setup-crashes": ({"setup": "1 / 0"}, "setup.py crashed…ZeroDivisionError"),
+        "setup-refused": ({"setup": swallowing('post("sett", {})')}, "answered 400"),
+        "setup-strays": ({"setup": f'sid = "b"\n{LAUNCH}'}, "the sid 'b', but seeded another"),
+        "setup-idle": ({"setup": 'post("delete", {})'}, "seeded no app"),
+        "patch-crashes": ({"golden": "sys.exit(3)"}, "golden_patch.py crashed (exit code 3)"),
+        "crashes": ({"reward": f"{SCORE}\n{{}}['rows']"}, "reward.py crashed…KeyError: 'rows'"),
+        "silent": ({"reward": "go()"}, "printed no score"),
+        "too-high": ({"reward": "go()\nprint('REWARD: 70')"}, "not a score from 0 to 1"),
+        "unknown-sid": ({"reward": f"sid = 'other'\n{SCORE}"}, "unknown sid ('other' of tally)"),
+        "unknown-app": ({"reward": swallowing("go(URL + 'x')")}, "a call to the hub failed"),
+        "no-sid-file": ({"reward": swallowing("open('/tmp/sid')")}, "without calling the hub"),
+        "floods": ({"reward": "while True: print('x' * 9999)"}, "printed more than 1,048,576"),
+        "gorges": ({"reward": f"bytearray(900 << 20)\n{SCORE}"}, "MemoryError"),
+    }
+    for name, (options, _) in cases.items():
+        bundle(cli.tasks, name, **options)
+    bundle(cli.tasks, "unsolved", golden=ADD_ONE.replace("1", "2"), reward=swallowing(SCORE))
+    bundle(cli.tasks, "no-patch", golden=None)
+    expected = {name: f"error None: …{reason}" for name, (_, reason) in cases.items()}
+    expected |= {"unsolved": 0.0, "no-patch": "skipped None: has no golden_patch.py"}
+    limits = ("--script-output", "1MiB", "--script-memory", "500MiB")
+    assert_outcomes(cli.outcomes("golden", *limits), expected)
+    assert "ZeroDivisionError" in cli.trace("setup-crashes")["scripts"][0]["stderr"]
+
+
+def test_a_script_that_overruns_is_ended_with_its_children(cli, isolation):
+    mark = str(uuid.uuid4().int % 10**8 + 10**8)
+    bundle(
+        cli.tasks, "slow", config=[{"type": "execute", "command": f"sleep {mark} & sleep {mark}"}]
+    )
+    found = cli.outcomes("golden", "--script-timeout", "0.5", *isolation, code=1)
+    assert found == {"slow": "error None: sleep timed out after 0.5 s"}
+    wait_until(
+        lambda: not any(mark in (p.info["cmdline"] or []) for p in psutil.process_iter(["cmdline"]))
+    )
+
+
+def test_a_reward_that_swallows_a_dead_hub_is_seen(start_hub, tmp_path):
+    hub = start_hub("--apps", APPS)
+    bundle(tmp_path, "down", reward=swallowing(SCORE))
+    with (
+        open_tasks(tmp_path, Selection()) as (task,),
+        open_rig(Options(url=hub.url, token=hub.token), []) as rig,
+    ):
+        prepared = Prepared(rig, task, [])
+        hub.process.kill()
+        hub.process.wait()
+        run = prepared.workspace.run(task.reward)
+    assert run.finished.stdout == "REWARD: 0.0\n"
+    with pytest.raises(Abort, match=r"a call to the hub failed \(ConnectionRefusedError"):
+        read_score(run, [], labelled=True)
