@@ -6,7 +6,7 @@ from pathlib import Path
 
 EYES = Path(__file__).with_name("crawl.js").read_text(encoding="utf-8")
 MAX_DEPTH = 5
-PATIENCE_SECONDS = 2
+PATIENCE_SECONDS = 5
 # In a dialog or menu, only these may do no more than close it.
 CLOSES = re.compile(r"(Cancel|Close|Done|Discard|Dismiss|Back|Keep|Got it|OK|No)\b")
 SAMPLES = {
@@ -23,6 +23,10 @@ CLICKED = ("click", "context", "draggable")
 
 class UnreachableError(Exception):
     pass
+
+
+def keys_in(view):
+    return {control["key"] for control in view["controls"]}
 
 
 class Crawler:
@@ -58,7 +62,7 @@ class Crawler:
                 self.faults += [f"{' -> '.join(trail)}: {error}" for error in self.app.errors]
                 self.app.errors.clear()
             self.used.add(trail[-1])
-            if len(trail) <= MAX_DEPTH:
+            if view and len(trail) <= MAX_DEPTH:
                 pending += self.discover(trail, view)
         missed = (trail for key, trail in unreached.items() if key not in self.used)
         return self.faults + [f"{' -> '.join(trail)}: cannot be clicked" for trail in missed]
@@ -67,10 +71,12 @@ class Crawler:
         self.loads += 1
         self.app.open(self.seed, route)
         self.page.evaluate(EYES)
+        self.seen = []
         return self.look()
 
     def look(self):
         self.view = self.page.evaluate("crawl.look()")
+        self.seen.append(self.view)
         return self.view
 
     def discover(self, trail, view):
@@ -93,12 +99,6 @@ class Crawler:
         return 0
 
     def reach(self, trail):
-        # Loading the page is the slow way back, so try Escape first.
-        unchanged = self.view["state"] == self.views[trail[:1]]["state"]
-        overlaid = any(control["in_overlay"] for control in self.view["controls"])
-        if unchanged and overlaid and not self.steps_taken(trail):
-            self.page.keyboard.press("Escape")
-            self.look()
         taken = self.steps_taken(trail)
         if not taken:
             self.load(trail[0])
@@ -106,17 +106,16 @@ class Crawler:
             self.use(key)
 
     def aim(self, key):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while time.monotonic() < deadline:
+        for _ in range(3):
             aim = self.page.evaluate("key => crawl.aim(key)", key)
             if aim and aim["point"]:
                 return aim
             if aim and aim["hover"]:
                 self.page.mouse.move(*aim["hover"])
-            self.look()
+            self.page.evaluate("cuaHub.quiet()")
         raise UnreachableError
 
-    def use(self, key, earlier=()):
+    def use(self, key, earlier=(), patience=0):
         """Use a control, and tell whether that did more than return to an `earlier` screen."""
         control = self.controls[key]
         before, events = self.aim(key), self.events
@@ -135,9 +134,12 @@ class Crawler:
                 or (not earlier and after["incidental"] != before["incidental"])
             )
 
-        if control["kind"] == "draggable" and not has_effect():
+        if has_effect():
+            return True
+        if control["kind"] == "draggable":
             self.page.keyboard.press("Space")
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        self.page.evaluate("cuaHub.quiet()")
+        deadline = time.monotonic() + patience
         while not has_effect():
             if control["chosen"] or time.monotonic() > deadline:
                 return False
@@ -151,24 +153,56 @@ class Crawler:
         elif kind == "range":
             field.press("End" if field.evaluate("r => r.value !== r.max") else "Home")
         else:
-            field.fill(SAMPLES.get(kind, "ea"))
+            field.fill(SAMPLES.get(kind) or field.evaluate("f => f.value === 'ea' ? 'e' : 'ea'"))
+
+    def screens_beneath(self, key):
+        """The screens that this control would show if it only closed its dialog or menu."""
+        control, overlay = self.controls[key], key.partition(" > ")[0]
+        if not control["in_overlay"] or CLOSES.match(control["name"]):
+            return []
+        return [
+            view["screen"]
+            for view in self.seen
+            if not any(other.startswith(f"{overlay} > ") for other in keys_in(view))
+        ]
+
+    def works_from_here(self, trail):
+        """Spare a page load, if the control works and shows nothing new in the state as it is."""
+        for _ in range(3):
+            offered = [at for at, key in enumerate(trail) if key in keys_in(self.view)]
+            if offered or not any(control["in_overlay"] for control in self.view["controls"]):
+                break
+            self.page.keyboard.press("Escape")
+            self.look()
+        if not offered or self.steps_taken(trail[:-1]):
+            return False
+        for key in trail[offered[-1] :]:
+            before = keys_in(self.view)
+            if key not in before:
+                return False
+            try:
+                worked = self.use(key, self.screens_beneath(key))
+            except UnreachableError:
+                return False
+        return worked and keys_in(self.view) <= before | self.controls.keys()
 
     def try_control(self, trail):
         """Record a fault if the last control of `trail` does nothing; return what it showed."""
         parent, key = trail[:-1], trail[-1]
-        beside = self.views[parent]["controls"]
+        if not self.steps_taken(parent) and self.works_from_here(trail):
+            return None
         control = self.controls[key]
-        earlier = []
-        if control["in_overlay"] and not CLOSES.match(control["name"]):
-            earlier = [self.views[trail[:length]]["screen"] for length in range(1, len(trail))]
-        # A button such as Save may have nothing to do until a field beside it is edited.
-        fields = [other["key"] for other in beside if other["kind"] not in CLICKED]
-        attempts = [parent, *((*parent, field) for field in fields[:2] if earlier)]
+        attempts = [parent]
+        if control["in_overlay"] and control["kind"] in CLICKED:
+            # A button such as Save may have nothing to do until a field beside it is edited.
+            beside = self.views[parent]["controls"]
+            attempts += [(*parent, each["key"]) for each in beside if each["kind"] not in CLICKED][:2]
         for attempt in attempts:
             self.reach(attempt)
-            if self.use(key, earlier) or control["chosen"]:
+            patience = PATIENCE_SECONDS if attempt == attempts[-1] else 0
+            if self.use(key, self.screens_beneath(key), patience) or control["chosen"]:
                 break
         else:
             self.faults.append(f"{' -> '.join(trail)}: does nothing")
         # After an edit that the trail does not hold, its screen could not be reached again.
-        return self.view if attempt == parent else {**self.view, "controls": []}
+        return self.view if attempt == parent else None

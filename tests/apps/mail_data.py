@@ -91,6 +91,10 @@ SEED = {
     "calendarDate": "2026-03-12T00:00:00.000Z",
 }
 
+# With this message, each way to sort the inbox gives another order.
+LATE = message(7, "Claim", importance="high", **{"from": {**CAM, "name": "Abe Ruiz"}})
+CRAWLED = {**SEED, "messages": [*SEED["messages"], LATE]}
+
 
 def row(app, subject):
     return (

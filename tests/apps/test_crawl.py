@@ -9,7 +9,8 @@ from tests.apps.kit import APPS
 @pytest.mark.parametrize("name", APPS)
 def test_every_control_does_something(open_app, name):
     data = import_module(f"tests.apps.{name}_data")
-    crawler = Crawler(open_app(name, data.SEED), data.SEED)
+    seed = getattr(data, "CRAWLED", data.SEED)
+    crawler = Crawler(open_app(name, seed), seed)
     faults = crawler.crawl(data.ROUTES)
     print(f"{name}: used {len(crawler.used)} controls on {len(data.ROUTES)} routes, in {crawler.loads} loads")
     assert not faults, "\n".join(faults)
