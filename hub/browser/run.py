@@ -1,7 +1,7 @@
 """Checking many apps with one browser."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -28,21 +28,21 @@ async def check_apps(
     *,
     token: str | None = None,
     catalog: dict[str, App] | None = None,
-    built_in: bool = True,
+    kinds: Collection[str] | None = None,
     jobs: int = 2,
     screenshots: bool = False,
     progress: Progress | None = None,
 ) -> Results:
     """Check the apps of the hub at `url`, or the one app whose own server is there.
 
-    With no names, that is every app with a bundle; the built-in ones only if `built_in`.
+    With no names, that is every app with a bundle, or those that the hub serves as `kinds`.
     """
     progress = progress or Progress()
     slots = asyncio.Semaphore(jobs)
     async with open_client(url, token) as http:
         targets = await find_targets(http, url, names, catalog)
-        if not names and not built_in:
-            targets = [target for target in targets if target.kind != "built_in"]
+        if not names and kinds is not None:
+            targets = [target for target in targets if target.kind in kinds]
         if not targets:
             raise NotFound("there is no app to check: --apps DIR mounts the bundles DIR/*/dist")
         progress.start([target.name for target in targets])

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import httpx2
 
@@ -70,7 +70,7 @@ class Target:
             raise BadReply(f"the action {action} was answered {_describe(reply)}")
 
     async def put_default(self, state: State) -> None:
-        url = f"{self.hub}/_hub/apps/{self.name}/default"
+        url = f"{self.hub}/_hub/apps/{quote(self.name)}/default"
         reply = await _request(self.http, "PUT", url, codec.dumps(state))
         if reply.status_code == 401:
             raise Unauthorized("the hub wants its admin token: set CUA_GYM_ADMIN_TOKEN")
@@ -113,7 +113,7 @@ async def hub_targets(
     return [
         Target(
             name=name,
-            url=f"{url}/{name}",
+            url=f"{url}/{quote(name)}",
             http=http,
             volatile=tuple(app["volatile"]),
             hub=url,

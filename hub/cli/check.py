@@ -66,8 +66,10 @@ def command(
 
     with ExitStack() as stack:
         token = os.environ.get("CUA_GYM_ADMIN_TOKEN")
-        built_in = bool(url) or not served["apps"]
+        kinds = None
         if url is None:
+            kinds = ["mounted" if served["apps"] else "built_in"]
+            kinds += ["stand_in"] if served["stand_in"] else []
             state_dir = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cua-hub-")))
             hub = stack.enter_context(launch_hub(*as_flags(**served), state_dir=state_dir))
             url, token = hub.url, hub.token
@@ -76,7 +78,7 @@ def command(
             names,
             token=token,
             catalog=load_catalog(map(Path, served["catalog"])),
-            built_in=built_in,
+            kinds=kinds,
             jobs=jobs,
             screenshots=report is not None,
             progress=_show_progress(stack),

@@ -62,7 +62,7 @@ if (!state) {
 }
 const isReload = performance.getEntriesByType("navigation")[0].type === "reload";
 if (has("tidies_on_load") || (has("tidies_on_reload") && isReload)) {
-  state = { ...state, items: state.items.map((item) => ({ done: false, ...item })) };
+  state = { sortBy: "id", ...state };
   post(state);
 }
 show(state);

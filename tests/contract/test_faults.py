@@ -23,8 +23,8 @@ SWITCHED = {
     "wants_bare_state": ("renders", "the page is blank: Cannot read properties of undefined"),
     "ignores_seed": ("seed_shown", "the page shows its own data, not the seed's"),
     "needs_whole_seed": ("clean_load", "seeded with only items, the page is blank"),
-    "tidies_on_load": ("clean_load", "with no input, the diff has items"),
-    "tidies_on_reload": ("clean_reload", "with no input, the diff has items"),
+    "tidies_on_load": ("clean_load", "with no input, the diff has sortBy"),
+    "tidies_on_reload": ("clean_reload", "with no input, the diff has sortBy"),
     "never_posts": ("input_saved", "in the browser, but never /go"),
     "loads_outside": ("stays_inside", "the page asked for http://localhost:"),
 }
