@@ -109,7 +109,9 @@ def test_hostile_text_stays_text(client, dashboard, http):
     for owner in (client, episode):
         owner.session("notes", hostile).set({hostile: "harmless"})
         owner.session("notes", hostile).set_current({hostile: hostile})
-    http.post(f"{episode.harness_url}/notes/post", params={"sid": hostile}, json={"action": hostile})
+    http.post(
+        f"{episode.harness_url}/notes/post", params={"sid": hostile}, json={"action": hostile}
+    )
 
     place = {"app": "notes", "sid": hostile, "rev": 2}
     views = {

@@ -34,7 +34,7 @@ def star(page):
 
 
 class Runtime:
-    """Makes the page runtime's requests, for tests that need no browser or must hold a page busy."""
+    """Makes the page runtime's requests, for tests that need no browser or hold a page busy."""
 
     def __init__(self, http, app_url, sid, headers=None):
         self._http, self._url, self._sid = http, app_url, sid
@@ -46,7 +46,9 @@ class Runtime:
     def post(self, route, body):
         url = f"{self._url}/{route}"
         content = json.dumps(body)
-        return self._http.post(url, params={"sid": self._sid}, content=content, headers=self.headers)
+        return self._http.post(
+            url, params={"sid": self._sid}, content=content, headers=self.headers
+        )
 
     def save(self, **members):
         change = {"keys": [[name, {"to": value}] for name, value in members.items()]}

@@ -165,7 +165,9 @@ def test_calls_with_no_token_reach_ordinary_sessions(hardened, web, sid):
     assert web.get(f"{hardened.url}/notes/go?sid={sid}").json()["current_state"] == NOTES
 
 
-def test_without_legacy_compat_only_tokens_cookies_and_episodes_work(start_hub, two_apps, web, page):
+def test_without_legacy_compat_only_tokens_cookies_and_episodes_work(
+    start_hub, two_apps, web, page
+):
     hub = start_hub("--apps", two_apps, env={"CUA_GYM_HARDENED": "1", "CUA_GYM_LEGACY_COMPAT": "0"})
     for method, route in [("POST", "post"), ("POST", "upload"), ("GET", "go"), ("GET", "state")]:
         reply = web.request(method, f"{hub.url}/notes/{route}?sid=new")

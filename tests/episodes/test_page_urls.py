@@ -70,6 +70,11 @@ def test_a_typed_fragment_for_a_hash_router_is_an_offence_too(episode, session, 
     assert offences(episode) == ["graded_read"]
 
 
+def test_the_other_name_of_an_apps_go_page_is_closed_too(episode, session, page):
+    visit(page, session.url.replace("/?", "/state-inspector?"))
+    assert (page.inner_text("#place"), offences(episode)) == ("Ada at /", ["graded_read"])
+
+
 def test_an_app_that_loads_from_go_gets_the_current_state(episode, session, page):
     session.set_current({"user": "Grace"}, merge=True)
     page.add_init_script("globalThis.habits = {loadsFrom: 'go'}")
@@ -122,4 +127,6 @@ def test_a_harnesss_mistakes_are_audited_but_no_offence(episode, web):
     with pytest.raises(NotFound):
         episode.session("notes", "mistyped").read()
     web.post(f"{episode.harness_url}/notes/post?sid=s", json={"action": "sett"})
+    for only_looking in ("sid=s&wait=0", "sid=s&wait=0&rev=9"):
+        web.get(f"{episode.harness_url}/notes/go?{only_looking}")
     assert (kinds(episode), offences(episode)) == (["unknown_sid", "harness_error"], [])

@@ -57,7 +57,8 @@ def test_it_shows_its_seed_saves_work_and_hides_its_go_page(real, page, app):
         session.set(seed)
         with page.expect_response(lambda reply: "/go?" in reply.url) as loading:
             visit(page, session.url)
-        assert loading.value.json() == dict(initial_state=seed, current_state=seed, state_diff={})
+        loaded = loading.value.json()
+        assert loaded == {"initial_state": seed, "current_state": seed, "state_diff": {}}
         assert key_of(episode.harness_url) not in page.content()
         expect(page.locator("body")).to_contain_text(MARK)
         assert session.read().state_diff == {}

@@ -30,7 +30,10 @@ def test_episodes_launch_tokens_and_cookies_survive_a_kill(start_hub, two_apps, 
     hub = start_hub("--apps", two_apps, state_dir=tmp_path)
     with HubClient(hub.url, first.token) as client:
         found = client.find_episode(parent.id)
-        assert (found.harness_url, kinds(found)) == (moved(parent.harness_url, hub), ["graded_read"])
+        assert (found.harness_url, kinds(found)) == (
+            moved(parent.harness_url, hub),
+            ["graded_read"],
+        )
         assert Runtime(web, f"{found.page_url}/notes", "s").save(n=1).status_code == 403
 
         runtime = Runtime(web, moved(f"{fork.page_url}/notes", hub), "s")
