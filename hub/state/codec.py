@@ -19,6 +19,7 @@ EMPTY = b"{}"
 
 _values = msgspec.json.Decoder()
 _members = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_elements = msgspec.json.Decoder(list[msgspec.Raw])
 _encoder = msgspec.json.Encoder()
 
 _BRACKETS = bytes.maketrans(b"{}", b"[]")
@@ -38,7 +39,7 @@ def dumps(value: Any) -> bytes:
     try:
         return _encoder.encode(value)
     except UnicodeEncodeError:
-        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_unwrap)
         return text.encode("utf-8", "backslashreplace")
 
 
@@ -48,6 +49,14 @@ def members(data: bytes) -> dict[str, bytes]:
         return {key: bytes(raw) for key, raw in _members.decode(data).items()}
     except msgspec.DecodeError:
         return {key: dumps(value) for key, value in loads(data).items()}
+
+
+def elements(data: bytes) -> list[bytes]:
+    """Like `members`, for an array."""
+    try:
+        return list(map(bytes, _elements.decode(data)))
+    except msgspec.DecodeError:
+        return list(map(dumps, loads(data)))
 
 
 def join(parts: Mapping[str, bytes]) -> bytes:
@@ -113,6 +122,10 @@ def _nests_deeper(data: bytes, limit: int) -> bool:
             return False
         marks = outer
     return b"[]" in marks
+
+
+def _unwrap(text: msgspec.Raw) -> Any:
+    return loads(bytes(text))
 
 
 def _finite(text: str) -> float:

@@ -7,6 +7,7 @@ from hub.errors import BadInput
 from hub.state.codec import EMPTY, dumps, loads, members
 from hub.state.diff import calmed, flat_diff, items_diff, patch_diff, same
 from hub.state.legacy import legacy_diff
+from hub.state.outline import outlines
 
 DIFF_KINDS = ("flat", "items", "patch", "deep", "legacy", "none")
 
@@ -22,7 +23,11 @@ def diff_text(kind: str, baseline: bytes, current: bytes, app: App) -> bytes:
         return b"null"
     if baseline == current:
         return b"[]" if kind == "patch" else EMPTY
-    old, new = changed_members(baseline, current)
+    if kind in ("flat", "legacy") and not app.volatile:
+        is_flat = kind == "flat" or app.legacy.diff == "flat"
+        old, new = outlines(baseline, current, open_objects=is_flat)
+    else:
+        old, new = changed_members(baseline, current)
     match kind:
         case "items":
             return dumps(items_diff(old, new, app.volatile))

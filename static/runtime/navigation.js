@@ -18,11 +18,11 @@ let isChangingHash = false;
 /** @param {string} path */
 function isGoRoute(path) {
   const route = path.replace(/%([0-7][0-9a-f])/gi, (_, code) => decodeURIComponent(`%${code}`));
-  return /^#?\/*go\/*(\?|#|$)/i.test(route);
+  return /^#?\/*(go|state-inspector)\/*(\?|#|$)/i.test(route);
 }
 
 /**
- * Every app has a page of its own at /go, which shows what has changed.
+ * Every app has a page of its own, at /go or /state-inspector, that shows what has changed.
  * @param {URL | Location | null} url
  */
 function isForbidden(url) {

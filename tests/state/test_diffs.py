@@ -4,8 +4,10 @@ import json
 import jsonpatch
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from hub.catalog import App, Legacy
+from hub.state.legacy import legacy_diff
 from hub.state.report import diff_text
 from tests.strategies import canonical, seeded, state_pairs
 
@@ -31,6 +33,16 @@ def test_volatile_paths_alone_make_no_diff(pair):
     equal = canonical(rest[0]) == canonical(rest[1])
     for kind in ("flat", "items", "patch", "deep"):
         assert (not diff(kind, old, new, volatile=("a",))) == equal, kind
+
+
+@seeded
+@given(state_pairs(), st.sampled_from(["flat", "top_added_modified", "top_old_new"]))
+def test_a_diff_of_large_text_is_that_of_the_parsed_states(pair, shape):
+    """Wide indents make every array and object large, and the two sides' text unlike."""
+    old, new = (state | {"half": [name]} for state, name in zip(pair, ("a", "\ud83d"), strict=True))
+    texts = (json.dumps(old, indent=500).encode(), json.dumps(new, indent=501).encode())
+    found = diff_text("legacy", *texts, App(name="any", legacy=Legacy(diff=shape)))
+    assert canonical(json.loads(found)) == canonical(legacy_diff(shape, old, new))
 
 
 @seeded
