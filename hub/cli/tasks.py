@@ -1,15 +1,13 @@
 """`cua-hub tasks`: list, run and verify tasks."""
 
 import json
-import os
-import re
 import signal
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
 import click
 from rich import progress as bars
@@ -17,103 +15,15 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from hub.browser.chromium import launch_options
-from hub.cli.options import OPTIONS, F, as_flags, settings_options
+from hub.cli.task_options import choosing, chosen_tasks, playing, read_options
 from hub.errors import BadInput
-from hub.tasks.discover import Selection, open_tasks
-from hub.tasks.exclusions import read_exclusions
-from hub.tasks.isolation import Mode
 from hub.tasks.model import Skip, Task
-from hub.tasks.process import Limits
 from hub.tasks.rig import Options, Rig, open_rig
 
 if TYPE_CHECKING:
     from hub.tasks.runner import Plan, Played
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_SIZE, _DURATION = OPTIONS["max_body"][0], OPTIONS["ttl"][0]
 _INTERRUPTED = 130
-
-
-def _pair(separator: str, example: str, valid: Callable[[int, int], bool]) -> Callable[..., Any]:
-    def read(_: click.Context, __: click.Parameter, value: str) -> tuple[int, int]:
-        match = re.fullmatch(rf"([0-9]{{1,9}}){separator}([0-9]{{1,9}})", value.strip())
-        if not match or not valid(int(match[1]), int(match[2])):
-            raise click.BadParameter(f"it is {value!r}: write it like {example}")
-        return int(match[1]), int(match[2])
-
-    return read
-
-
-def _positive(_: click.Context, __: click.Parameter, value: float) -> float:
-    if value <= 0:
-        raise click.BadParameter("it must be more than 0")
-    return value
-
-
-def _all(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
-    def decorate(function: F) -> F:
-        for decorator in reversed(decorators):
-            function = decorator(function)
-        return function
-
-    return decorate
-
-
-def _limit(flag: str, kind: Any, default: str, text: str) -> Callable[[F], F]:
-    return click.option(flag, type=kind, default=default, callback=_positive, help=text)
-
-
-_choosing = _all(
-    click.argument("path", type=click.Path(path_type=Path)),
-    click.option("--app", multiple=True, help="Only tasks that use this app."),
-    click.option("--id", "ids", multiple=True, help="Only this task; * is a wildcard."),
-    click.option("--difficulty", multiple=True, help="Only tasks of this difficulty."),
-    click.option("--split", multiple=True, help="Only task modules' variants of this split."),
-    click.option("--exclude", type=_FILE, help="Leave out the tasks that this file lists."),
-    click.option(
-        "--shard",
-        metavar="I/N",
-        default="1/1",
-        callback=_pair("/", "1/4, up to 4/4", lambda index, count: 1 <= index <= count),
-        help="Only the Ith of N shares of the tasks.",
-    ),
-    settings_options("catalog"),
-)
-_playing = _all(
-    settings_options("apps", "stand_in"),
-    click.option("--url", help="Use this hub, with the token in CUA_GYM_ADMIN_TOKEN."),
-    click.option(
-        "--state-dir",
-        type=click.Path(file_okay=False, path_type=Path),
-        help="Keep the private hub's state, and so its captured defaults, here.",
-    ),
-    click.option("--jobs", type=click.IntRange(1), default=2, help="Rollouts at a time."),
-    click.option("--judge", type=_FILE, help="The reward_judge module that some rewards import."),
-    click.option("--pass-env", metavar="NAME", multiple=True, help="Let scripts see a variable."),
-    click.option(
-        "--isolation",
-        type=click.Choice(get_args(Mode)),
-        default="auto",
-        help="How scripts get their own /tmp and home.",
-    ),
-    _limit("--script-timeout", _DURATION, "120s", "How long a script may run."),
-    _limit("--script-memory", _SIZE, "2GiB", "How much memory a script may take."),
-    _limit("--script-output", _SIZE, "8MiB", "How much a script may print."),
-    _limit("--page-timeout", _DURATION, "60s", "How long a page may take to load or save."),
-    _limit("--agent-timeout", _DURATION, "30m", "When the agent is stopped, and scored."),
-    click.option("--timezone", default="UTC", help="The timezone of pages and scripts."),
-    click.option("--clock", help="Start each page's clock at this ISO time."),
-    click.option("--seed", type=int, help="Seed the pages' random values."),
-    click.option(
-        "--viewport",
-        metavar="WxH",
-        default="1280x720",
-        callback=_pair("x", "1280x720", lambda *sides: all(0 < side <= 8192 for side in sides)),
-        help="The size of a page.",
-    ),
-    click.option("--screenshots/--no-screenshots", default=True, help="Keep pictures in traces."),
-)
 
 
 @click.group("tasks", context_settings={"show_default": True})
@@ -122,11 +32,11 @@ def command() -> None:
 
 
 @command.command("list")
-@_choosing
+@choosing
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each task.")
 def list_tasks(as_json: bool, **flags: Any) -> None:
     """Show the tasks at PATH, and why any of them cannot run."""
-    with _chosen(flags) as tasks:
+    with chosen_tasks(flags) as tasks:
         entries = [_entry(task) for task in tasks]
     for entry in entries:
         note = f"{entry['status']}: {entry['reason']}" if entry["reason"] else entry["instruction"]
@@ -137,7 +47,7 @@ def list_tasks(as_json: bool, **flags: Any) -> None:
 
 
 @command.command()
-@_choosing
+@choosing
 @click.option("--agent", required=True, help="noop, golden, oracle, human or MODULE:CALLABLE.")
 @click.option("--rollouts", type=click.IntRange(1), default=1, help="Rollouts of each task.")
 @click.option(
@@ -148,7 +58,7 @@ def list_tasks(as_json: bool, **flags: Any) -> None:
 )
 @click.option("--resume", is_flag=True, help="Play only the rollouts that have no reward yet.")
 @click.option("--overwrite", is_flag=True, help="Replace the results of an earlier run.")
-@_playing
+@playing
 def run(agent: str, rollouts: int, out: Path, resume: bool, overwrite: bool, **flags: Any) -> None:
     """Play the tasks at PATH with an agent, and write a row and a trace for each rollout.
 
@@ -156,7 +66,7 @@ def run(agent: str, rollouts: int, out: Path, resume: bool, overwrite: bool, **f
     """
     if resume and overwrite:
         raise click.UsageError("--resume keeps the results that --overwrite replaces: give one")
-    options = _options(flags, headless=agent != "human")
+    options = read_options(flags, headless=agent != "human")
     from hub.tasks import reports
     from hub.tasks.agents import load_agent
     from hub.tasks.results import Row, open_results
@@ -166,7 +76,7 @@ def run(agent: str, rollouts: int, out: Path, resume: bool, overwrite: bool, **f
     settings = {"agent": agent} | {name: flags[name] for name in ("timezone", "clock", "seed")}
     with (
         _interruptible("Stopped. Add --resume to play the rest."),
-        _chosen(flags) as tasks,
+        chosen_tasks(flags) as tasks,
         open_results(
             out, "resume" if resume else "overwrite" if overwrite else "new", settings
         ) as results,
@@ -196,25 +106,25 @@ def run(agent: str, rollouts: int, out: Path, resume: bool, overwrite: bool, **f
 
 
 @command.command()
-@_choosing
+@choosing
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
     default="verify-report",
     help="The folder for the report and the exclusion list.",
 )
-@_playing
+@playing
 def verify(out: Path, **flags: Any) -> None:
     """Check that each task at PATH renders, keeps its seed and rewards only its solution.
 
     Exits with 1 if a task fails, or if none passes.
     """
-    options = _options(flags)
+    options = read_options(flags)
     from hub.tasks import reports
     from hub.tasks.verify import Verdict, attempts_of, verdicts_of, write_report
 
     verdicts: list[Verdict] = []
-    with _interruptible("Stopped. The report has only some tasks."), _chosen(flags) as tasks:
+    with _interruptible("Stopped. The report has only some tasks."), chosen_tasks(flags) as tasks:
         try:
             out.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -237,43 +147,6 @@ def verify(out: Path, **flags: Any) -> None:
     click.echo(f"Report: {page}\nExclusion list: {out / 'exclude.txt'}")
     if {verdict.result for verdict in verdicts} - {"skip"} != {"pass"}:
         raise SystemExit(1)
-
-
-@contextmanager
-def _chosen(flags: dict[str, Any]) -> Iterator[list[Task]]:
-    selection = Selection(
-        apps=tuple(name for value in flags["app"] for name in value.split(",")),
-        ids=flags["ids"],
-        difficulties=tuple(name for value in flags["difficulty"] for name in value.split(",")),
-        splits=flags["split"],
-        excluded=read_exclusions(flags["exclude"]) if flags["exclude"] else frozenset(),
-        shard=flags["shard"],
-    )
-    with open_tasks(flags["path"], selection, flags["catalog"]) as tasks:
-        yield tasks
-
-
-def _options(flags: dict[str, Any], *, headless: bool = True) -> Options:
-    source = click.get_current_context().get_parameter_source
-    for name in ("apps", "stand_in", "state_dir"):
-        if flags["url"] and source(name) is click.core.ParameterSource.COMMANDLINE:
-            flag = name.replace("_", "-")
-            raise click.UsageError(f"--{flag} is for a hub that tasks starts: leave out --url")
-    # Says how to install Playwright, before the modules that need it are imported.
-    launch_options()
-    same = ("url", "state_dir", "isolation", "judge", "pass_env", "timezone", "clock", "seed",
-            "viewport", "screenshots", "page_timeout", "agent_timeout")  # fmt: skip
-    return Options(
-        token=os.environ.get("CUA_GYM_ADMIN_TOKEN"),
-        hub_flags=tuple(as_flags(**{n: flags[n] for n in ("apps", "catalog", "stand_in")})),
-        limits=Limits(
-            seconds=flags["script_timeout"],
-            memory=flags["script_memory"],
-            output=flags["script_output"],
-        ),
-        headless=headless,
-        **{name: flags[name] for name in same},
-    )
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What all the rollouts of a run share: the hub, a scratch folder and the way scripts run."""
 
+import os
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,8 +10,8 @@ from pathlib import Path
 from hub.browser.capture import capture_missing
 from hub.catalog import app_name
 from hub.client import HubClient
-from hub.launch import launch_hub
-from hub.settings import clock_start
+from hub.launch import find_hub, launch_hub
+from hub.settings import Settings, clock_start
 from hub.tasks.isolation import Isolation, Mode
 from hub.tasks.model import Abort, Task
 from hub.tasks.process import Limits, Processes
@@ -77,8 +78,9 @@ def open_rig(options: Options, tasks: Iterable[Task]) -> Iterator[Rig]:
         folder = tempfile.TemporaryDirectory(prefix="cua-run-", ignore_cleanup_errors=True)
         scratch = Path(stack.enter_context(folder)).resolve()
         isolation = Isolation(scratch, options.isolation, options.judge)
-        url, token = options.url, options.token
-        if url is None:
+        if url := options.url:
+            token = options.token or _find_token(url, options.state_dir or Settings.state_dir)
+        else:
             hub = stack.enter_context(launch_hub(*options.hub_flags, state_dir=options.state_dir))
             url, token = hub.url, hub.token
         client = stack.enter_context(HubClient(url, token))
@@ -89,3 +91,9 @@ def open_rig(options: Options, tasks: Iterable[Task]) -> Iterator[Rig]:
         apps = {rig.app(app) for task in tasks if not task.problem for app in task.apps}
         capture_missing(client.url, token, [app for app in apps if rig.kind(app) != "missing"])
         yield rig
+
+
+def _find_token(url: str, state_dir: Path) -> str | None:
+    running = find_hub(state_dir)
+    kept = running[1] if running and running[0] == url.rstrip("/") else None
+    return os.environ.get("CUA_GYM_ADMIN_TOKEN") or kept

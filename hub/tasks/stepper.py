@@ -1,5 +1,6 @@
 """Rollouts that advance an action at a time. One thread must make all the calls."""
 
+import re
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from hub.tasks.trace import Trace
 from hub.tasks.window import Chromium, Window
 
 _SETUPS_KEPT = 16
+# It is in every link, and differs in every rollout.
+_EPISODE_URL = re.compile(r"(?:(?:https?:)?//\S+?)?/_hub/e/p-[0-9a-f-]+")
 # A screenshot has no tab strip or Back button, and a page's keyboard does not reach them.
 _TAB_KEYS = {"Control+Tab": 1, "Control+Shift+Tab": -1}
 _HISTORY_KEYS = {"Alt+ArrowLeft": "go_back", "Alt+ArrowRight": "go_forward", "F5": "reload"}
@@ -109,6 +112,7 @@ class Stepper:
         with suppress(Error), window.limit(self._rig.options.page_timeout):
             png = page.screenshot(animations="disabled", timeout=0)
             tree = page.locator(":root").aria_snapshot(timeout=0) if self._accessibility else ""
+            tree = _EPISODE_URL.sub("", tree)
             pages = window.context.pages
             titles = tuple(tab.title() for tab in pages)
             return View(png, tree, titles, pages.index(page), window.dialog)

@@ -4,7 +4,7 @@ import asyncio
 import re
 import threading
 import time
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -126,10 +126,7 @@ class Window:
     def interrupt(self) -> None:
         """Close the window from any thread, which fails the call that its own thread is in."""
         self.interrupted = True
-        # The sync API has no way in for other threads, but the loop under it has.
-        loop, inner = self.context._loop, self.context._impl_obj
-        with suppress(RuntimeError):
-            loop.call_soon_threadsafe(lambda: asyncio.ensure_future(_quietly(inner.close(None))))
+        self._later(0, lambda: self.context._impl_obj.close(None))
 
     def close(self) -> None:
         with suppress(Error):
@@ -151,12 +148,21 @@ class Window:
 
     def _accept(self, dialog: Dialog) -> None:
         self.dialog = dialog.message
-        with suppress(Error):
-            # The agent's own listener, if it has one, goes first.
-            if dialog.page:
-                dialog.page.wait_for_timeout(50)
-        with suppress(Error):
-            dialog.accept(self.answer or dialog.default_value)
+        answer = self.answer or dialog.default_value
+        # The agent's own listener, if it has one, is called after this one and must go first.
+        self._later(0.05, lambda: dialog._impl_obj.accept(answer))
+
+    def _later(self, seconds: float, call: Callable[[], Awaitable[None]]) -> None:
+        """The sync API cannot put a call off, or take one from another thread. Its loop can."""
+
+        async def run() -> None:
+            await asyncio.sleep(seconds)
+            with suppress(Error):
+                await call()
+
+        loop = self.context._loop
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(lambda: loop.create_task(run()))
 
 
 def _look(page: Page) -> tuple[str, bool]:
@@ -170,8 +176,3 @@ def _look(page: Page) -> tuple[str, bool]:
             page.wait_for_load_state()
         else:
             return text, shows_app
-
-
-async def _quietly(closing: Awaitable[None]) -> None:
-    with suppress(Error):
-        await closing

@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from hub.cli import main
+from hub.client.connection import blocking_http
 from hub.launch import launch_hub
 from hub.tasks.isolation import Isolation
 from tests.tasks.kit import APPS, read_rows
@@ -20,6 +21,13 @@ def hub(tmp_path_factory):
     with launch_hub("--apps", apps) as running:
         yield running
         assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture(scope="package")
+def admin(hub):
+    with blocking_http(hub.url) as client:
+        client.base_url, client.headers["Authorization"] = hub.url, f"Bearer {hub.token}"
+        yield client
 
 
 @dataclass

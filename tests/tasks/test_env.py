@@ -73,7 +73,7 @@ def test_each_action_reaches_the_page(settings, tmp_path):
     (trace,) = tmp_path.rglob("trace.json")
     new = {k: v["new"] for k, v in json.loads(trace.read_text())["changes"][0]["diff"].items()}
     assert (new["typed"], new["title"]) == ("+é☕", "Crates")
-    assert (new["scrolled"], new["pointer"]) == (250, [7, 8])
+    assert (new["scrolled"], new["pointer"]) == (250, "7,8")
     assert new["log"][-5:] == [
         "dblclick 0 400,10",
         "mousedown 2 400,20",

@@ -127,14 +127,14 @@ def test_sids(cli):
 
 
 def test_a_setup_with_libraries_uploads_defaults_and_documents(cli, isolation):
-    setup = f"""
+    setup = """
 import openpyxl, requests
-default = requests.get(f"{{URL}}/go?sid=unused").json()["initial_state"]
+default = requests.get(f"{URL}/go?sid=unused").json()["initial_state"]
 openpyxl.Workbook().save("/home/user/Documents/stock.xlsx")
 with open("/home/user/Documents/stock.xlsx", "rb") as file:
-    sent = requests.post(f"{{URL}}/upload?sid={{sid}}", files={{"file": file}}).json()
-post("set", default | {{"file": sent["files"][0]["url"]}})
-os.system(f'DISPLAY=:0 /usr/bin/google-chrome "{{URL}}/?sid={{sid}}" &')
+    sent = requests.post(f"{URL}/upload?sid={sid}", files={"file": file}).json()
+post("set", default | {"file": sent["files"][0]["url"]})
+os.system(f'DISPLAY=:0 /usr/bin/google-chrome "{URL}/?sid={sid}" &')
 """
     reward = """
 import pathlib, requests
@@ -171,7 +171,7 @@ def test_a_task_across_apps_has_a_tab_for_each_though_it_opens_one(cli):
 
 
 def test_rewards(cli):
-    legacy = 'print("Reward:", float("modified" in go()["state_diff"]["count"]))'
+    legacy = 'print("Reward:", float(go()["state_diff"]["count"] == {"added": 1}))'
     bundle(cli.tasks, "legacy-diff", url='URL = "__CUA_GYM_GOOGLE_DOCS_URL__"', reward=legacy)
     bundle(
         cli.tasks, "bare", reward='print("checked 3 things")\nprint(go()["current_state"]["count"])'
@@ -244,7 +244,7 @@ def test_pages_and_scripts_are_in_utc_unless_told_otherwise(cli, monkeypatch):
 
 
 def test_desktop_tasks_are_skipped(cli):
-    desktop = {name: "print(1)" for name in ("initial_setup.py", "golden_patch.py", "reward.py")}
+    desktop = dict.fromkeys(("initial_setup.py", "golden_patch.py", "reward.py"), "print(1)")
     bundle(cli.tasks, "typed", app_type="libreoffice_calc", files=desktop)
     bundle(cli.tasks, "untyped", app_type="multi_apps", files=desktop)
     bundle(cli.tasks, "step", config=[*STEPS, {"type": "launch", "command": ["gimp"]}])

@@ -37,5 +37,5 @@ if (state.habit === "logs") {
     addEventListener(type, (event) => log(`${type} ${event.button} ${event.x},${event.y}`));
   }
   addEventListener("scroll", () => commit({ scrolled: scrollY }));
-  addEventListener("mousemove", (event) => commit({ pointer: [event.x, event.y] }));
+  addEventListener("mousemove", (event) => commit({ pointer: `${event.x},${event.y}` }));
 }

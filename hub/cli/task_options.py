@@ -1,0 +1,138 @@
+"""The flags that the `tasks` commands share."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from hub.browser.chromium import launch_options
+from hub.cli.options import OPTIONS, F, as_flags, settings_options
+from hub.tasks.discover import Selection, open_tasks
+from hub.tasks.exclusions import read_exclusions
+from hub.tasks.isolation import Mode
+from hub.tasks.model import Task
+from hub.tasks.process import Limits
+from hub.tasks.rig import Options
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_SIZE, _DURATION = OPTIONS["max_body"][0], OPTIONS["ttl"][0]
+
+
+def _pair(separator: str, example: str, valid: Callable[[int, int], bool]) -> Callable[..., Any]:
+    def read(_: click.Context, __: click.Parameter, value: str) -> tuple[int, int]:
+        match = re.fullmatch(rf"([0-9]{{1,9}}){separator}([0-9]{{1,9}})", value.strip())
+        if not match or not valid(int(match[1]), int(match[2])):
+            raise click.BadParameter(f"it is {value!r}: write it like {example}")
+        return int(match[1]), int(match[2])
+
+    return read
+
+
+def _positive(_: click.Context, __: click.Parameter, value: float) -> float:
+    if value <= 0:
+        raise click.BadParameter("it must be more than 0")
+    return value
+
+
+def _all(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def _limit(flag: str, kind: Any, default: str, text: str) -> Callable[[F], F]:
+    return click.option(flag, type=kind, default=default, callback=_positive, help=text)
+
+
+choosing = _all(
+    click.argument("path", type=click.Path(path_type=Path)),
+    click.option("--app", multiple=True, help="Only tasks that use this app."),
+    click.option("--id", "ids", multiple=True, help="Only this task; * is a wildcard."),
+    click.option("--difficulty", multiple=True, help="Only tasks of this difficulty."),
+    click.option("--split", multiple=True, help="Only task modules' variants of this split."),
+    click.option("--exclude", type=_FILE, help="Leave out the tasks that this file lists."),
+    click.option(
+        "--shard",
+        metavar="I/N",
+        default="1/1",
+        callback=_pair("/", "1/4, up to 4/4", lambda index, count: 1 <= index <= count),
+        help="Only the Ith of N shares of the tasks.",
+    ),
+    settings_options("catalog"),
+)
+playing = _all(
+    settings_options("apps", "stand_in"),
+    click.option("--url", help="Use this hub, with the token in CUA_GYM_ADMIN_TOKEN."),
+    click.option(
+        "--state-dir",
+        type=click.Path(file_okay=False, path_type=Path),
+        help="The hub's state folder. A private hub keeps its captured defaults there.",
+    ),
+    click.option("--jobs", type=click.IntRange(1), default=2, help="Rollouts at a time."),
+    click.option("--judge", type=_FILE, help="The reward_judge module that some rewards import."),
+    click.option("--pass-env", metavar="NAME", multiple=True, help="Let scripts see a variable."),
+    click.option(
+        "--isolation",
+        type=click.Choice(get_args(Mode)),
+        default="auto",
+        help="How scripts get their own /tmp and home.",
+    ),
+    _limit("--script-timeout", _DURATION, "120s", "How long a script may run."),
+    _limit("--script-memory", _SIZE, "2GiB", "How much memory a script may take."),
+    _limit("--script-output", _SIZE, "8MiB", "How much a script may print."),
+    _limit("--page-timeout", _DURATION, "60s", "How long a page may take to load or save."),
+    _limit("--agent-timeout", _DURATION, "30m", "When the agent is stopped, and scored."),
+    click.option("--timezone", default="UTC", help="The timezone of pages and scripts."),
+    click.option("--clock", help="Start each page's clock at this ISO time."),
+    click.option("--seed", type=int, help="Seed the pages' random values."),
+    click.option(
+        "--viewport",
+        metavar="WxH",
+        default="1280x720",
+        callback=_pair("x", "1280x720", lambda *sides: all(0 < side <= 8192 for side in sides)),
+        help="The size of a page.",
+    ),
+    click.option("--screenshots/--no-screenshots", default=True, help="Keep pictures in traces."),
+)
+
+
+@contextmanager
+def chosen_tasks(flags: dict[str, Any]) -> Iterator[list[Task]]:
+    selection = Selection(
+        apps=tuple(name for value in flags["app"] for name in value.split(",")),
+        ids=flags["ids"],
+        difficulties=tuple(name for value in flags["difficulty"] for name in value.split(",")),
+        splits=flags["split"],
+        excluded=read_exclusions(flags["exclude"]) if flags["exclude"] else frozenset(),
+        shard=flags["shard"],
+    )
+    with open_tasks(flags["path"], selection, flags["catalog"]) as tasks:
+        yield tasks
+
+
+def read_options(flags: dict[str, Any], *, headless: bool = True) -> Options:
+    source = click.get_current_context().get_parameter_source
+    for name in ("apps", "stand_in"):
+        if flags["url"] and source(name) is click.core.ParameterSource.COMMANDLINE:
+            flag = name.replace("_", "-")
+            raise click.UsageError(f"--{flag} is for a hub that tasks starts: leave out --url")
+    # Says how to install Playwright, before the modules that need it are imported.
+    launch_options()
+    same = ("url", "state_dir", "isolation", "judge", "pass_env", "timezone", "clock", "seed",
+            "viewport", "screenshots", "page_timeout", "agent_timeout")  # fmt: skip
+    return Options(
+        hub_flags=tuple(as_flags(**{n: flags[n] for n in ("apps", "catalog", "stand_in")})),
+        limits=Limits(
+            seconds=flags["script_timeout"],
+            memory=flags["script_memory"],
+            output=flags["script_output"],
+        ),
+        headless=headless,
+        **{name: flags[name] for name in same},
+    )
