@@ -104,7 +104,7 @@ def _read_entries(path: Path) -> dict[str, dict[str, Any]]:
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path} is not valid TOML: {error}") from None
     version = document.pop("version", CATALOG_VERSION)
-    if version != CATALOG_VERSION:
+    if str(version) != str(CATALOG_VERSION):
         raise BadInput(f"{path} has version {version!r}; this release reads {CATALOG_VERSION}")
     entries = document.pop("apps", {})
     if document:

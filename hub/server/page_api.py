@@ -14,7 +14,7 @@ from hub.server.masks import as_stored, masked, shown_sid
 from hub.server.replies import JsonReply, json_reply
 from hub.server.shapes import go_parts, state_reply
 from hub.sessions.episodes import Options
-from hub.sessions.pages import Outcome, reason
+from hub.sessions.pages import REASONS, Outcome
 from hub.settings import clock_start
 from hub.state import codec
 from hub.state.saves import Page, Save, is_behind
@@ -107,7 +107,7 @@ async def save(call: Call) -> Response:
         await pages.close(call.key, page, sent.closing, has_successor=sent.successor)
     outcome = outcome or Outcome(await call.session() or Session())
     if flag := outcome.refusal:
-        return json_reply({"error": f"the hub {reason(flag)}", "refused": flag}, _STATUS[flag])
+        return json_reply({"error": f"the hub {REASONS[flag]}", "refused": flag}, _STATUS[flag])
     return _standing(page, outcome.session)
 
 

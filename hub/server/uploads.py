@@ -24,7 +24,7 @@ from hub.server.bodies import chunks, read_body
 from hub.server.call import Call
 from hub.server.masks import files_path, shown_sid
 from hub.server.replies import json_reply
-from hub.sessions.pages import reason
+from hub.sessions.pages import REASONS
 
 _LONGEST_STEM = 100
 _END_BYTES = 4096
@@ -60,7 +60,7 @@ async def _check(call: Call) -> None:
     check_private(call, await call.session())
     if call.from_page and call.episode and call.episode.sealed:
         await call.hub.pages.refuse(call.key, "sealed_write")
-        raise Forbidden(f"the hub {reason('sealed_write')}")
+        raise Forbidden(f"the hub {REASONS['sealed_write']}")
 
 
 async def _store_form(call: Call) -> list[dict[str, Any]]:

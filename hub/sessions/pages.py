@@ -19,7 +19,7 @@ from hub.store.memory import sized_call
 LEASE_SECONDS = 5
 _NEXT_PAGE = "(next)"
 
-_REASONS = {
+REASONS = {
     "stale_write": "refused a page that was opened before the harness last wrote",
     "sealed_write": "refused a page's write, because the episode is sealed",
     "seed_destroyed": "refused a save that would have replaced the seed as the page loaded",
@@ -31,10 +31,6 @@ class Outcome(NamedTuple):
     session: Session
     #: The flag that says why the request was refused.
     refusal: str | None = None
-
-
-def reason(flag: str) -> str:
-    return _REASONS[flag]
 
 
 class Pages:
@@ -128,5 +124,5 @@ class Pages:
             return saves.flagged(session, flag) if session.stamp else session
 
         session = await self._sessions.update(key, change)
-        await self._audit.record(key, flag, reason(flag), cause=session.epoch)
+        await self._audit.record(key, flag, REASONS[flag], cause=session.epoch)
         return Outcome(session, flag)
