@@ -150,7 +150,9 @@ class AppCheck:
         return skipped(f"no text of the state is on the first {_MAX_PAGES} pages")
 
     async def _new_tab(self, tab: Tab, sid: str, seed: Seed) -> Outcome:
-        if self._shows_mark_at_once and not seed.is_in(await tab.text()):
+        # A reset that lost the seed is that check's failure.
+        expected = self._shows_mark_at_once and seed.is_in((await self._target.go(sid)).current)
+        if expected and not seed.is_in(await tab.text()):
             return failed("a tab opened with no sid in its URL does not show the session")
         work = await self._repeat_work(tab, sid, seed, home=f"{self._target.url}/")
         if work is None or not work.changes:

@@ -1,4 +1,3 @@
-import functools
 import subprocess
 import sys
 
@@ -13,16 +12,19 @@ from hub.browser.target import open_client
 
 @pytest.fixture(scope="package")
 def check():
-    """`check(url, app, token)` gives the app's outcomes. Each app is visited once."""
+    """`check(url, app, token)` gives the app's outcomes."""
     # Playwright's sync API may have a loop running in this thread.
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(open_chromium()) as b:
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(open_chromium()) as browser,
+    ):
 
         async def run(url, app, token):
             async with open_client(url, token) as http:
                 [target] = await find_targets(http, url, [app])
-                return await AppCheck(b, target).run()
+                return await AppCheck(browser, target).run()
 
-        yield functools.cache(lambda url, app, token=None: portal.call(run, url, app, token))
+        yield lambda url, app, token=None: portal.call(run, url, app, token)
 
 
 @pytest.fixture(scope="package")

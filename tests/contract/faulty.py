@@ -23,7 +23,7 @@ def build(root, *faults, outside=""):
 
 
 @contextmanager
-def plain_server(folder):
+def plain_server(folder, *, reset_deletes=False):
     """Serves the files in `folder` and the state API, and yields its URL."""
     initial, current, slow = {}, {}, {}
 
@@ -51,9 +51,10 @@ def plain_server(folder):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             if body["action"] == "set":
                 initial[self.sid] = body["state"]
+            elif body["action"] == "reset":
+                body["state"] = {} if reset_deletes else initial[self.sid]
             # A slow save loses the race with the next /go, however busy this machine is.
-            states = slow if body.get("slow") else current
-            states[self.sid] = initial[self.sid] if body["action"] == "reset" else body["state"]
+            (slow if body.get("slow") else current)[self.sid] = body["state"]
             self.reply({"success": True})
 
         def reply(self, value):

@@ -32,11 +32,18 @@ function element(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
 }
 
+function line({ title }) {
+  if (!has("is_an_editor")) return element("p", { textContent: title });
+  const canvas = element("canvas", { height: 20 });
+  canvas.getContext("2d").fillText(title, 0, 15);
+  return canvas;
+}
+
 function show(state) {
   const owner = has("needs_whole_seed") ? state.owner.name : state.owner?.name;
   document.body.replaceChildren(
     element("h1", { textContent: `The chores of ${owner ?? "the house"}` }),
-    ...state.items.map((item) => element("p", { textContent: item.title })),
+    ...state.items.map(line),
   );
   if (!has("has_no_controls")) {
     document.body.append(element("button", { textContent: "Add", onclick: () => add(state) }));
@@ -57,7 +64,7 @@ if (has("throws_markup")) throw new Error('</script></td>"><img src=x onerror=al
 
 let state = await load();
 if (!state) {
-  state = demo;
+  state = has("is_an_editor") ? { items: [] } : demo;
   post(state, "set");
 }
 const isReload = performance.getEntriesByType("navigation")[0].type === "reload";

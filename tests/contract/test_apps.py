@@ -1,5 +1,7 @@
 """One case for each app and check. `pytest tests/contract --apps DIR` adds the bundles in DIR."""
 
+from functools import cache
+
 import pytest
 
 from hub.browser.results import CHECKS
@@ -21,28 +23,28 @@ def pytest_generate_tests(metafunc):
 
 
 @pytest.fixture(scope="module")
-def own_hub():
-    """Not the shared one, since a check gives the hub the defaults that it lacks."""
-    with launch_hub(*FIXTURE_FLAGS) as running:
-        yield running
+def own_outcomes(check):
+    """Not on the shared hub, since a check gives a hub the defaults that it lacks."""
+    with launch_hub(*FIXTURE_FLAGS) as hub:
+        yield cache(lambda app: check(hub.url, app, hub.token))
 
 
 @pytest.fixture(scope="module")
-def mounted_hub(pytestconfig):
-    with launch_hub("--apps", pytestconfig.getoption("--apps").resolve()) as running:
-        yield running
+def mounted_outcomes(check, pytestconfig):
+    with launch_hub("--apps", pytestconfig.getoption("--apps")) as hub:
+        yield cache(lambda app: check(hub.url, app, hub.token))
 
 
 @pytest.mark.parametrize("name", CHECKS)
 @pytest.mark.parametrize("app", OWN_APPS)
-def test_own_app(check, own_hub, app, name):
-    outcome = check(own_hub.url, app, own_hub.token)[name]
+def test_own_app(own_outcomes, app, name):
+    outcome = own_outcomes(app)[name]
     assert outcome.result == "pass", outcome.detail
 
 
 @pytest.mark.parametrize("name", CHECKS)
-def test_mounted_app(check, mounted_hub, mounted, name):
-    outcome = check(mounted_hub.url, mounted, mounted_hub.token)[name]
+def test_mounted_app(mounted_outcomes, mounted, name):
+    outcome = mounted_outcomes(mounted)[name]
     if outcome.result == "skip":
         pytest.skip(outcome.detail)
     if outcome.result == "fail" and mounted in CATALOG and CATALOG[mounted].blank_on_load:

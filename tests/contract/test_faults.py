@@ -43,7 +43,7 @@ def apps(tmp_path_factory):
     with plain_server(tmp_path_factory.mktemp("outside")) as url:
         outside = url.replace("127.0.0.1", "localhost")
         root = tmp_path_factory.mktemp("apps")
-        yield build(root, *FAULTS, "sound", "has_no_controls", outside=outside)
+        yield build(root, *FAULTS, "sound", "has_no_controls", "is_an_editor", outside=outside)
 
 
 @pytest.fixture(scope="module")
@@ -59,8 +59,8 @@ def uncured(apps):
         yield running
 
 
-def on_plain_server(check, apps, name):
-    with plain_server(apps / f"{name}_mock" / "dist") as url:
+def on_plain_server(check, apps, name, **habits):
+    with plain_server(apps / f"{name}_mock" / "dist", **habits) as url:
         return check(url, name)
 
 
@@ -87,6 +87,17 @@ def test_a_fault_fails_its_check_with_the_cure_off(check, apps, uncured, fault):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_every_check_passes_with_the_cure_on(check, cured, fault):
     outcomes = check(cured.url, fault, cured.token)
+    assert having("pass", outcomes) == list(CHECKS), outcomes
+
+
+def test_a_reset_that_loses_the_seed_fails(check, apps):
+    outcomes = on_plain_server(check, apps, "sound", reset_deletes=True)
+    assert having("fail", outcomes) == ["reset_holds"]
+    assert "the seed is gone" in outcomes["reset_holds"].detail
+
+
+def test_an_editor_that_starts_empty_and_draws_its_text_is_checked_in_full(check, cured):
+    outcomes = check(cured.url, "is_an_editor", cured.token)
     assert having("pass", outcomes) == list(CHECKS), outcomes
 
 
