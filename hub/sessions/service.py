@@ -71,6 +71,9 @@ class Sessions:
         if command.action == "delete":
             await self.delete(target.key)
             return _NEW
+        if command.merge or command.action in ("patch", "set_initial"):
+            # These keep the current state, so it has to have the last click in it.
+            await self.quiet(target.key)
 
         async def change(session: Session) -> Session:
             if admit:

@@ -38,6 +38,12 @@ def test_go_straight_after_a_plain_link_includes_what_the_next_page_does(session
         settle(page)
 
 
+def test_a_harness_that_merges_straight_after_a_click_keeps_the_click(session, open_tab):
+    open_tab(session.page_url, saveDelay=500).click("text=Star n0")
+    session.post("set_current", {"user": "Patched"}, merge=True)
+    assert set(session.changes()) == {"user", "notes[id=n0].stars"}
+
+
 def test_go_does_not_wait_for_a_page_that_had_no_input(session, open_tab):
     """Such a wait could only end in the flag, since this page's save is held up."""
     page = open_tab("about:blank", wait=False)
