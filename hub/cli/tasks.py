@@ -1,5 +1,6 @@
 """`cua-hub tasks`: list, run and verify tasks."""
 
+import io
 import json
 import signal
 import sys
@@ -29,6 +30,9 @@ _INTERRUPTED = 130
 @click.group("tasks", context_settings={"show_default": True})
 def command() -> None:
     """List, run and verify tasks. PATH is a task's folder, a folder of them, or a .tar.zst."""
+    # A task's own text may have characters that the terminal's encoding lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 @command.command("list")
@@ -40,8 +44,8 @@ def list_tasks(as_json: bool, **flags: Any) -> None:
         entries = [_entry(task) for task in tasks]
     for entry in entries:
         note = f"{entry['status']}: {entry['reason']}" if entry["reason"] else entry["instruction"]
-        cells = (entry["id"], ",".join(entry["apps"]), entry["difficulty"], _one_line(note))
-        click.echo(json.dumps(entry) if as_json else "\t".join(cell or "-" for cell in cells))
+        cells = (entry["id"], ",".join(entry["apps"]), entry["difficulty"], note)
+        click.echo(json.dumps(entry) if as_json else "\t".join(map(_cell, cells)))
     counts = Counter(entry["status"] for entry in entries)
     _say(f"{counts['ready']} ready, {counts['skipped']} skipped, {counts['error']} malformed")
 
@@ -204,6 +208,10 @@ def _one_line(text: str) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
+def _cell(text: str | None) -> str:
+    return _one_line(text or "") or "-"
+
+
 def _say(text: str) -> None:
     # Unlike click.echo, this goes through the progress bar's redirection.
     print(_one_line(text), file=sys.stderr, flush=True)
@@ -214,5 +222,5 @@ def _print_table(heads: tuple[str, ...], lines: list[list[str]]) -> None:
     for column in table.columns[1:]:
         column.justify = "right"
     for line in lines:
-        table.add_row(*map(Text, line))
+        table.add_row(*(Text(_cell(text)) for text in line))
     Console(highlight=False).print(table)

@@ -108,8 +108,6 @@ def _drive(agent: Callable[[str, Page], object], rollout: Rollout, chromium: Chr
             failure = Abort(f"before its first action, {trace.trouble}")
     if window.interrupted:
         trace.trouble = f"the agent was stopped after {seconds:g} s"
-    if not window.browser.is_connected() and "browser.close" not in " ".join(actions):
-        failure = Abort("Chromium ended while the agent was at work")
     return rollout.finish(failure)
 
 

@@ -89,6 +89,8 @@ class Rollout:
                 return Outcome("invalid", 0.0, f"{offence.kind}: the hub {offence.detail}")
             if failure:
                 raise failure
+            if not intact and self._lost_browser():
+                raise Abort("Chromium ended while the agent was at work")
             if intact and (lost := _flagged(sealed, "lost_write")):
                 raise Abort(f"a save of {lost[0]} was lost, so the state is not the agent's work")
             run = self._workspace.run(self.task.reward)
@@ -124,6 +126,10 @@ class Rollout:
         for page in self.window.context.pages if acted and not self.window.interrupted else ():
             self.note("end", page)
         return not self.window.interrupted and not any(tab.is_closed() for tab in self._tabs)
+
+    def _lost_browser(self) -> bool:
+        by_agent = any(step.action.startswith("browser.close(") for step in self.trace.steps)
+        return not (by_agent or self.window is None or self.window.has_browser())
 
     def _report(self) -> Report:
         report = self._episode.report(accept_flags="all")

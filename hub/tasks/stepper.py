@@ -78,9 +78,8 @@ class Stepper:
         return self._view(), error
 
     def end(self) -> Outcome:
-        crashed = not self._window.browser.is_connected()
         try:
-            outcome = self._rollout.finish(Abort("Chromium ended early") if crashed else None)
+            outcome = self._rollout.finish()
         except (HubError, Error, OSError) as error:
             outcome = Outcome.of_failure(error)
         self._rollout.trace.outcome = outcome

@@ -107,6 +107,13 @@ class Window:
                     _look(page)
         return not self.interrupted
 
+    def has_browser(self) -> bool:
+        """It has to be asked: pages are reported closed before the browser is reported gone."""
+        with suppress(Error):
+            self.browser.new_context().close()
+            return True
+        return False
+
     def screenshot(self, page: Page) -> bytes | None:
         with suppress(Error):
             return page.screenshot(type="jpeg", quality=60, timeout=self._timeout * 1000 / 4)

@@ -2,6 +2,7 @@
 
 import contextlib
 
+import psutil
 from playwright.sync_api import Page, expect
 
 from hub.tasks import Abort
@@ -56,6 +57,22 @@ def fails_to_start(page):
 def loses_its_model(page):
     adds(page)
     raise Abort("the model server is down")
+
+
+def loses_its_browser(page):
+    found = page.context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
+    own = {child.pid: child for child in psutil.Process().children(recursive=True)}
+    own[next(each["id"] for each in found["processInfo"] if each["type"] == "browser")].kill()
+    page.wait_for_timeout(600_000)
+
+
+def goes_offline(page):
+    page.context.set_offline(True)
+    adds(page)
+
+
+def freezes(page):
+    page.get_by_role("button", name="Hang").click()
 
 
 def hangs(page):

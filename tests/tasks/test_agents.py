@@ -7,6 +7,7 @@ from hub.tasks.agents import load_agent
 from hub.tasks.discover import Selection, open_tasks
 from hub.tasks.rig import Options, open_rig
 from hub.tasks.runner import Attempt, play
+from hub.tasks.window import Window
 from tests.tasks.kit import assert_outcomes, bundle
 
 AGENT = "tests.tasks.agent:play"
@@ -27,11 +28,12 @@ def test_outcomes_of_an_agents_conduct(cli):
         "closes": 0.0,
         "trips": "scored 1.0: the agent raised ValueError: no such action",
         "fails_to_start": "error None: before its first action…KeyError",
+        "loses_its_browser": "error None: Chromium ended",
         "loses_its_model": "error None: the model server is down",
     }
     assert_outcomes(outcomes(cli, expected), expected)
     # The mean counts an invalid rollout as 0, and leaves errors out.
-    assert "tally 8 4 2 2 0 0.333" in " ".join(cli.last.stdout.split())
+    assert "tally 9 4 2 3 0 0.333" in " ".join(cli.last.stdout.split())
 
 
 def test_an_agent_that_runs_out_of_time_is_scored(cli):
@@ -40,6 +42,19 @@ def test_an_agent_that_runs_out_of_time_is_scored(cli):
     )
     assert_outcomes(outcomes(cli, expected, "--agent-timeout", 1, "--no-screenshots"), expected)
     assert not list(cli.out.parent.rglob("*.jpg"))
+
+
+def test_an_agent_that_breaks_the_page_keeps_its_zero(cli, monkeypatch):
+    settle = Window.settle
+
+    def impatient(window):
+        window._timeout = 1
+        return settle(window)
+
+    monkeypatch.setattr(Window, "settle", impatient)
+    reason = "scored 0.0: the agent left a page that does not settle"
+    expected = dict.fromkeys(("freezes", "goes_offline"), reason)
+    assert outcomes(cli, expected, "--no-screenshots") == expected
 
 
 def test_a_page_that_never_settles_is_an_error(cli):

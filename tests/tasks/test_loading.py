@@ -2,12 +2,17 @@
 
 import io
 import os
+import re
+import subprocess
+import sys
 import tarfile
 
 import pytest
 import zstandard
 
-from tests.tasks.kit import STEPS, assert_outcomes, bundle
+from hub.cli.tasks import command
+from hub.tasks.actions import TYPES
+from tests.tasks.kit import ROOT, STEPS, assert_outcomes, bundle
 
 
 def download(url, path="/home/user/setup.py"):
@@ -142,3 +147,30 @@ def test_bad_flags_name_their_cause(cli, words, code, message):
 def test_a_path_with_no_tasks(cli):
     assert "holds no tasks" in cli("list", code=1).stderr
     assert "does not exist" in cli("list", path=cli.tasks / "gone", code=1).stderr
+
+
+def test_text_that_the_terminal_cannot_show_stops_nothing(cli):
+    bundle(cli.tasks, "odd", id="zë\ud83d", app_type="pdf_ë\ud83d", difficulty="\ud83d")
+    argv = [
+        sys.executable,
+        "-m",
+        "hub",
+        "tasks",
+        "run",
+        cli.tasks,
+        "--agent=noop",
+        "--out",
+        cli.out,
+    ]
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert b"1 skipped: needs a desktop" in subprocess.check_output(
+        argv, env=os.environ | ascii_only
+    )
+    assert cli("list").stdout.startswith("zë?\tpdf_ë\t-\t")
+
+
+def test_the_manual_has_every_flag_and_action():
+    manual = (ROOT / "docs/tasks.md").read_text()
+    options = [option for each in command.commands.values() for option in each.params]
+    names = {option.opts[0] for option in options if option.opts[0] != "path"} | set(TYPES)
+    assert {name for name in names if not re.search(f"`{name}[` ]", manual)} == set()
