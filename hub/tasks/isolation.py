@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-import hub
 from hub.errors import BadInput, Unavailable
 from hub.tasks.model import BUNDLE, HOME, TOOLS
 from hub.tasks.programs import STAND_INS
@@ -22,7 +21,7 @@ Mode = Literal["auto", "bubblewrap", "rewrite"]
 #: The folders that each rollout has to itself: where scripts see them, and their real names.
 PRIVATE = {"/tmp": "tmp", HOME: "home", "/root": "root", BUNDLE: "bundle", "/cua/log": "log"}
 
-_PACKAGE = Path(hub.__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store")
 _STAND_IN = """#!/bin/sh
 IFS='\t'
