@@ -23,7 +23,7 @@ _BASE = r"https?://[\w.-]+(?::\d+)?"
 _ROUTE = r"""/+(?:(?:post|go|state|upload)(?:\?|['"])|\?sid=)"""
 _INLINE = re.compile(rf"({_BASE}(?:/[\w-]+)??)/+(?:post|go|state|upload)?\?sid=")
 _LITERAL = re.compile(
-    rf"""(?:(?P<name>[\w-]+)(?:['"]\s*:|\s*(?::\s*str\s*)?(?P<assigned>=))\s*"""
+    rf"""(?:(?<![\w-])(?P<name>[\w-]++)(?:['"]\s*:|\s*(?::\s*str\s*)?(?P<assigned>=))\s*"""
     rf"""(?:[\w.]+\(\s*['"]\w+['"],\s*)?)?f?['"](?P<base>{_BASE}(?:/[\w-]+)?)/?['"]"""
 )
 
