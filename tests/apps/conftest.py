@@ -8,7 +8,6 @@ def tab(browser):
     """One tab serves every test: a new one would fetch and compile the app's script again."""
     size = {"width": 1280, "height": 720}
     with browser.new_context(viewport=size, timezone_id="UTC", locale="en-US") as context:
-        context.set_default_timeout(8000)  # TMP
         yield context.new_page()
 
 

@@ -196,7 +196,9 @@ class Crawler:
         if control["in_overlay"] and control["kind"] in CLICKED:
             # A button such as Save may have nothing to do until a field beside it is edited.
             beside = self.views[parent]["controls"]
-            attempts += [(*parent, each["key"]) for each in beside if each["kind"] not in CLICKED][:2]
+            attempts += [(*parent, each["key"]) for each in beside if each["kind"] not in CLICKED][
+                :2
+            ]
         for attempt in attempts:
             self.reach(attempt)
             patience = PATIENCE_SECONDS if attempt == attempts[-1] else 0

@@ -80,7 +80,8 @@ def mismatches(expected, changes):
         *(
             f"{path} is {changes[path]!r}, not {expected[pattern]!r}"
             for pattern, path in paths.items()
-            if expected[pattern] != changes[path] or (changes[path] is GONE) != (expected[pattern] is GONE)
+            if expected[pattern] != changes[path]
+            or (changes[path] is GONE) != (expected[pattern] is GONE)
         ),
     ]
 

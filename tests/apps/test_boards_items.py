@@ -77,7 +77,7 @@ def test_a_number_is_stored_as_a_number_and_summed(launch):
     launch.button("Cost of Logo").click()
     type_and_enter(launch, "1250.5")
     launch.expect_changes(cell_set("logo", "numbers", 1250.5))
-    expect(launch.page.get_by_title("Sum").first).to_have_text("$1,330.5")
+    expect(launch.page.get_by_title("Sum").first).to_have_text("$1,330.50")
 
 
 @action("Enter text")

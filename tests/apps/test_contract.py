@@ -22,8 +22,16 @@ def test_each_row_of_the_action_table_has_one_test(name):
     table = re.search(r"(^\|.*\n)+", text, re.MULTILINE)[0]
     rows = [line.split("|")[1].strip() for line in table.splitlines()[2:]]
     files = Path(__file__).parent.glob(f"test_{name}*.py")
-    members = [member for file in files for member in vars(import_module(f"tests.apps.{file.stem}")).items()]
-    tested = [test.action for label, test in members if label.startswith("test_") and hasattr(test, "action")]
+    members = [
+        member
+        for file in files
+        for member in vars(import_module(f"tests.apps.{file.stem}")).items()
+    ]
+    tested = [
+        test.action
+        for label, test in members
+        if label.startswith("test_") and hasattr(test, "action")
+    ]
     assert Counter(tested) == Counter(set(rows))
 
 

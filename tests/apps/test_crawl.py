@@ -12,7 +12,9 @@ def test_every_control_does_something(open_app, name):
     seed = getattr(data, "CRAWLED", data.SEED)
     crawler = Crawler(open_app(name, seed), seed)
     faults = crawler.crawl(data.ROUTES)
-    print(f"{name}: used {len(crawler.used)} controls on {len(data.ROUTES)} routes, in {crawler.loads} loads")
+    print(
+        f"{name}: used {len(crawler.used)} controls on {len(data.ROUTES)} routes, in {crawler.loads} loads"
+    )
     assert not faults, "\n".join(faults)
     assert len(crawler.used) > 40
 

@@ -62,6 +62,30 @@ def test_sharing_with_no_one_in_particular_is_refused(open_app):
     app.expect_changes({})
 
 
+def test_a_list_of_choices_takes_a_click_by_coordinates_and_keeps_escape_to_itself(open_app):
+    app = open_app("drive", SEED)
+    command(app, "notes.txt", "Share")
+    role = app.page.get_by_label("Role of Ben Ortiz")
+    editor = role.get_by_role("option", name="Editor")
+    role.click()
+    expect(editor).to_be_visible()
+    app.page.keyboard.press("Escape")
+    expect(editor).to_be_hidden()
+    role.click()
+    box = editor.bounding_box()
+    app.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    app.expect_changes({"items.notes.sharedWith[0].role": "editor"})
+
+
+def test_a_seeded_pdf_downloads_as_one_unless_its_text_would_be_lost(open_app):
+    items = {"a": {"name": "a.pdf", "content": "Café"}, "b": {"name": "b.pdf", "content": "図面"}}
+    app = open_app("drive", {"items": items})
+    name, content = app.download(lambda: command(app, "a.pdf", "Download"))
+    assert (name, content[:5]) == ("a.pdf", b"%PDF-")
+    assert b"(Caf\xe9)" in content
+    assert app.download(lambda: command(app, "b.pdf", "Download")) == ("b.pdf.txt", "図面".encode())
+
+
 def test_an_uploaded_text_reads_the_same_however_it_was_saved(open_app):
     app = open_app("drive", {"items": {}})
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):

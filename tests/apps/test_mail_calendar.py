@@ -115,7 +115,9 @@ def test_an_invitation_is_found_and_answered(app):
 @pytest.mark.parametrize(
     ("zone", "time"), [("America/Los_Angeles", "3:00 AM"), ("Asia/Tokyo", "7:00 PM")]
 )
-def test_times_follow_the_browser_but_whole_days_and_the_demo_do_not(hub, http, browser, zone, time):
+def test_times_follow_the_browser_but_whole_days_and_the_demo_do_not(
+    hub, http, browser, zone, time
+):
     with browser.new_context(timezone_id=zone) as context:
         app = App(context.new_page(), http, f"{hub.url}/mail")
         app.open(None, "/")

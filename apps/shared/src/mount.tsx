@@ -9,8 +9,14 @@ import { Button } from "./ui/Button";
 import { EmptyState } from "./ui/EmptyState";
 import { describeError, Toasts } from "./ui/toast";
 
+/** Keys in a select's open list are its own: Escape must not close the dialog around it. */
+function keepKeyInList(event: KeyboardEvent): void {
+  if (event.target instanceof HTMLOptionElement) event.stopPropagation();
+}
+
 /** Loads the session's state, then renders the app. */
 export async function mountApp(store: { load(): Promise<void> }, app: ReactNode): Promise<void> {
+  window.addEventListener("keydown", keepKeyInList, true);
   const container = document.body.appendChild(document.createElement("div"));
   const root = createRoot(container, { onUncaughtError: fail });
 

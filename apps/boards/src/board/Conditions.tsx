@@ -1,4 +1,3 @@
-// Choices are menus, not <select>s: a headless browser leaves a select's list out of screenshots.
 import { Button, IconButton, Menu, Popover } from "@apps/shared";
 import { ArrowUpDown, ChevronDown, ListFilter, type LucideIcon, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";

@@ -57,7 +57,11 @@ export const showMoment = (iso: string): string => showDate(iso, "MMM d, yyyy, h
 
 export function showNumber(column: Column, value: number): string {
   const { unit = "", direction } = column.settings;
-  const digits = value.toLocaleString("en-US", { maximumFractionDigits: 6 });
+  const hasCents = /\p{Sc}/u.test(unit) && !Number.isInteger(value);
+  const digits = value.toLocaleString("en-US", {
+    minimumFractionDigits: hasCents ? 2 : 0,
+    maximumFractionDigits: 6,
+  });
   return direction === "right" ? `${digits}${unit}` : `${unit}${digits}`;
 }
 

@@ -1,4 +1,5 @@
 import { download, fetchFile, localUrl, newId, toastError, uploadFile } from "@apps/shared";
+import { madeFile } from "@apps/shared/madeFile";
 import { zipSync } from "fflate";
 import { newItem } from "./actions";
 import { typeOfFile } from "./fileTypes";
@@ -64,9 +65,14 @@ export function sourceOf(item: Item): string | undefined {
 async function exported(item: Item): Promise<[name: string, content: Blob]> {
   const source = sourceOf(item);
   if (source) return [item.name, await fetchFile(source)];
+  const text = `${item.content ?? ""}`;
+  // The PDF's font has only Latin-1, and other text must not be lost.
+  if (/\.pdf$/i.test(item.name) && !/[^\n -~\u00a0-ÿ]/.test(text)) {
+    return [item.name, new Blob([madeFile(item.name, text).slice()])];
+  }
   const extension = item.type === "spreadsheet" ? ".csv" : ".txt";
   const named = ["text", "code"].includes(item.type) || `${item.name}`.endsWith(extension);
-  return [named ? item.name : item.name + extension, new Blob([item.content ?? ""])];
+  return [named ? item.name : item.name + extension, new Blob([text])];
 }
 
 async function collect(items: Item[], folder: string, into: Map<string, Uint8Array>, seen: Item[]) {

@@ -1,6 +1,6 @@
+import { madeFile } from "@apps/shared/madeFile";
 import { subDays } from "date-fns";
 import { utcStamp } from "../model/dates";
-import { madeFile } from "../model/files";
 import { SYSTEM_NAMES } from "../model/folders";
 import { addressOf, type Loose } from "../model/records";
 import type { User } from "../model/types";

@@ -9,9 +9,9 @@ import {
   localUrl,
   toastError,
 } from "@apps/shared";
+import { madeFile } from "@apps/shared/madeFile";
 import { Download, FileText, X } from "lucide-react";
 import { useEffect, useState } from "react";
-import { madeFile } from "../model/files";
 import type { Attachment } from "../model/types";
 
 async function save({ name, url, content }: Attachment): Promise<void> {

@@ -27,7 +27,7 @@ function pdf(text: string): Uint8Array {
   );
 }
 
-/** The bytes of an attachment that was seeded without an upload. */
+/** The bytes of a file that was seeded without an upload. */
 export function madeFile(name: string, content: string): Uint8Array {
   if (/\.pdf$/i.test(name)) return pdf(content);
   if (/\.zip$/i.test(name)) return zipSync({ "contents.txt": strToU8(content) });
