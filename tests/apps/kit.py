@@ -26,7 +26,7 @@ def action(name):
     return mark
 
 
-class like:  # noqa: N801 (reads as a function where it is used)
+class like:
     """Equal to any object that has at least these fields."""
 
     __hash__ = None
