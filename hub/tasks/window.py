@@ -15,6 +15,7 @@ from hub.tasks.model import Abort, describe
 from hub.tasks.rig import Rig
 
 _LOOK = Path(__file__).with_name("look.js").read_text(encoding="utf-8")
+_SELECTS = Path(__file__).with_name("selects.js").read_text(encoding="utf-8")
 # How React Router and common error boundaries announce a crash.
 _CRASH = re.compile(r"\W*(unexpected application error|something went wrong)", re.IGNORECASE)
 #: Seconds for an app that is quiet to show something after all.
@@ -78,6 +79,7 @@ class Window:
         self.context.on("weberror", lambda error: self.errors.append(error.error.message))
         if rig.options.headless:
             self.context.on("dialog", self._accept)
+            self.context.add_init_script(_SELECTS)
         else:
             # With no listener, Playwright would dismiss it before a person could answer.
             self.context.on("dialog", lambda _: None)

@@ -49,6 +49,8 @@ def test_each_action_reaches_the_page(settings, tmp_path):
         key("+"),
         {"type": "type", "text": "é☕"},
         click(90, text="Crates"),
+        click(210),
+        click(187),  # The list opens upwards, where there is more room.
         {"type": "click", "x": 400, "y": 10, "clicks": 2},
         {"type": "mouse_down", "x": 400, "y": 20, "button": "right"},
         {"type": "mouse_up", "x": 410, "y": 30, "button": "right"},
@@ -72,7 +74,7 @@ def test_each_action_reaches_the_page(settings, tmp_path):
             env.step(DONE)
     (trace,) = tmp_path.rglob("trace.json")
     new = {k: v["new"] for k, v in json.loads(trace.read_text())["changes"][0]["diff"].items()}
-    assert (new["typed"], new["title"]) == ("+é☕", "Crates")
+    assert (new["typed"], new["title"], new["size"]) == ("+é☕", "Crates", "Large")
     assert (new["scrolled"], new["pointer"]) == (250, "7,8")
     assert new["log"][-5:] == [
         "dblclick 0 400,10",

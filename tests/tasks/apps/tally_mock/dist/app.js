@@ -28,6 +28,10 @@ add("input", "", 40, { oninput: (event) => commit({ typed: event.target.value })
 add("button", "Name", 80, { onclick: () => commit({ title: prompt("Which name?", "Unnamed") }) });
 add("button", "Hang", 120, { onclick: () => setTimeout(hang, 200) });
 add("a", "Inspect", 160, { href: "/go" });
+add("select", "", 200, {
+  innerHTML: "<option>Small<option>Large",
+  onchange: (event) => commit({ size: event.target.value }),
+});
 if (state.habit === "destroys") commit({ title: "Demo", count: 0 }, {});
 else commit({ loaded: true, zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
 
