@@ -12,9 +12,9 @@ from hub.browser.marks import Seed, shown_in
 from hub.browser.results import CHECKS, Outcome, failed, passed, skipped
 from hub.browser.sample import Sample, take_sample
 from hub.browser.tabs import Profile, Tab, Traffic, first_line, fresh_profile
-from hub.browser.target import Target, new_sid
+from hub.browser.target import State, Target, new_sid
 from hub.browser.verdicts import NO_WORK, judge_idle, judge_input, judge_reset, seed_lost, some
-from hub.browser.work import Work, do_work
+from hub.browser.work import Bystander, Work, do_work
 from hub.errors import HubError
 
 _MAX_PAGES = 12
@@ -165,29 +165,35 @@ class AppCheck:
         seeds = [self._sample.seed() for _ in range(2)]
         sids = [await self._session(seed) for seed in seeds]
         tabs = [await profile.open(target.page(sid)) for sid in sids]
-        worked = 0
+        changed: list[State] = [{}, {}]
         for own, other in ((0, 1), (1, 0)):
             tab, problem = tabs[own], None
-            untouched = await target.go(sids[other])
+            untouched = (await target.go(sids[other])).current
+            bystander = Bystander(sids[other], untouched, changed[other])
             if seeds[other].is_in(await tab.text()):
                 problem = "one sid's tab shows the other's seed"
             elif self._way_to_work:
-                work = await self._repeat_work(tab, sids[own], seeds[own], other_sid=sids[other])
-                worked += bool(work and work.changes)
-            if mixed := target.changes(untouched.current, (await target.go(sids[other])).current):
+                work = await self._repeat_work(tab, sids[own], seeds[own], bystander=bystander)
+                changed[own] = work.changes if work else {}
+            if mixed := await bystander.changes(target):
                 problem = f"work in one sid changed {some(mixed)} in the other"
             if seeds[other].is_in((await target.go(sids[own])).current):
                 problem = "one sid's /go has the other's seed"
             if problem:
                 return await self._record("sids_apart", failed(problem), tab)
         outcome = passed("work in each of two open sessions reached only its own")
-        if worked < 2:
+        if not all(changed):
             outcome = skipped("nothing mixed, but no input reached /go from one of the two tabs")
         await self._record("sids_apart", outcome, tabs[0])
 
     async def _repeat_work(
-        self, tab: Tab, sid: str, seed: Seed, home: str | None = None, other_sid: str | None = None
+        self,
+        tab: Tab,
+        sid: str,
+        seed: Seed,
+        home: str | None = None,
+        bystander: Bystander | None = None,
     ) -> Work | None:
         return await do_work(
-            self._target, tab, sid, seed, home=home, trail=self._way_to_work, other_sid=other_sid
+            self._target, tab, sid, seed, home=home, trail=self._way_to_work, bystander=bystander
         )

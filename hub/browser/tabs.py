@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import re
+import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,8 @@ from hub.state import codec
 
 #: Seconds for a page to load or go quiet. Only a broken page takes that long.
 TIMEOUT = 60
+#: Seconds for a quiet page with no error to show something: a script may still be on its way.
+_BLANK_PATIENCE = 10
 TYPED_TEXT = "Typed by check"
 
 _PROBE = Path(__file__).with_name("probe.js").read_text(encoding="utf-8")
@@ -66,6 +69,10 @@ class Tab:
             text = " ".join((await self.text()).split())
             raise BadReply(f"the page was answered {reply.status}: {text[:200]}")
         await self.settle()
+        deadline = time.monotonic() + _BLANK_PATIENCE
+        while await self.breakage() and not self._errors and time.monotonic() < deadline:
+            await asyncio.sleep(0.2)
+            await self.settle()
 
     async def ask(self, method: str, argument: Any = None) -> Any:
         """Call the probe; again in the new document if the page navigates meanwhile."""

@@ -1,7 +1,7 @@
 """Doing some work in a tab, and watching where it goes."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 
@@ -31,6 +31,22 @@ class Work:
     copies: dict[str, State]
 
 
+@dataclass(frozen=True)
+class Bystander:
+    """A session that work in another must leave alone."""
+
+    sid: str
+    state: State
+    #: The paths that its own tab changed earlier.
+    own_work: Collection[str]
+
+    async def changes(self, target: Target) -> list[str]:
+        # What its own work made may develop by itself, as a new server goes on to start.
+        own = tuple(f"{path}." for path in self.own_work)
+        changed = target.changes(self.state, (await target.go(self.sid)).current)
+        return [path for path in changed if not path.startswith(own)]
+
+
 async def do_work(
     target: Target,
     tab: Tab,
@@ -39,11 +55,10 @@ async def do_work(
     *,
     home: str | None = None,
     trail: Sequence[str] = (),
-    other_sid: str | None = None,
+    bystander: Bystander | None = None,
 ) -> Work | None:
-    """Use the app until its state changes, in this sid or the other. None if it never does."""
+    """Use the app until its state changes, in this sid or another. None if it never does."""
     before = await target.go(sid)
-    other = await target.go(other_sid) if other_sid else None
     stored = await tab.stored()
     unsaved: list[Work] = []
     async with aclosing(explore(tab, home or target.page(sid), MAX_STEPS, trail=trail)) as steps:
@@ -63,12 +78,8 @@ async def do_work(
                 after = await _wait_for_change(target, sid, before, after)
             changes = target.changes(before.current, after.current)
             work = Work(step, before, at_once, after, changes, copies)
-            if changes:
+            if changes or (bystander and await bystander.changes(target)):
                 return work
-            if other and other_sid:
-                astray = target.changes(other.current, (await target.go(other_sid)).current)
-                if astray:
-                    return work
             if copies:
                 unsaved.append(work)
             if len(unsaved) == _ENOUGH_UNSAVED:

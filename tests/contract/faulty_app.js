@@ -16,7 +16,7 @@ const demo = {
 function post(state, action = "set_current", more = {}) {
   if (has("never_posts")) return;
   const request = new XMLHttpRequest();
-  request.open("POST", `/post?sid=${sid}`, false);
+  request.open("POST", `/post?sid=${has("posts_to_last_sid") ? localStorage.getItem("sid") : sid}`, false);
   request.send(JSON.stringify({ action, state, ...more }));
 }
 
@@ -66,6 +66,8 @@ let state = await load();
 if (!state) {
   state = has("is_an_editor") ? { items: [] } : demo;
   post(state, "set");
+  // Too long a delay to count as a pending save, so the page is quiet meanwhile.
+  if (has("starts_slowly")) await new Promise((resolve) => setTimeout(resolve, 1500));
 }
 const isReload = performance.getEntriesByType("navigation")[0].type === "reload";
 if (has("tidies_on_load") || (has("tidies_on_reload") && isReload)) {

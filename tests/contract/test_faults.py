@@ -32,6 +32,7 @@ SWITCHED = {
 ALWAYS_CURED = {
     "saves_late": ("input_saved", "/go straight after a click on 'Add' missed items"),
     "shares_storage": ("sids_apart", "one sid's tab shows the other's seed"),
+    "posts_to_last_sid": ("sids_apart", "work in one sid changed owner.name"),
     "forgets_sid": ("new_tab", "does not show the session"),
     "prefers_its_copy": ("reset_holds", "the browser still has a click on 'Add'"),
 }
@@ -43,7 +44,15 @@ def apps(tmp_path_factory):
     with plain_server(tmp_path_factory.mktemp("outside")) as url:
         outside = url.replace("127.0.0.1", "localhost")
         root = tmp_path_factory.mktemp("apps")
-        yield build(root, *FAULTS, "sound", "has_no_controls", "is_an_editor", outside=outside)
+        yield build(
+            root,
+            *FAULTS,
+            "sound",
+            "has_no_controls",
+            "is_an_editor",
+            "starts_slowly",
+            outside=outside,
+        )
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +108,10 @@ def test_a_reset_that_loses_the_seed_fails(check, apps):
 def test_an_editor_that_starts_empty_and_draws_its_text_is_checked_in_full(check, cured):
     outcomes = check(cured.url, "is_an_editor", cured.token)
     assert having("pass", outcomes) == list(CHECKS), outcomes
+
+
+def test_an_app_that_is_still_loading_is_not_taken_for_blank(check, cured):
+    assert check(cured.url, "starts_slowly", cured.token)["renders"].result == "pass"
 
 
 def test_what_needs_input_is_skipped_in_an_app_with_no_controls(check, cured):
