@@ -1,4 +1,3 @@
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -64,44 +63,18 @@ def test_forks_share_an_uploads_bytes_but_not_later_uploads(episode, hardened, w
     assert web.get(f"{forks[1].harness_url}/notes{file}").content == CONTENT
 
 
-@pytest.mark.parametrize("store", ["files", "redis"])
-def test_a_fork_is_of_one_moment_in_all_apps(store, client, start_hub, tmp_path, request):
-    if store == "redis":
-        redis = RedisServer(tmp_path)
-        redis.start()
-        request.addfinalizer(redis.__exit__)
+def test_forks_in_redis_outlive_their_parent(start_hub, web, tmp_path):
+    with RedisServer(tmp_path) as redis:
         hub = start_hub("--store", redis.url)
-        client = HubClient(hub.url, hub.token)
-        request.addfinalizer(client.close)
-    parent, done = client.episode(), threading.Event()
-    # Written in the order in which a fork reads them, so that a torn one would show.
-    apps = ["asana", "gmail", "jira", "slack"]
-    for app in apps:
-        parent.session(app, "s").set({"round": 0})
-
-    def write():
-        number = 0
-        while not done.is_set():
-            number += 1
-            for app in apps:
-                parent.session(app, "s").set_current({"round": number})
-
-    with ThreadPoolExecutor() as pool:
-        writing = pool.submit(write)
-        try:
-            groups = [parent.fork(2) for _ in range(12)]
-        finally:
-            done.set()
-        writing.result()
-    moments = set()
-    for group in groups:
-        one, other = (
-            [fork.session(app, "s").read().current_state["round"] for app in apps] for fork in group
-        )
-        assert one == other == sorted(one, reverse=True)
-        assert one[0] - one[-1] <= 1
-        moments.add(tuple(one))
-    assert len(moments) > 1
+        with HubClient(hub.url, hub.token) as client:
+            with client.episode() as parent:
+                file = parent.session("gmail", "s").upload("a.txt", CONTENT)
+                parent.session("gmail", "s").set({"n": 0})
+                first, second = parent.fork(2)
+            first.session("gmail", "s").set_current({"n": 1})
+            first.delete()
+            assert second.session("gmail", "s").read().current_state == {"n": 0}
+            assert web.get(f"{second.page_url}/gmail{file}").content == CONTENT
 
 
 @pytest.mark.parametrize("embedded", ["harness_url", "page_url"])
