@@ -89,6 +89,11 @@ class Call:
         return b"text/html" in self.headers.get(b"accept", b"")
 
     @property
+    def is_watching(self) -> bool:
+        """A read that neither waits for pages nor leaves audit events, such as the dashboard's."""
+        return self._query.get(b"wait") == b"0"
+
+    @property
     def legacy(self) -> bool:
         compat = self.episode.options.compat if self.episode else None
         return (compat or self.hub.settings.compat) == "legacy"

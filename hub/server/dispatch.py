@@ -92,7 +92,8 @@ class Dispatcher:
         message = str(error)
         if error.status >= 500:
             logger.error(message, extra={"fields": {"status": error.status}})
-        if call.episode and not (call.guarded or call.from_page) and hasattr(call, "key"):
+        is_harness = not (call.guarded or call.from_page or call.is_watching)
+        if call.episode and is_harness and hasattr(call, "key"):
             with suppress(HubError):
                 await self._hub.audit.record(call.key, "harness_error", message)
         if call.is_document:

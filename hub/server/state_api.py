@@ -133,10 +133,9 @@ async def session_diff(call: Call, session: Session, kind: str) -> bytes:
 async def _read(call: Call) -> tuple[Session | None, dict[str, str]]:
     """The session once its pages have saved, and the headers that describe it."""
     hub, key = call.hub, call.key
-    watching = call.param("wait") == "0"
     rev = call.number("rev")
     is_final = rev is not None or (call.episode is not None and call.episode.sealed)
-    quiet = watching or is_final or await hub.sessions.quiet(key)
+    quiet = call.is_watching or is_final or await hub.sessions.quiet(key)
     session = await call.session()
     if rev is not None:
         if session is None:
@@ -155,7 +154,7 @@ async def _read(call: Call) -> tuple[Session | None, dict[str, str]]:
         headers["X-Hub-Rev"] = str(session.rev)
     else:
         headers |= _UNKNOWN
-        if call.episode and not watching:
+        if call.episode and not call.is_watching:
             await hub.audit.record(key, "unknown_sid", "a harness read a sid that was never set")
     return session, headers
 
