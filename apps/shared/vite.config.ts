@@ -1,4 +1,5 @@
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin, type ResolvedConfig, runnerImport } from "vite";
@@ -20,9 +21,21 @@ function emitDefaults(): Plugin {
   };
 }
 
+/** Vite's list of licenses covers scripts only, and the font's must travel with it. */
+function emitFontLicense(): Plugin {
+  return {
+    name: "emit-font-license",
+    async generateBundle() {
+      const styles = createRequire(import.meta.url).resolve("@fontsource-variable/inter");
+      const source = await readFile(resolve(styles, "../LICENSE"));
+      this.emitFile({ type: "asset", fileName: "font-license.txt", source });
+    },
+  };
+}
+
 // One config for every app: the app's folder is given as Vite's root.
 export default defineConfig({
-  plugins: [react(), emitDefaults()],
+  plugins: [react(), emitDefaults(), emitFontLicense()],
   build: {
     chunkSizeWarningLimit: 1200,
     license: { fileName: "licenses.txt" },
