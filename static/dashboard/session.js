@@ -34,19 +34,30 @@ function loader({ episode: id, app, sid = "", rev }, signal) {
   /** @type {Revision[]} */
   let revisions = [];
   let seen = "";
+  /** @type {ApiError | undefined} */
+  let gone;
   /**
    * @param {string} path
    * @param {Record<string, string | number | undefined>} params
    */
   const get = (path, params) => call(withQuery(path, params), { signal });
 
+  /** @param {ApiError} error */
+  const noteGone = (error) => {
+    if (rev && (error.status === 400 || error.status === 404)) gone = error;
+    throw error;
+  };
+
   return async () => {
-    // `wait=0` only looks: it does not wait for pages, and leaves no flag or event behind.
+    // In an episode each failed read is audited, and one a second would bury its other events.
+    if (gone) throw gone;
+    // `wait=0` only looks: it does not wait for pages, and leaves no flag behind.
     const { body: owner } = await (id
       ? get(episodePath(id), { diff: "none", wait: 0 })
       : get("audit", {}));
     const api = appPath(app, owner.harness_url);
-    const { body, headers } = await get(`${api}go`, { sid, rev, diff: "items", wait: 0 });
+    const reading = get(`${api}go`, { sid, rev, diff: "items", wait: 0 });
+    const { body, headers } = await reading.catch(noteGone);
     if (headers.get("X-Hub-Session") === "unknown") {
       throw new ApiError(`${app} has no session ${sidName(sid)}: never set, or removed.`, 404);
     }

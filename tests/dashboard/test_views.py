@@ -103,6 +103,16 @@ def test_an_episode_shows_flags_and_offences_and_its_buttons_work(client, dashbo
     expect(page.locator("#list").get_by_text(f"fork of {episode.id}")).to_have_count(2)
 
 
+def test_a_revision_that_is_gone_is_asked_for_once(hub, client, dashboard):
+    episode = client.episode()
+    episode.session("notes", "s").set({})
+    page = dashboard(f"episodes?episode={episode.id}&app=notes&sid=s&rev=9")
+    expect(page.get_by_role("alert")).to_contain_text("no revision 9")
+    for _ in range(3):
+        page.wait_for_event("response", lambda reply: reply.url == f"{hub.url}/_hub/health")
+    assert len(kinds(episode)) <= 1
+
+
 def test_hostile_text_stays_text(client, dashboard, http):
     hostile = "<img src=x onerror=alert(1)></pre><script>alert(2)</script>&lt;#?'"
     episode = client.episode()

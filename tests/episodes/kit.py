@@ -39,9 +39,11 @@ class Runtime:
     def __init__(self, http, app_url, sid, headers=None):
         self._http, self._url, self._sid = http, app_url, sid
         self._numbers = itertools.count(1)
-        self.headers = {"X-Hub-Page": "opening - 0", **(headers or {})}
+        page = uuid.uuid4()
+        self.headers = {"X-Hub-Page": f"{page} - 0", **(headers or {})}
         self.opening = self.post("_hub/open", {"url": "/", "visit": True}).raise_for_status().json()
-        self.headers["X-Hub-Page"] = f"{uuid.uuid4()} {self.opening['epoch']} {self.opening['rev']}"
+        self.headers["X-Hub-Page"] = f"{page} {self.opening['epoch']} {self.opening['rev']}"
+        self.signal("quiet", turn=0)
 
     def post(self, route, body):
         url = f"{self._url}/{route}"
@@ -55,5 +57,5 @@ class Runtime:
         save = {"number": next(self._numbers), "touched": True, "change": change}
         return self.post("post", {"action": "changes", "saves": [save]})
 
-    def signal(self, kind):
-        self.post("_hub/signal", {"kind": kind, "turn": 1}).raise_for_status()
+    def signal(self, kind, turn=1):
+        self.post("_hub/signal", {"kind": kind, "turn": turn}).raise_for_status()

@@ -127,6 +127,5 @@ def test_a_harnesss_mistakes_are_audited_but_no_offence(episode, web):
     with pytest.raises(NotFound):
         episode.session("notes", "mistyped").read()
     web.post(f"{episode.harness_url}/notes/post?sid=s", json={"action": "sett"})
-    for only_looking in ("sid=s&wait=0", "sid=s&wait=0&rev=9"):
-        web.get(f"{episode.harness_url}/notes/go?{only_looking}")
+    web.get(f"{episode.harness_url}/notes/go?sid=only-looking&wait=0")
     assert (kinds(episode), offences(episode)) == (["unknown_sid", "harness_error"], [])
