@@ -4,6 +4,8 @@ Python's paths are changed where they are used, not in the source: there, the sa
 data in a seed, or the answer that a reward expects. Uses nothing but the standard library.
 """
 
+from __future__ import annotations
+
 import builtins
 import io
 import os
@@ -12,7 +14,11 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib import import_module, machinery
-from typing import Any
+
+# Every script would pay for importing typing.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _ONE_PATH = ("open", "stat", "lstat", "access", "listdir", "scandir", "mkdir", "rmdir", "remove",
              "unlink", "chdir", "chmod", "chown", "utime", "readlink", "truncate", "statvfs",

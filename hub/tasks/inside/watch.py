@@ -4,16 +4,23 @@ The dataset's rewards catch every exception and print 0.0, and a call that never
 mark at the hub. So the only place to see it fail is here. Uses nothing but the standard library.
 """
 
+from __future__ import annotations
+
 import http.client
 import json
 import os
 import socket
-import subprocess
+import sys
 from collections.abc import Callable
 from functools import cache, wraps
-from typing import Any
+from importlib.machinery import ModuleSpec, PathFinder
 
 from . import paths
+
+# Every script would pay for importing typing.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 CONFIG: dict[str, Any] = json.loads(os.environ.get("CUA_TASK", "{}"))
 _append = os.open
@@ -24,6 +31,20 @@ class Judge:
     """While a judge is at work, the script may reach any host."""
 
     active = 0
+
+
+class _SubprocessFinder:
+    """Wraps `Popen` when it is imported, since most rewards never import it."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+        def execute(original: Callable[[Any], None], module: Any) -> None:
+            original(module)
+            _wrap(module.Popen, "__init__", _start_program)
+
+        spec = PathFinder.find_spec(name) if name == "subprocess" else None
+        if spec:
+            _wrap(spec.loader, "exec_module", execute)
+        return spec
 
 
 def note(kind: str, detail: str = "") -> None:
@@ -41,7 +62,10 @@ def install() -> None:
     _wrap(http.client.HTTPConnection, "send", _watched)
     for name in ("read", "read1", "readinto"):
         _wrap(http.client.HTTPResponse, name, _watched)
-    _wrap(subprocess.Popen, "__init__", _start_program)
+    if "subprocess" in sys.modules:
+        _wrap(sys.modules["subprocess"].Popen, "__init__", _start_program)
+    else:
+        sys.meta_path.insert(0, _SubprocessFinder())
     _wrap(os, "system", _run_shell)
     if CONFIG["paths"]:
         paths.redirect(CONFIG["paths"], CONFIG["keep"])
