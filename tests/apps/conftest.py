@@ -2,12 +2,22 @@ import pytest
 
 from tests.apps.kit import App
 
+# The runtime sends some outside requests to the hub, whose policy makes errors of the rest.
+REPORT_OUTSIDE_REQUESTS = """
+new PerformanceObserver((list) => {
+  for (const { name } of list.getEntries()) {
+    if (name.includes("/_hub/outside/")) console.error(`outside request: ${name}`);
+  }
+}).observe({ type: "resource" });
+"""
+
 
 @pytest.fixture(scope="package")
 def tab(browser):
     """One tab serves every test: a new one would fetch and compile the app's script again."""
     size = {"width": 1280, "height": 720}
     with browser.new_context(viewport=size, timezone_id="UTC", locale="en-US") as context:
+        context.add_init_script(REPORT_OUTSIDE_REQUESTS)
         yield context.new_page()
 
 

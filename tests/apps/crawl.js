@@ -14,6 +14,7 @@
   let requests = 0;
   let saved = "";
   let sideEffects = 0;
+  let found = [];
   const send = window.fetch;
   window.fetch = (resource, init) => {
     if (typeof init?.body === "string") saved = init.body;
@@ -81,7 +82,7 @@
     const sid = new URLSearchParams(location.search).get("sid");
     const markup = all("body > div").map((part) => part.innerHTML.replace(INCIDENTAL, ""));
     const values = all("input, select, textarea").map((field) => [field.value, field.checked]);
-    const scrolled = all("body *").reduce((sum, { scrollTop, scrollLeft }) => sum + scrollTop + scrollLeft, 0);
+    const scrolled = all("body div, main, section, ul").reduce((sum, { scrollTop, scrollLeft }) => sum + scrollTop + scrollLeft, 0);
     const focused = document.activeElement;
     return {
       screen: hash([location.href, markup, values].join().replaceAll(sid, "")),
@@ -95,7 +96,8 @@
       do {
         await new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
       } while (requests > 0);
-      const controls = find().map(({ element, key, kind }) => ({
+      found = find();
+      const controls = found.map(({ element, key, kind }) => ({
         key,
         kind,
         name: nameOf(element),
@@ -106,8 +108,8 @@
     },
 
     aim(key) {
-      const { element, kind } = find().find((control) => control.key === key) ?? {};
-      if (!element) return null;
+      const { element, kind } = found.find((control) => control.key === key) ?? {};
+      if (!element?.isConnected) return null;
       window.crawl.target = element;
       const row = element.closest("[data-row]");
       const point = [element, ...(element.labels ?? [])].map((part) => pointIn(part, kind)).find(Boolean);

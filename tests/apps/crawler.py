@@ -113,6 +113,7 @@ class Crawler:
             if aim and aim["hover"]:
                 self.page.mouse.move(*aim["hover"])
             self.page.evaluate("cuaHub.quiet()")
+            self.look()
         raise UnreachableError
 
     def use(self, key, earlier=(), patience=0):

@@ -97,7 +97,6 @@ class App:
         self.listeners = []
         self.listen("pageerror", lambda error: self.errors.append(f"page error: {error}"))
         self.listen("console", self._note_console)
-        self.listen("request", self._note_request)
 
     def listen(self, event, listener):
         self.page.on(event, listener)
@@ -111,11 +110,6 @@ class App:
     def _note_console(self, message):
         if message.type == "error":
             self.errors.append(f"console error: {message.text} ({message.location['url']})")
-
-    def _note_request(self, request):
-        # The runtime sends some outside requests here. The hub's policy makes errors of the rest.
-        if "/_hub/outside/" in request.url:
-            self.errors.append(f"outside request: {request.url}")
 
     def open(self, seed, path):
         """Load `path` in a fresh session, and wait until the app has saved what it loaded."""

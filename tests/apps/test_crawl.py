@@ -13,9 +13,7 @@ def test_every_control_does_something(open_app, name):
     seed = getattr(data, "CRAWLED", data.SEED)
     crawler = Crawler(open_app(name, seed), seed)
     faults = crawler.crawl(data.ROUTES)
-    print(
-        f"{name}: used {len(crawler.used)} controls on {len(data.ROUTES)} routes, in {crawler.loads} loads"
-    )
+    print(f"{len(crawler.used)} controls, {len(data.ROUTES)} routes, {crawler.loads} loads")
     assert not faults, "\n".join(faults)
     assert len(crawler.used) > 40
 
@@ -41,3 +39,10 @@ def test_the_crawl_finds_dead_and_broken_controls(open_app, monkeypatch):
         '/ -> page > button "Broken": page error: missing is not defined',
         '/ -> page > button "More" -> menu > menuitem "Idle": does nothing',
     ]
+
+
+def test_an_outside_request_counts_as_an_error(open_app):
+    app = open_app("drive")
+    with app.page.expect_console_message():
+        app.page.evaluate("new Image().src = 'https://pictures.example/a.png'")
+    assert "pictures.example" in app.errors.pop()
