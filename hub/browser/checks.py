@@ -128,6 +128,9 @@ class AppCheck:
             self._outcomes["new_tab"] = skipped("no input reached /go from the first tab")
             return
         self._way_to_work = work.step.trail
+        if not seed.is_in((await target.go(sid)).current):
+            # Losing the seed is another check's failure, and this one needs it.
+            await target.post(sid, "set", state=seed.state)
         new_tab = await profile.open(f"{target.url}/")
         await self._record("new_tab", await self._new_tab(new_tab, sid, seed), new_tab)
 
@@ -150,9 +153,7 @@ class AppCheck:
         return skipped(f"no text of the state is on the first {_MAX_PAGES} pages")
 
     async def _new_tab(self, tab: Tab, sid: str, seed: Seed) -> Outcome:
-        # A reset that lost the seed is that check's failure.
-        expected = self._shows_mark_at_once and seed.is_in((await self._target.go(sid)).current)
-        if expected and not seed.is_in(await tab.text()):
+        if self._shows_mark_at_once and not seed.is_in(await tab.text()):
             return failed("a tab opened with no sid in its URL does not show the session")
         work = await self._repeat_work(tab, sid, seed, home=f"{self._target.url}/")
         if work is None or not work.changes:
