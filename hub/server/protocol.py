@@ -1,11 +1,40 @@
-"""uvicorn's HTTP protocol, with the limits that it lacks on a request's head."""
+"""uvicorn's HTTP protocol, with the limits that it lacks on a request's head, and fewer writes."""
 
 import asyncio
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 MAX_HEAD_BYTES = 1024 * 1024
+_JOIN_BYTES = 64 * 1024
+
+
+class _JoinedWrites:
+    """Sends a reply's head with its body. Each write wakes the client, at a cost to the hub."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head = b""
+        self.is_closing = transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        if self._head and len(data) <= _JOIN_BYTES:
+            data, self._head = self._head + data, b""
+        elif self._head:
+            self.flush()
+        elif data.startswith(b"HTTP/1.1 200"):
+            self._head = data
+            return
+        self._transport.write(data)
+
+    def flush(self) -> None:
+        if self._head:
+            self._transport.write(self._head)
+            self._head = b""
+
+    def close(self) -> None:
+        self.flush()
+        self._transport.close()
 
 
 class GuardedProtocol(HttpToolsProtocol):
@@ -22,6 +51,7 @@ class GuardedProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self._writes = _JoinedWrites(transport)
         self._watch = self.loop.call_later(self.read_timeout, self._look)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -40,6 +70,11 @@ class GuardedProtocol(HttpToolsProtocol):
         self._in_head, self._head_bytes = False, 0
         self._requests += 1
         super().on_headers_complete()
+        self.cycle.transport = cast(asyncio.Transport, self._writes)
+
+    def on_response_complete(self) -> None:
+        self._writes.flush()
+        super().on_response_complete()
 
     def on_message_complete(self) -> None:
         self._in_head = True

@@ -6,6 +6,7 @@ browsers send it: half of a surrogate pair, left by slicing an emoji.
 
 import json
 import math
+import re
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -24,6 +25,7 @@ _encoder = msgspec.json.Encoder()
 
 _BRACKETS = bytes.maketrans(b"{}", b"[]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'{}[]"'))
+_ESCAPES = re.compile(rb'\\[\\"]')
 _KINDS = {b"[": "an array", b'"': "a string", b"t": "true", b"f": "false", b"n": "null"}
 
 
@@ -105,11 +107,12 @@ def kind_of(text: bytes) -> str:
 
 def _nests_deeper(data: bytes, limit: int) -> bool:
     """Measured on the text, because parsers recurse. Every step runs at C speed."""
-    if b"\\" in data:
-        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = data.translate(_BRACKETS, _NOT_STRUCTURE)
-    if marks.count(b"[") <= limit:
+    # A bracket that opens straight after one closes goes no deeper, in a string or outside one.
+    if marks.count(b"[") - marks.count(b"][") <= limit:
         return False
+    if b"\\" in data:
+        marks = _ESCAPES.sub(b"", data).translate(_BRACKETS, _NOT_STRUCTURE)
     marks = marks.replace(b'""', b"")
     if b'"' in marks:
         marks = b"".join(marks.split(b'"')[::2])

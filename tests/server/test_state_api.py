@@ -115,6 +115,12 @@ def test_different_sids_never_share_a_session(hub, sid):
     assert [session.current()["name"] for session in sessions] == names
 
 
+def test_head_has_the_headers_of_get_on_a_connection_that_stays_usable(http, gmail):
+    gmail.post("set", {"n": 1})
+    head, get = (http.request(way, f"/gmail/go?sid={gmail.sid}") for way in ("HEAD", "GET"))
+    assert (head.content, int(head.headers["Content-Length"])) == (b"", len(get.content))
+
+
 def test_no_sid_is_the_apps_one_shared_session(hub, sid):
     assert call(f"{hub.url}/zoom_web/post", {"state": {"n": sid}}).ok()["sid"] is None
     assert call(f"{hub.url}/zoom_web/go").ok()["current_state"] == {"n": sid}

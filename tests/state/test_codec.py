@@ -46,7 +46,7 @@ def test_a_state_reads_the_same_however_it_was_saved(encoding):
     assert codec.loads(codec.read_state(text, "the state")) == {"名": "é"}
 
 
-@pytest.mark.parametrize("filler", ["1", '"]]]]]"', '"\\"[[[[["'])
+@pytest.mark.parametrize("filler", ["1", '"]][][]]]"', '"\\"[[[[["'])
 def test_the_depth_limit_is_exact_whatever_strings_hold(filler):
     def nested(depth):
         return ('{"a":' + f"[{filler}," * (depth - 1) + "0" + "]" * (depth - 1) + "}").encode()
