@@ -113,9 +113,9 @@ def wait_for_apps(hub: subprocess.Popen[bytes], state_dir: Path) -> tuple[str, l
         if time.monotonic() > deadline:
             sys.exit(f"The hub did not answer within {START_SECONDS} s.")
         if (record := running_hub(state_dir)) and record["pid"] == hub.pid:
-            with contextlib.suppress(OSError):
-                with direct.open(f"{record['url']}/_hub/apps", timeout=10) as reply:
-                    return record["url"], json.load(reply)["apps"]
+            listing = f"{record['url']}/_hub/apps"
+            with contextlib.suppress(OSError), direct.open(listing, timeout=10) as reply:
+                return record["url"], json.load(reply)["apps"]
         time.sleep(0.05)
     return None
 

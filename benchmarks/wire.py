@@ -56,7 +56,7 @@ class Connection(asyncio.BufferedProtocol):
         if self._transport.is_closing():
             raise WrongAnswer(f"{self._host} closed the connection before {request}")
         reply = self._reply = _KeptReply() if keep else _Reply()
-        self._parser = httptools.HttpResponseParser(reply)  # type: ignore[arg-type]
+        self._parser = httptools.HttpResponseParser(reply)
         head = f"{request} HTTP/1.1\r\nHost: {self._host}\r\nAccept: */*\r\n{headers}\r\n"
         self._transport.write(b"".join((head.encode(), *body)))
         await reply.complete

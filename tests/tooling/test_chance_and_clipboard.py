@@ -48,7 +48,8 @@ def test_text_that_an_app_copies_can_be_pasted_with_the_keyboard(plain_page):
     page = plain_page(CLIPBOARD)
     page.evaluate(
         """() => {
-          document.querySelector("button").onclick = () => navigator.clipboard.writeText("链接 <b>");
+          const button = document.querySelector("button");
+          button.onclick = () => navigator.clipboard.writeText("链接 <b>");
           document.oncopy = () => { document.title = "the app saw a copy"; };
         }"""
     )
@@ -72,6 +73,7 @@ def test_rich_content_comes_back_as_it_was_written(plain_page):
           const content = { "text/html": new Blob(["<b>a</b>"]), "text/plain": "a" };
           await navigator.clipboard.write([new ClipboardItem(content)]);
           const [item] = await navigator.clipboard.read();
-          return [await (await item.getType("text/html")).text(), await navigator.clipboard.readText()];
+          const markup = await item.getType("text/html");
+          return [await markup.text(), await navigator.clipboard.readText()];
         }"""
     ) == ["<b>a</b>", "a"]
