@@ -1,5 +1,6 @@
 """The contract, as a few visits to an app, each in a fresh browser profile."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 from dataclasses import replace
@@ -18,6 +19,8 @@ from hub.browser.work import Bystander, Work, do_work
 from hub.errors import HubError
 
 _MAX_PAGES = 12
+#: Some of Playwright's calls have no time limit, and one app must not hold up a whole run.
+_VISIT_SECONDS = 600
 _PICTURED = ("renders", "seed_shown", "input_saved")
 
 
@@ -58,11 +61,13 @@ class AppCheck:
         """An error fails the check that was under way; those after it were not exercised."""
         async with fresh_profile(self._browser, self._target, self._traffic) as profile:
             try:
-                await visit(profile)
-            except (Error, HubError) as error:
+                async with asyncio.timeout(_VISIT_SECONDS):
+                    await visit(profile)
+            except (Error, HubError, TimeoutError) as error:
+                cause = first_line(error) or f"not finished after {_VISIT_SECONDS} s"
                 first, *rest = [c for c in checks if c not in self._outcomes] or checks[-1:]
                 tab = profile.tabs[-1] if profile.tabs else None
-                await self._record(first, failed(first_line(error)), tab)
+                await self._record(first, failed(cause), tab)
                 self._outcomes |= dict.fromkeys(rest, skipped(f"{first} could not be finished"))
 
     async def _record(self, check: str, outcome: Outcome, tab: Tab | None) -> None:

@@ -46,24 +46,24 @@ async def explore(
         # Once the first page is used up, what is new lies behind a control that has been tried.
         escaped, restarted = control["score"] < 0 and not restarted, False
         if escaped:
-            await tab.page.keyboard.press("Escape")
+            await tab.send(tab.page.keyboard.press("Escape"))
             yield Step("pressing Escape", tuple(taken))
             continue
 
         taken.append(control["key"])
         name = repr(control["name"][:40])
         typed = control["kind"] != "click"
-        await tab.page.mouse.click(control["x"], control["y"])
+        await tab.send(tab.page.mouse.click(control["x"], control["y"]))
         if control["kind"] == "click":
             yield Step(f"a click on {name}", tuple(taken))
             continue
         if control["kind"] == "choose":
-            await tab.page.keyboard.press("ArrowDown")
+            await tab.send(tab.page.keyboard.press("ArrowDown"))
         elif control["keys"]:
-            await tab.page.keyboard.type(control["keys"])
+            await tab.send(tab.page.keyboard.type(control["keys"]))
         else:
-            await tab.page.keyboard.insert_text(TYPED_TEXT)
-        await tab.page.keyboard.press("Enter")
+            await tab.send(tab.page.keyboard.insert_text(TYPED_TEXT))
+        await tab.send(tab.page.keyboard.press("Enter"))
         verb = "a choice" if control["kind"] == "choose" else "typing"
         yield Step(f"{verb} in {name}", tuple(taken))
 

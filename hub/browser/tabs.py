@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import re
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -59,6 +59,8 @@ class Tab:
         self.page = page
         self._errors: list[str] = []
         page.on("pageerror", lambda error: self._errors.append(error.message))
+        self._replaced = asyncio.Event()
+        page.on("domcontentloaded", lambda _: self._replaced.set())
         page.on("dialog", _accept)
 
     async def load(self, url: str | None = None) -> None:
@@ -87,6 +89,18 @@ class Tab:
                         await self.page.wait_for_load_state()
         except TimeoutError:
             raise Restless(f"the page was still busy after {TIMEOUT} s") from None
+
+    async def send(self, action: Awaitable[None]) -> None:
+        """Mouse or keyboard input. A document that is replaced meanwhile may never answer it."""
+        self._replaced.clear()
+        waits = [asyncio.ensure_future(each) for each in (action, self._replaced.wait())]
+        done, pending = await asyncio.wait(waits, timeout=TIMEOUT, return_when="FIRST_COMPLETED")
+        for each in pending:
+            each.cancel()
+        if not done:
+            raise Restless(f"the page took no input for {TIMEOUT} s")
+        for each in done:
+            each.result()
 
     async def settle(self) -> None:
         await self.ask("settle")
