@@ -20,6 +20,7 @@ from hub.state import codec
 TIMEOUT = 60
 #: Seconds for a quiet page with no error to show something: a script may still be on its way.
 _BLANK_PATIENCE = 10
+_INPUT_PATIENCE = 10
 TYPED_TEXT = "Typed by check"
 
 _PROBE = Path(__file__).with_name("probe.js").read_text(encoding="utf-8")
@@ -59,8 +60,6 @@ class Tab:
         self.page = page
         self._errors: list[str] = []
         page.on("pageerror", lambda error: self._errors.append(error.message))
-        self._replaced = asyncio.Event()
-        page.on("domcontentloaded", lambda _: self._replaced.set())
         page.on("dialog", _accept)
 
     async def load(self, url: str | None = None) -> None:
@@ -91,16 +90,12 @@ class Tab:
             raise Restless(f"the page was still busy after {TIMEOUT} s") from None
 
     async def send(self, action: Awaitable[None]) -> None:
-        """Mouse or keyboard input. A document that is replaced meanwhile may never answer it."""
-        self._replaced.clear()
-        waits = [asyncio.ensure_future(each) for each in (action, self._replaced.wait())]
-        done, pending = await asyncio.wait(waits, timeout=TIMEOUT, return_when="FIRST_COMPLETED")
-        for each in pending:
-            each.cancel()
-        if not done:
-            raise Restless(f"the page took no input for {TIMEOUT} s")
-        for each in done:
-            each.result()
+        """Mouse or keyboard input. Chromium may never answer one that meets a navigation."""
+        try:
+            await asyncio.wait_for(action, _INPUT_PATIENCE)
+        except TimeoutError:
+            # Fails if it is the page that is stuck.
+            await self.ask("look")
 
     async def settle(self) -> None:
         await self.ask("settle")
