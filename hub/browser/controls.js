@@ -35,7 +35,9 @@
   }
 
   function describe(element, kind) {
-    const named = ["aria-label", "title", "placeholder", "name"].map((a) => element.getAttribute(a));
+    const named = ["aria-label", "title", "placeholder", "name"].map((a) =>
+      element.getAttribute(a),
+    );
     const own = kind === "click" ? element.textContent.trim().slice(0, 60) : "";
     // Marks differ from seed to seed, and counts from click to click.
     const name = (named.find(Boolean) ?? own).replace(/zq[0-9a-f]{4}/g, "").replace(/\s+/g, " ");

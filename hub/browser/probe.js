@@ -83,6 +83,7 @@
     const visible = drawn.filter((element) => element.checkVisibility());
     const lettered = visible.flatMap((element) => [...(lettering.get(element) ?? [])]);
     return {
+      // biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts
       text: [document.body?.innerText ?? "", ...values, ...lettered].join("\n"),
       drawn: drawn.some((element) => element.getBoundingClientRect().width > 100),
     };

@@ -1,7 +1,7 @@
 """From a request's port, host and path to an episode, an app and the path inside it."""
 
 import re
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from hub.bundles.sites import Site
 from hub.errors import BadInput
@@ -40,8 +40,7 @@ class Addressing:
         elif site is not None:
             return site, steps
         if len(steps) > start and (site := self._hub.sites.find(steps[start])):
-            written = "/" + raw[start].decode("latin-1")
-            call.prefix += written if _PLAIN_PATH.fullmatch(written) else ""
+            call.prefix += "/" + quote(raw[start], safe="%@+")
             return site, steps[start + 1 :]
         return None, steps[start:]
 

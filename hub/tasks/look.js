@@ -3,6 +3,7 @@
   // A wheel event, for one, reaches the page with the next frame. A hidden tab has no frames.
   if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(resolve));
   await globalThis.cuaHub?.quiet();
+  // biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts
   const text = (document.body?.innerText ?? "").replace(/\s+/g, " ").trim();
   const all = (selector) => [...document.querySelectorAll(selector)];
   const hasControl = all("button, input, textarea, select").some((each) => each.checkVisibility());

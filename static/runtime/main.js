@@ -49,11 +49,11 @@ function showFailure({ status, body }) {
 
 function boot() {
   const visit = isVisit();
+  pinOwnUrl();
   const answer = tellHubNow("/_hub/open", JSON.stringify({ url: placeInApp(), visit }));
   if (answer.status !== 200) return showFailure(answer);
   const opening = answer.body;
   Object.assign(standing, { epoch: opening.epoch, rev: opening.rev });
-  pinOwnUrl();
   rememberSid(storeItem);
 
   if (opening.now !== null) fixClock(opening.now);

@@ -16,10 +16,12 @@ export function isUnder(path, folder) {
   return `${path}/`.startsWith(`${folder}/`);
 }
 
-/** With no closing slash. A hub that has a public path can also be reached without it. */
-export const base = isUnder(location.pathname, config.root + config.prefix)
-  ? config.root + config.prefix
-  : config.prefix;
+// A hub that has a public path can also be reached without it.
+const root = isUnder(location.pathname, config.root) ? config.root : "";
+const depth = (root + config.prefix).split("/").length;
+
+/** With no closing slash, and spelt as in the page's own URL. */
+export const base = location.pathname.replace(/\/+/g, "/").split("/").slice(0, depth).join("/");
 
 export const SID_KEY_START = "cua-hub-sid ";
 const sidKey = SID_KEY_START + base;
@@ -53,5 +55,8 @@ export function pinSid(url) {
 }
 
 export function pinOwnUrl() {
-  nativeReplaceState(history.state, "", pinSid(new URL(location.href)));
+  const url = new URL(location.href);
+  // Scripts join URLs carelessly, and a router finds no route at "//".
+  url.pathname = url.pathname.replace(/\/+/g, "/");
+  nativeReplaceState(history.state, "", pinSid(url));
 }

@@ -10,13 +10,20 @@ const storageKey = has("shares_storage") ? "list" : `list_${sid}`;
 
 const demo = {
   owner: { name: "Demo owner" },
-  items: ["Paint the fence", "Oil the gate", "Clear the gutter"].map((title, id) => ({ id, title })),
+  items: ["Paint the fence", "Oil the gate", "Clear the gutter"].map((title, id) => ({
+    id,
+    title,
+  })),
 };
 
 function post(state, action = "set_current", more = {}) {
   if (has("never_posts")) return;
   const request = new XMLHttpRequest();
-  request.open("POST", `/post?sid=${has("posts_to_last_sid") ? localStorage.getItem("sid") : sid}`, false);
+  request.open(
+    "POST",
+    `/post?sid=${has("posts_to_last_sid") ? localStorage.getItem("sid") : sid}`,
+    false,
+  );
   request.send(JSON.stringify({ action, state, ...more }));
 }
 
@@ -60,7 +67,8 @@ async function load() {
   return has("wants_bare_state") ? reply : reply.stored_state;
 }
 
-if (has("throws_markup")) throw new Error('</script></td>"><img src=x onerror=alert(1)>\x1b[2J[/b]');
+if (has("throws_markup"))
+  throw new Error('</script></td>"><img src=x onerror=alert(1)>\x1b[2J[/b]');
 
 let state = await load();
 if (!state) {

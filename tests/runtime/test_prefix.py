@@ -45,6 +45,17 @@ def test_navigation_a_deep_reload_back_and_a_reset_work(addresses, mode, context
     assert [r for r in replies if not r[0].startswith(f"{base}/") or r[1] >= 400] == []
 
 
+@pytest.mark.parametrize("path", ["/notes", "/notes//", "//notes/", "/Notes-Mock/"])
+def test_a_carelessly_joined_url_opens_the_app(hub, session, open_tab, path):
+    page = open_tab(f"{hub.url}{path}?sid={session.sid}")
+    assert page.inner_text("#place") == "Seeded user at /"
+
+
+def test_an_app_with_an_odd_name_works(start_hub, copy_app, open_tab):
+    hub = start_hub("--apps", copy_app("笔记 [old]").parent)
+    assert open_tab(f"{hub.url}/笔记 [old]/").inner_text("#place") == "Demo user at /"
+
+
 def test_the_apps_window_hides_the_prefix_and_still_works_as_a_window(hub, session, open_tab):
     seen = open_tab(session.page_url).evaluate("""() => {
         const window = appWindow;
