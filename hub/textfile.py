@@ -16,7 +16,9 @@ _MARKS = (
 
 def decode_text(data: bytes, what: str) -> str:
     """Decode UTF-8, or the encoding that a byte order mark names."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+    encoding = "utf-8"
+    if data[:1] in b"\x00\xef\xfe\xff":  # The first bytes of the marks.
+        encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:

@@ -1,6 +1,7 @@
 """From a request's port, host and path to an episode, an app and the path inside it."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, urlsplit
 
 from hub.bundles.sites import Site
@@ -40,7 +41,7 @@ class Addressing:
         elif site is not None:
             return site, steps
         if len(steps) > start and (site := self._hub.sites.find(steps[start])):
-            call.prefix += "/" + quote(raw[start], safe="%@+")
+            call.prefix += "/" + _spelling(raw[start])
             return site, steps[start + 1 :]
         return None, steps[start:]
 
@@ -73,6 +74,12 @@ class Addressing:
         if self._domain and (host := call.host.partition(":")[0]).endswith(self._domain):
             return self._hub.sites.find(host.removesuffix(self._domain))
         return None
+
+
+@lru_cache(maxsize=1024)
+def _spelling(step: bytes) -> str:
+    """An app's name as the request wrote it, made safe for a base path."""
+    return quote(step, safe="%@+")
 
 
 def _below(path: bytes, root: str) -> list[bytes]:

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator
 from typing import TypeVar
 
 import msgspec
+from starlette.types import Message
 
 from hub.errors import BadInput, TooLarge, TooSlow
 from hub.server.call import Call
@@ -13,6 +14,9 @@ from hub.state import codec
 from hub.store.memory import LARGE, sized_call
 
 T = TypeVar("T")
+
+#: A key that the hub's own server sets in the scope once the whole request has arrived.
+WHOLE_BODY = "hub.whole_body"
 
 _COMPRESSED = ("gzip", "x-gzip", "deflate")
 
@@ -30,9 +34,7 @@ async def chunks(call: Call, limit: int, flag: str) -> AsyncGenerator[bytes, Non
                 message = await call.receive()
         except TimeoutError:
             raise TooSlow(f"the body stalled for {seconds:g} s (--read-timeout)") from None
-        if message["type"] != "http.request":
-            raise BadInput("the connection closed before the whole body had arrived")
-        chunk, more = message.get("body", b""), message.get("more_body", False)
+        chunk, more = _content(message), message.get("more_body", False)
         if (size := size + len(chunk)) > limit:
             raise _too_large(limit, flag)
         yield chunk
@@ -43,7 +45,13 @@ async def read_body(call: Call, limit: int = 0, flag: str = "--max-body") -> byt
     encoding = call.header(b"content-encoding").strip().lower()
     if encoding not in ("", "identity", *_COMPRESSED):
         raise BadInput(f"the body's encoding is {encoding[:50]!r}: use gzip, or none")
-    body = b"".join([chunk async for chunk in chunks(call, limit, flag)])
+    if WHOLE_BODY in call.scope:
+        # Nothing can stall, which saves most requests a timer.
+        body = _content(await call.receive())
+        if len(body) > limit:
+            raise _too_large(limit, flag)
+    else:
+        body = b"".join([chunk async for chunk in chunks(call, limit, flag)])
     if encoding not in _COMPRESSED and not (flag == "--max-body" and body[:2] == b"\x1f\x8b"):
         return body
     if len(body) < LARGE and (small := _inflate(body, min(LARGE, limit))) is not None:
@@ -72,6 +80,13 @@ async def parse_as(call: Call, body: bytes, kind: type[T]) -> T:
             raise BadInput(f"the body is not as expected: {error}") from None
 
     return await sized_call(len(body), parse)
+
+
+def _content(message: Message) -> bytes:
+    if message["type"] != "http.request":
+        raise BadInput("the connection closed before the whole body had arrived")
+    content: bytes = message.get("body", b"")
+    return content
 
 
 def _inflate(data: bytes, limit: int) -> bytes | None:

@@ -14,6 +14,7 @@ from hub.sessions.service import Target
 from hub.state.session import Session
 from hub.store.base import Key
 
+_PERCENT = ord("%")
 _BAD_ESCAPE = re.compile(rb"%(?![0-9a-fA-F]{2})")
 _HOST = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\])(:[0-9]{1,5})?", re.ASCII)
 
@@ -109,7 +110,7 @@ class Call:
 def unescape(text: bytes, what: str) -> str:
     """Strictly: a lenient reading would give two different sids one session."""
     try:
-        if b"%" not in text:
+        if _PERCENT not in text:
             return text.decode()
         if not _BAD_ESCAPE.search(text):
             return unquote_to_bytes(text).decode()

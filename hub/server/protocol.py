@@ -5,32 +5,37 @@ from typing import ClassVar, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from hub.server.bodies import WHOLE_BODY
+
 MAX_HEAD_BYTES = 1024 * 1024
 _JOIN_BYTES = 64 * 1024
 
 
 class _JoinedWrites:
-    """Sends a reply's head with its body. Each write wakes the client, at a cost to the hub."""
+    """Sends small replies whole, and together once the event loop's turn is over.
 
-    def __init__(self, transport: asyncio.Transport) -> None:
+    A write that has to wake its reader costs more than all the rest of a small request.
+    """
+
+    def __init__(self, transport: asyncio.Transport, loop: asyncio.AbstractEventLoop) -> None:
         self._transport = transport
-        self._head = b""
+        self._loop = loop
+        self._held = b""
         self.is_closing = transport.is_closing
 
     def write(self, data: bytes) -> None:
-        if self._head and len(data) <= _JOIN_BYTES:
-            data, self._head = self._head + data, b""
-        elif self._head:
+        if len(self._held) + len(data) > _JOIN_BYTES:
             self.flush()
-        elif data.startswith(b"HTTP/1.1 200"):
-            self._head = data
+            self._transport.write(data)
             return
-        self._transport.write(data)
+        if not self._held:
+            self._loop.call_soon(self.flush)
+        self._held += data
 
     def flush(self) -> None:
-        if self._head:
-            self._transport.write(self._head)
-            self._head = b""
+        if self._held and not self.is_closing():
+            self._transport.write(self._held)
+        self._held = b""
 
     def close(self) -> None:
         self.flush()
@@ -51,7 +56,7 @@ class GuardedProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._writes = _JoinedWrites(transport)
+        self._writes = _JoinedWrites(transport, self.loop)
         self._watch = self.loop.call_later(self.read_timeout, self._look)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -72,12 +77,16 @@ class GuardedProtocol(HttpToolsProtocol):
         super().on_headers_complete()
         self.cycle.transport = cast(asyncio.Transport, self._writes)
 
-    def on_response_complete(self) -> None:
+    def eof_received(self) -> None:
         self._writes.flush()
-        super().on_response_complete()
+
+    def shutdown(self) -> None:
+        self._writes.flush()
+        super().shutdown()
 
     def on_message_complete(self) -> None:
         self._in_head = True
+        cast("dict[str, object]", self.scope)[WHOLE_BODY] = True
         super().on_message_complete()
 
     def _look(self) -> None:

@@ -19,6 +19,7 @@ from hub.server.workers import run_workers
 from hub.settings import Settings
 
 _SHUTDOWN_SECONDS = 20
+_LARGE_BLOCK = 8 * 1024 * 1024
 # Longer than clients and proxies keep an idle connection, so that they are the ones to close it.
 _KEEP_ALIVE_SECONDS = 75
 
@@ -77,6 +78,8 @@ async def _serve(
         # Parsing a state makes many objects and no cycles, so collections would find nothing.
         gc.freeze()
         gc.set_threshold(50_000)
+        # Once glibc has freed a block this large, it stops mapping fresh pages for every read.
+        bytes(_LARGE_BLOCK)
         await uvicorn.Server(config).serve(listeners)
     finally:
         await hub.stop()

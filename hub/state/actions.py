@@ -113,7 +113,7 @@ def _reset(session: Session, style: str) -> Session:
 
 def _value(fields: dict[str, bytes], name: str) -> Any:
     try:
-        return codec.loads(fields.get(name, b"null"))
+        return codec.loads(fields[name]) if name in fields else None
     except ValueError as error:
         raise BadInput(f'"{name}" cannot be read: {error}') from None
 

@@ -107,21 +107,19 @@ def kind_of(text: bytes) -> str:
 
 def _nests_deeper(data: bytes, limit: int) -> bool:
     """Measured on the text, because parsers recurse. Every step runs at C speed."""
-    marks = data.translate(_BRACKETS, _NOT_STRUCTURE)
-    # A bracket that opens straight after one closes goes no deeper, in a string or outside one.
-    if marks.count(b"[") - marks.count(b"][") <= limit:
-        return False
     if b"\\" in data:
-        marks = _ESCAPES.sub(b"", data).translate(_BRACKETS, _NOT_STRUCTURE)
-    marks = marks.replace(b'""', b"")
+        data = _ESCAPES.sub(b"", data)
+    marks = data.translate(_BRACKETS, _NOT_STRUCTURE).replace(b'""', b"")
+    if len(marks) <= limit:
+        return False
     if b'"' in marks:
         marks = b"".join(marks.split(b'"')[::2])
     if b"[" * (limit + 1) in marks:
         return True
-    for _ in range(limit):
+    for stripped in range(1, limit + 1):
         # Each round strips the innermost level.
         outer = marks.replace(b"[]", b"")
-        if len(outer) == len(marks):
+        if len(outer) == len(marks) or stripped + outer.count(b"[") <= limit:
             return False
         marks = outer
     return b"[]" in marks

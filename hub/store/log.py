@@ -171,15 +171,15 @@ def _dictionary(text: bytes) -> zstandard.ZstdCompressionDict:
 
 
 def _shared_ends(old: bytes, new: bytes) -> tuple[int, int]:
-    """How many bytes match at the start and at the end, to within 64, by bisecting with memcmp."""
+    """How many bytes match at the start and at the end, to within 128, by bisecting with memcmp."""
     view = memoryview(old)
     low, high = 0, min(len(old), len(new))
-    while high - low > 64:
+    while high - low > 128:
         middle = (low + high) // 2
         low, high = (middle, high) if new.startswith(view[low:middle], low) else (low, middle)
     head = low
     low, high = 0, min(len(old), len(new)) - head
-    while high - low > 64:
+    while high - low > 128:
         middle = (low + high) // 2
         matches = new.startswith(view[len(old) - middle : len(old) - low], len(new) - middle)
         low, high = (middle, high) if matches else (low, middle)

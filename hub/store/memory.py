@@ -61,13 +61,20 @@ class Locks:
 
 
 class _Lock:
+    """Most turns meet nobody, so the real lock is made only for a second user."""
+
+    __slots__ = ("_key", "_lock", "_table", "_users")
+
     def __init__(self, table: dict[Hashable, "_Lock"], key: Hashable) -> None:
         self._table, self._key = table, key
-        self._lock = asyncio.Lock()
+        self._lock: asyncio.Semaphore | None = None
         self._users = 0
 
     async def __aenter__(self) -> None:
         self._users += 1
+        if self._users == 1:
+            return
+        self._lock = self._lock or asyncio.Semaphore(0)
         try:
             await self._lock.acquire()
         except BaseException:
@@ -75,7 +82,8 @@ class _Lock:
             raise
 
     async def __aexit__(self, *_: object) -> None:
-        self._lock.release()
+        if self._lock:
+            self._lock.release()
         self._leave()
 
     def _leave(self) -> None:
