@@ -5,6 +5,7 @@ import contextlib
 import gc
 import signal
 import socket
+import sys
 from collections.abc import Awaitable, Callable
 
 import uvicorn
@@ -20,6 +21,7 @@ from hub.settings import Settings
 
 _SHUTDOWN_SECONDS = 20
 _LARGE_BLOCK = 8 * 1024 * 1024
+_SWITCH_SECONDS = 0.0002
 # Longer than clients and proxies keep an idle connection, so that they are the ones to close it.
 _KEEP_ALIVE_SECONDS = 75
 
@@ -80,6 +82,8 @@ async def _serve(
         gc.set_threshold(50_000)
         # Once glibc has freed a block this large, it stops mapping fresh pages for every read.
         bytes(_LARGE_BLOCK)
+        # Beside a busy thread, the event loop waits this long after each of its system calls.
+        sys.setswitchinterval(_SWITCH_SECONDS)
         await uvicorn.Server(config).serve(listeners)
     finally:
         await hub.stop()

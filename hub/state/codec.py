@@ -26,6 +26,7 @@ _encoder = msgspec.json.Encoder()
 _BRACKETS = bytes.maketrans(b"{}", b"[]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'{}[]"'))
 _ESCAPES = re.compile(rb'\\[\\"]')
+_SLICE_BYTES = 1024 * 1024
 _KINDS = {b"[": "an array", b'"': "a string", b"t": "true", b"f": "false", b"n": "null"}
 
 
@@ -107,9 +108,7 @@ def kind_of(text: bytes) -> str:
 
 def _nests_deeper(data: bytes, limit: int) -> bool:
     """Measured on the text, because parsers recurse. Every step runs at C speed."""
-    if b"\\" in data:
-        data = _ESCAPES.sub(b"", data)
-    marks = data.translate(_BRACKETS, _NOT_STRUCTURE).replace(b'""', b"")
+    marks = _structure(data)
     if len(marks) <= limit:
         return False
     if b'"' in marks:
@@ -123,6 +122,21 @@ def _nests_deeper(data: bytes, limit: int) -> bool:
             return False
         marks = outer
     return b"[]" in marks
+
+
+def _structure(data: bytes) -> bytes:
+    """The brackets, and the quotes of the strings that hold any."""
+    if b"\\" in data:
+        data = _ESCAPES.sub(b"", data)
+    if len(data) > _SLICE_BYTES:
+        # One call on a huge body would keep the interpreter from every other session.
+        starts = range(0, len(data), _SLICE_BYTES)
+        data = b"".join([_marks(data[at : at + _SLICE_BYTES]) for at in starts])
+    return _marks(data)
+
+
+def _marks(text: bytes) -> bytes:
+    return text.translate(_BRACKETS, _NOT_STRUCTURE).replace(b'""', b"")
 
 
 def _unwrap(text: msgspec.Raw) -> Any:

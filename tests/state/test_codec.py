@@ -54,3 +54,15 @@ def test_the_depth_limit_is_exact_whatever_strings_hold(filler):
     assert codec.read_state(nested(20), "the state", max_depth=20) == nested(20)
     with pytest.raises(BadInput, match="nested too deeply"):
         codec.read_state(nested(21), "the state", max_depth=20)
+
+
+@pytest.mark.parametrize("shift", range(7))
+def test_the_depth_limit_is_exact_in_a_body_that_is_measured_in_slices(shift):
+    def nested(depth):
+        filler = '"[\\"",' * 400_000
+        deep = "[" * (depth - 2) + "]" * (depth - 2)
+        return f'{{"{"k" * shift}":[{filler}{deep}]}}'.encode()
+
+    assert codec.read_state(nested(20), "the state", max_depth=20) == nested(20)
+    with pytest.raises(BadInput, match="nested too deeply"):
+        codec.read_state(nested(21), "the state", max_depth=20)
