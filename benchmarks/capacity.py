@@ -20,8 +20,9 @@ from benchmarks.servers import HubRecipe, Server
 from benchmarks.states import Workload, compact, confirm, make_state
 from benchmarks.throughput import CONNECTIONS, Tally
 from benchmarks.wire import WrongAnswer, connect
+from hub.catalog import App
 from hub.state.codec import loads
-from hub.state.diff import flat_diff, items_diff, patch_diff
+from hub.state.report import diff_text
 
 Rows = Iterator[tuple[str, str]]
 
@@ -79,31 +80,32 @@ def many_sessions(recipe: HubRecipe, workload: Workload, count: int, rounds: int
 
 
 def diffs(rounds: int) -> Rows:
-    """CPU time in this process, so that no fixed cost of a request flatters the ratio."""
+    """From text to text, in this process, so that no cost of a request flatters the ratio."""
     pairs = [_edited(size) for size in (_DIFFED_BYTES, 10 * _DIFFED_BYTES)]
-    for name, diff in (("flat", flat_diff), ("items", items_diff), ("patch", patch_diff)):
+    for kind in ("flat", "items", "patch"):
         timings: list[list[float]] = [[], []]
         for _ in range(rounds):
             for (old, new), repeats, times in zip(pairs, (10, 1), timings, strict=True):
-                if not diff(old, new):
-                    raise WrongAnswer(f"the {name} diff missed the changes")
-                timer = timeit.Timer(partial(diff, old, new), timer=time.process_time)
+                diff = partial(diff_text, kind, old, new, App(name="measured"))
+                if not loads(diff()):
+                    raise WrongAnswer(f"the {kind} diff missed the changes")
+                timer = timeit.Timer(diff, timer=time.process_time)
                 times.append(1000 * timer.timeit(repeats) / repeats)
-        yield f"`{name}` diff of 0.5 and 5 MB", _growth(*map(median, timings))
+        yield f"`{kind}` diff of 0.5 and 5 MB", _growth(*map(median, timings))
 
 
 def _growth(small: float, large: float) -> str:
     return f"{figure(small)} and {figure(large)} ms: {large / small:.2f}×"
 
 
-def _edited(size: int) -> tuple[dict[str, object], dict[str, object]]:
+def _edited(size: int) -> tuple[bytes, bytes]:
     """A state, and the same with one record in a hundred changed and one removed."""
     old = make_state(size)
     new = copy.deepcopy(old)
     for message in new["messages"][50::100]:
         message["starred"] = True
     del new["messages"][len(new["messages"]) // 2]
-    return loads(compact(old)), loads(compact(new))
+    return compact(old), compact(new)
 
 
 async def _fill(hub: Server, workload: Workload, numbers: range) -> None:
