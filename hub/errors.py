@@ -1,5 +1,10 @@
 """The errors that the hub reports to its callers, each with its HTTP status."""
 
+import errno
+
+#: The system's errors that mean `DiskFull`.
+NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 class HubError(Exception):
     """A failure whose message names the cause and what to do about it."""

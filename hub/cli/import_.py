@@ -13,8 +13,7 @@ from hub.cli.options import settings_options
 from hub.cli.plain_files import PlainSession, find_sessions
 from hub.errors import BadInput, Conflict, NotFound
 from hub.settings import Settings
-from hub.state.codec import loads
-from hub.state.diff import same
+from hub.state.report import same_state
 from hub.state.session import Session
 from hub.store.base import Key, Outdated, Store
 from hub.store.opening import open_store
@@ -83,7 +82,7 @@ async def _write(store: Store, key: Key, files: PlainSession) -> None:
             injected=baseline is not None,
             seeded=baseline is not None,
             # Otherwise the next page load would move the baseline over the recorded work.
-            settling=_same(baseline, current),
+            settling=same_state(baseline, current),
             private=bool(stored and stored.private),
         )
         try:
@@ -97,8 +96,6 @@ async def _write(store: Store, key: Key, files: PlainSession) -> None:
 
 def _holds(stored: Session, baseline: bytes | None, current: bytes | None) -> bool:
     """Whether there is nothing to write: the states are the stored ones, or there are none."""
-    return current is None or (_same(stored.baseline, baseline) and _same(stored.current, current))
-
-
-def _same(one: bytes | None, other: bytes | None) -> bool:
-    return one == other or same(loads(one or b"null"), loads(other or b"null"))
+    return current is None or (
+        same_state(stored.baseline, baseline) and same_state(stored.current, current)
+    )

@@ -33,9 +33,9 @@ _BYTE_UNITS = {
     for power, letter in enumerate(("", "k", "m", "g"))
     for ending in ("", "b", "ib")
 }
-_SIZE = _Quantity("size", _BYTE_UNITS, "4096 or 64MiB", whole=True)
+SIZE = _Quantity("size", _BYTE_UNITS, "4096 or 64MiB", whole=True)
 _TIME_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
-_DURATION = _Quantity("duration", _TIME_UNITS, "90, 30m or 7d", whole=False)
+DURATION = _Quantity("duration", _TIME_UNITS, "90, 30m or 7d", whole=False)
 _PATH = click.Path(path_type=Path)
 _COUNT = click.IntRange(1)
 
@@ -60,14 +60,14 @@ OPTIONS: dict[str, tuple[Any, str]] = {
     "store": (str, "Keep sessions at this redis:// URL instead."),
     "workers": (_COUNT, "Processes to run; more than one needs --store."),
     "fsync": (bool, "Answer a write only once it is on the disk."),
-    "ttl": (_DURATION, "Remove sessions that are idle for this long; 0 keeps them."),
-    "cache_bytes": (_SIZE, "Memory for recent sessions and diffs."),
-    "history_bytes": (_SIZE, "History to keep for each session."),
-    "max_body": (_SIZE, "The largest request body."),
-    "max_upload": (_SIZE, "The largest upload."),
+    "ttl": (DURATION, "Remove sessions that are idle for this long; 0 keeps them."),
+    "cache_bytes": (SIZE, "Memory for recent sessions and diffs."),
+    "history_bytes": (SIZE, "History to keep for each session."),
+    "max_body": (SIZE, "The largest request body."),
+    "max_upload": (SIZE, "The largest upload."),
     "max_depth": (click.IntRange(1, 250), "The deepest nesting in a state."),
     "max_sid": (_COUNT, "The longest sid, in characters."),
-    "read_timeout": (_DURATION, "How long a request may stall."),
+    "read_timeout": (DURATION, "How long a request may stall."),
     "admin_token": (str, "The token for admin routes; by default, a generated one."),
     "hardened": (bool, "Make the sessions that an admin sets private."),
     "legacy_compat": (bool, "When hardened, let calls with no token reach ordinary sessions."),

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import click
 
 from hub.browser.chromium import launch_options
-from hub.cli.options import OPTIONS, F, as_flags, settings_options
+from hub.cli.options import DURATION, SIZE, F, as_flags, settings_options
 from hub.tasks.discover import Selection, open_tasks
 from hub.tasks.exclusions import read_exclusions
 from hub.tasks.isolation import Mode
@@ -18,7 +18,6 @@ from hub.tasks.process import Limits
 from hub.tasks.rig import Options
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_SIZE, _DURATION = OPTIONS["max_body"][0], OPTIONS["ttl"][0]
 
 
 def _pair(separator: str, example: str, valid: Callable[[int, int], bool]) -> Callable[..., Any]:
@@ -83,11 +82,11 @@ playing = _all(
         default="auto",
         help="How scripts get their own /tmp and home.",
     ),
-    _limit("--script-timeout", _DURATION, "120s", "How long a script may run."),
-    _limit("--script-memory", _SIZE, "2GiB", "How much memory a script may take."),
-    _limit("--script-output", _SIZE, "8MiB", "How much a script may print."),
-    _limit("--page-timeout", _DURATION, "60s", "How long a page may take to load or save."),
-    _limit("--agent-timeout", _DURATION, "30m", "When the agent is stopped, and scored."),
+    _limit("--script-timeout", DURATION, "120s", "How long a script may run."),
+    _limit("--script-memory", SIZE, "2GiB", "How much memory a script may take."),
+    _limit("--script-output", SIZE, "8MiB", "How much a script may print."),
+    _limit("--page-timeout", DURATION, "60s", "How long a page may take to load or save."),
+    _limit("--agent-timeout", DURATION, "30m", "When the agent is stopped, and scored."),
     click.option("--timezone", default="UTC", help="The timezone of pages and scripts."),
     click.option("--clock", help="Start each page's clock at this ISO time."),
     click.option("--seed", type=int, help="Seed the pages' random values."),

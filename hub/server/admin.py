@@ -13,7 +13,6 @@ from hub.server.state_api import session_diff
 from hub.server.validation import site_schema
 from hub.sessions.episodes import Episode, Options, new_episode
 from hub.state import codec
-from hub.state.report import check_kind
 from hub.state.saves import flagged
 from hub.state.session import Session
 from hub.store.base import Key
@@ -47,12 +46,11 @@ async def list_episodes(call: Call) -> Response:
 async def show_episode(call: Call) -> Response:
     hub = call.hub
     call.episode = episode = await hub.episodes.get(call.arguments[0])
-    kind = check_kind(call.param("diff") or ("legacy" if call.legacy else "flat"))
-    watching = call.param("wait") == "0"
-    late = [] if watching else await hub.lifecycle.restless(episode, "a report")
+    kind = call.diff_kind
+    late = [] if call.is_watching else await hub.lifecycle.restless(episode, "a report")
     sessions = []
     for key, _ in sorted(await hub.store.sessions(episode.id)):
-        if session := await hub.store.load(key, use=not watching):
+        if session := await hub.store.load(key, use=not call.is_watching):
             session = flagged(session, "not_quiet") if key in late else session
             call.key, call.site = key, hub.sites.get(key.app)
             diff = await session_diff(call, session, kind)

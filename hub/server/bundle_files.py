@@ -32,8 +32,7 @@ async def bundle_file(call: Call) -> Response:
             "build it, then start the hub with --apps and the folder that holds it"
         )
     if not steps and not call.scope["path"].endswith("/"):
-        query = call.scope["query_string"].decode("latin-1")
-        return redirect(f"{call.base}/?{query}" if query else f"{call.base}/")
+        return redirect(f"{call.base}/{call.search}")
 
     path, version = _look_up(site.bundle.dist, steps)
     if version is None:
@@ -62,8 +61,7 @@ async def runtime(call: Call) -> Response:
 
 async def outside(call: Call) -> Response:
     scheme, host, *steps = call.arguments
-    query = call.scope["query_string"].decode("latin-1")
-    url = f"{scheme}://{host}/{'/'.join(steps)}" + (f"?{query}" if query else "")
+    url = f"{scheme}://{host}/{'/'.join(steps)}{call.search}"
     if call.is_document:
         return notice("This link leads outside", f"{url} cannot be reached from here.")
     content, content_type = stand_in(url)

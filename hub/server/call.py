@@ -11,6 +11,7 @@ from hub.errors import BadInput
 from hub.server.services import Services
 from hub.sessions.episodes import Episode
 from hub.sessions.service import Target
+from hub.state.report import check_kind
 from hub.state.session import Session
 from hub.store.base import Key
 
@@ -62,6 +63,12 @@ class Call:
         return None if value is None else int(value)
 
     @property
+    def search(self) -> str:
+        """The query as it was sent, with its `?`; empty if there is none."""
+        query = self.scope["query_string"].decode("latin-1")
+        return f"?{query}" if query else ""
+
+    @property
     def base(self) -> str:
         """The path of the app's root, with no closing slash."""
         return self.root + self.prefix
@@ -98,6 +105,10 @@ class Call:
     def legacy(self) -> bool:
         compat = self.episode.options.compat if self.episode else None
         return (compat or self.hub.settings.compat) == "legacy"
+
+    @property
+    def diff_kind(self) -> str:
+        return check_kind(self.param("diff") or ("legacy" if self.legacy else "flat"))
 
     @property
     def target(self) -> Target:

@@ -118,8 +118,7 @@ def _back_inside(call: Call, base: str) -> Response:
     path = (call.scope.get("raw_path") or b"/").decode("latin-1")
     if call.root and f"{path}/".startswith(f"{call.root}/"):
         path = path[len(call.root) :]
-    query = call.scope["query_string"].decode("latin-1")
-    return redirect(base + path + (f"?{query}" if query else ""))
+    return redirect(base + path + call.search)
 
 
 def _no_route(steps: list[str]) -> NotFound:

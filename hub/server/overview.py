@@ -63,8 +63,7 @@ async def metrics(call: Call) -> Response:
 
 async def dashboard(call: Call) -> Response:
     if not call.scope["path"].endswith("/"):
-        query = call.scope["query_string"].decode("latin-1")
-        return redirect(f"{call.root}/_hub/" + (f"?{query}" if query else ""))
+        return redirect(f"{call.root}/_hub/{call.search}")
     return _dashboard_file("index.html")
 
 

@@ -18,7 +18,7 @@ from hub.sessions import history
 from hub.sessions.service import QUIET_SECONDS
 from hub.state import codec
 from hub.state.actions import read_command
-from hub.state.report import check_kind, diff_text
+from hub.state.report import diff_text
 from hub.state.session import Session
 from hub.store.memory import sized_call
 
@@ -74,7 +74,7 @@ async def post(call: Call) -> Response:
 async def go(call: Call) -> Response:
     if call.from_page:
         return await page_api.go(call)
-    kind = check_kind(call.param("diff") or ("legacy" if call.legacy else "flat"))
+    kind = call.diff_kind
     session, headers = await _read(call)
     if session is None or session.baseline is None:
         state = await _unseeded(call)

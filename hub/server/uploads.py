@@ -1,7 +1,6 @@
 """Taking uploads, in the standard shape and in those that some bundles expect."""
 
 import asyncio
-import errno
 import hashlib
 import io
 import os
@@ -18,7 +17,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.responses import Response
 
 from hub.bundles.assets import media_type
-from hub.errors import BadInput, DiskFull, Forbidden, Unavailable
+from hub.errors import NO_SPACE, BadInput, DiskFull, Forbidden, Unavailable
 from hub.server.access import check_private
 from hub.server.bodies import chunks, read_body
 from hub.server.call import Call
@@ -69,7 +68,7 @@ async def _store_form(call: Call) -> list[dict[str, Any]]:
     except MultiPartException as error:
         raise BadInput(f"the upload cannot be read: {error.message}") from None
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno in NO_SPACE:
             raise DiskFull("the disk for temporary files is full: free some space") from None
         raise Unavailable(f"cannot hold the upload in a temporary file: {error.strerror}") from None
     try:

@@ -49,10 +49,6 @@ def patch_diff(old: Any, new: Any, volatile: Iterable[str] = ()) -> list[dict[st
     return list(_operations("", old, new, _split(volatile)))
 
 
-def differs(old: Any, new: Any, volatile: Iterable[str] = ()) -> bool:
-    return _differs(old, new, _split(volatile))
-
-
 def calmed(old: Any, new: Any, volatile: Iterable[str]) -> Any:
     """`new`, with the old value at each volatile path."""
     return _calmed(old, new, _split(volatile))

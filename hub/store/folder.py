@@ -1,6 +1,5 @@
 """The state folder: who owns it, what goes where, and how a file is written safely."""
 
-import errno
 import os
 import secrets
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from typing import IO
 
 from filelock import FileLock, Timeout
 
-from hub.errors import Conflict, Damaged, DiskFull, Unavailable
+from hub.errors import NO_SPACE, Conflict, Damaged, DiskFull, Unavailable
 from hub.store.base import Key
 from hub.store.names import file_name
 
@@ -36,7 +35,7 @@ class StateFolder:
     ) -> None:
         if not isinstance(error, OSError):
             return
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno in NO_SPACE:
             raise DiskFull("the disk of the state folder is full: free some space") from error
         if self._identity is not None:
             self.check()

@@ -48,7 +48,6 @@ def find_addresses(
             for name, script in scripts.items()
             if name.endswith(".py") and TEMPLATE in script
         },
-        takes_sid=SID in text,
     )
 
 

@@ -67,7 +67,6 @@ class Addresses:
     hosts: dict[str, str] = field(default_factory=dict)
     #: For each file, the variable that each use of the URL template needs.
     template_variables: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    takes_sid: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -49,7 +49,7 @@ function loader({ episode: id, app, sid = "", rev }, signal) {
   };
 
   return async () => {
-    // In an episode each failed read is audited, and one a second would bury its other events.
+    // Looking for a revision that is gone replays the whole history, so it is not done again.
     if (gone) throw gone;
     // `wait=0` only looks: it does not wait for pages, and leaves no flag behind.
     const { body: owner } = await (id
