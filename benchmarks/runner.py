@@ -19,12 +19,12 @@ import click
 from benchmarks.report import figure, print_heading, print_row
 from benchmarks.states import Workload
 from hub.launch import launch_hub
-from hub.tasks.agents import load_agent
-from hub.tasks.discover import Selection, open_tasks
-from hub.tasks.isolation import Mode
+from hub.tasks.agents.players import load_agent
+from hub.tasks.agents.runner import Attempt, play
+from hub.tasks.formats.discover import Selection, open_tasks
 from hub.tasks.model import Task
-from hub.tasks.rig import Options, Rig, open_rig
-from hub.tasks.runner import Attempt, play
+from hub.tasks.scripts.isolation import IsolationMode
+from hub.tasks.scripts.rig import Rig, RunOptions, open_rig
 
 _PLACEHOLDER, _SID_FILE = "__CUA_GYM_DRIVE_URL__", "/tmp/task_web_sid"
 _PRELUDE = f"""import json, os, urllib.request, uuid
@@ -52,14 +52,14 @@ def main(rollouts: int, rounds: int, state_bytes: int) -> None:
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
     print_heading("Isolation", "Runner, ms", "Bare scripts, ms", "Overhead, ms (range)", "Ratio")
     seed = b"".join(Workload.make(state_bytes).body("set")[1])
-    modes: tuple[Mode, ...] = ("auto", "rewrite")
+    modes: tuple[IsolationMode, ...] = ("auto", "rewrite")
     with tempfile.TemporaryDirectory() as scratch, launch_hub() as hub:
         folder = Path(scratch)
         _write_scripts(folder / "task", seed, {})
         bare = {_PLACEHOLDER: f"{hub.url}/drive", _SID_FILE: str(folder / "sid")}
         _write_scripts(folder / "bare", seed, bare)
         for mode in modes:
-            options = Options(url=hub.url, token=hub.token, isolation=mode)
+            options = RunOptions(url=hub.url, token=hub.token, isolation=mode)
             with open_tasks(folder / "task", Selection()) as tasks, open_rig(options, []) as rig:
                 pairs = [
                     (_through_runner(rig, tasks[0], rollouts, folder), _bare(folder, rollouts))

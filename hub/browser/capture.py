@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from hub.browser.chromium import open_chromium
-from hub.browser.target import BadReply, Target, hub_targets, new_sid, open_client
+from hub.browser.remote import BadReply, RemoteApp, hub_targets, new_sid, open_client
 from hub.errors import BadInput
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ async def _capture_all(
     problems: dict[str, str | None] = {}
     slots = asyncio.Semaphore(_JOBS)
 
-    async def capture(browser: "Browser", target: Target) -> None:
+    async def capture(browser: "Browser", target: RemoteApp) -> None:
         async with slots:
             problems[target.name] = await _capture(browser, target)
         if progress is not None:
@@ -60,7 +60,7 @@ async def _capture_all(
     return dict(sorted(problems.items()))
 
 
-async def _capture(browser: "Browser", target: Target) -> str | None:
+async def _capture(browser: "Browser", target: RemoteApp) -> str | None:
     from playwright.async_api import Error
 
     from hub.browser.tabs import Restless, first_line, fresh_profile

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, BrowserContext, Dialog, Error, Page, Request
 
-from hub.browser.target import BadReply, State, Target
+from hub.browser.remote import BadReply, RemoteApp, State
 from hub.errors import HubError
 from hub.state import codec
 
@@ -146,7 +146,7 @@ class Profile:
 
 @contextlib.asynccontextmanager
 async def fresh_profile(
-    browser: Browser, target: Target, traffic: Traffic | None = None
+    browser: Browser, target: RemoteApp, traffic: Traffic | None = None
 ) -> AsyncIterator[Profile]:
     context = await browser.new_context(
         viewport={"width": 1440, "height": 900},

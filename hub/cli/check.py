@@ -14,11 +14,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from hub.browser.report import write_report
-from hub.browser.results import CHECKS, Outcome, Results, as_json, having, summary
-from hub.browser.run import Progress, check_apps
 from hub.catalog import load_catalog
 from hub.cli.options import as_flags, settings_options
+from hub.contract.report import write_report
+from hub.contract.results import CHECKS, CheckResult, ResultsByApp, as_json, having, summary
+from hub.contract.run import Progress, check_apps
 from hub.errors import BadInput
 from hub.launch import launch_hub
 
@@ -114,7 +114,7 @@ def _show_progress(stack: ExitStack) -> Progress:
     if console.is_terminal:
         stack.enter_context(bar)
 
-    def finish(name: str, outcomes: dict[str, Outcome]) -> None:
+    def finish(name: str, outcomes: dict[str, CheckResult]) -> None:
         bar.advance(task)
         counts = [f"{len(having(r, outcomes))} {r}" for r in ("pass", "fail", "skip")]
         place = f"[{bar.tasks[0].completed:.0f}/{bar.tasks[0].total}]"
@@ -123,7 +123,7 @@ def _show_progress(stack: ExitStack) -> Progress:
     return Progress(lambda names: bar.update(task, total=len(names)), finish)
 
 
-def _print_results(console: Console, results: Results) -> None:
+def _print_results(console: Console, results: ResultsByApp) -> None:
     # Names on two lines keep the table within 80 columns.
     heads = (check.replace("_", "\n") for check in CHECKS)
     table = Table("app", *heads, box=None, padding=(0, 1, 0, 0))

@@ -10,12 +10,12 @@ import click
 
 from hub.browser.chromium import launch_options
 from hub.cli.options import DURATION, SIZE, F, as_flags, settings_options
-from hub.tasks.discover import Selection, open_tasks
-from hub.tasks.exclusions import read_exclusions
-from hub.tasks.isolation import Mode
+from hub.tasks.formats.discover import Selection, open_tasks
 from hub.tasks.model import Task
-from hub.tasks.process import Limits
-from hub.tasks.rig import Options
+from hub.tasks.reports.exclusions import read_exclusions
+from hub.tasks.scripts.isolation import IsolationMode
+from hub.tasks.scripts.process import Limits
+from hub.tasks.scripts.rig import RunOptions
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -78,7 +78,7 @@ playing = _all(
     click.option("--pass-env", metavar="NAME", multiple=True, help="Let scripts see a variable."),
     click.option(
         "--isolation",
-        type=click.Choice(get_args(Mode)),
+        type=click.Choice(get_args(IsolationMode)),
         default="auto",
         help="How scripts get their own /tmp and home.",
     ),
@@ -115,7 +115,7 @@ def chosen_tasks(flags: dict[str, Any]) -> Iterator[list[Task]]:
         yield tasks
 
 
-def read_options(flags: dict[str, Any], *, headless: bool = True) -> Options:
+def read_options(flags: dict[str, Any], *, headless: bool = True) -> RunOptions:
     source = click.get_current_context().get_parameter_source
     for name in ("apps", "stand_in"):
         if flags["url"] and source(name) is click.core.ParameterSource.COMMANDLINE:
@@ -125,7 +125,7 @@ def read_options(flags: dict[str, Any], *, headless: bool = True) -> Options:
     launch_options()
     same = ("url", "state_dir", "isolation", "judge", "pass_env", "timezone", "clock", "seed",
             "viewport", "screenshots", "page_timeout", "agent_timeout")  # fmt: skip
-    return Options(
+    return RunOptions(
         hub_flags=tuple(as_flags(**{n: flags[n] for n in ("apps", "catalog", "stand_in")})),
         limits=Limits(
             seconds=flags["script_timeout"],

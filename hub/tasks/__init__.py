@@ -3,19 +3,58 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from hub.moved import Moved, keep_old_modules
 from hub.tasks.model import Abort, Variant
 
 if TYPE_CHECKING:
-    from hub.tasks.discover import Selection
     from hub.tasks.env import TaskEnv
+    from hub.tasks.formats.discover import Selection
 
 __all__ = ["Abort", "Selection", "TaskEnv", "Variant"]
 
 # Every task module imports this package, and must not need Gymnasium for it.
-_LAZY = {"Selection": "hub.tasks.discover", "TaskEnv": "hub.tasks.env"}
+_LAZY = {"Selection": "hub.tasks.formats.discover", "TaskEnv": "hub.tasks.env"}
 
 
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'hub.tasks' has no attribute {name!r}")
     return getattr(import_module(_LAZY[name]), name)
+
+
+keep_old_modules(
+    __name__,
+    actions=Moved("hub.tasks.engine.actions"),
+    addresses=Moved("hub.tasks.scripts.addresses"),
+    archive=Moved("hub.tasks.formats.archive"),
+    bundle=Moved("hub.tasks.formats.bundle"),
+    discover=Moved("hub.tasks.formats.discover"),
+    exclusions=Moved("hub.tasks.reports.exclusions"),
+    human=Moved("hub.tasks.agents.human"),
+    inside=Moved("hub.tasks.scripts.inside"),
+    isolation=Moved("hub.tasks.scripts.isolation", Mode="IsolationMode"),
+    module=Moved("hub.tasks.formats.module"),
+    prepared=Moved("hub.tasks.formats.prepared"),
+    process=Moved("hub.tasks.scripts.process"),
+    programs=Moved("hub.tasks.scripts.programs", STAND_INS="SHIMS"),
+    recorder=Moved("hub.tasks.agents.recorder"),
+    results=Moved("hub.tasks.reports.results", Mode="WriteMode", Results="ResultsFile"),
+    rig=Moved("hub.tasks.scripts.rig", Options="RunOptions"),
+    rollout=Moved("hub.tasks.engine.rollout"),
+    runner=Moved("hub.tasks.agents.runner"),
+    score=Moved("hub.tasks.scripts.score"),
+    sources=Moved("hub.tasks.scripts.sources"),
+    stepper=Moved("hub.tasks.engine.stepper"),
+    trace=Moved("hub.tasks.reports.trace"),
+    verify=Moved("hub.tasks.reports.verify", "hub.tasks.agents.verification"),
+    views=Moved("hub.tasks.reports.views"),
+    window=Moved("hub.tasks.engine.window"),
+    workspace=Moved("hub.tasks.scripts.workspace"),
+)
+keep_old_modules(
+    f"{__name__}.inside",
+    **{
+        name: Moved(f"hub.tasks.scripts.inside.{name}")
+        for name in ("judge", "lifecycle", "paths", "sitecustomize", "watch")
+    },
+)

@@ -17,14 +17,14 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from hub.errors import BadInput, HubError
-from hub.tasks.actions import action_space, read_action
-from hub.tasks.discover import Selection, open_tasks
+from hub.tasks.engine.actions import action_space, read_action
+from hub.tasks.engine.stepper import Stepper, View
+from hub.tasks.formats.discover import Selection, open_tasks
 from hub.tasks.model import Abort, Task
-from hub.tasks.rig import Options
+from hub.tasks.reports.trace import Trace, trace_folder
+from hub.tasks.reports.views import write_trace
+from hub.tasks.scripts.rig import RunOptions
 from hub.tasks.spaces import Unicode
-from hub.tasks.stepper import Stepper, View
-from hub.tasks.trace import Trace, trace_folder
-from hub.tasks.views import write_trace
 
 T = TypeVar("T")
 Fields = dict[str, Any]
@@ -36,7 +36,7 @@ _MOST_DRAWS = 5
 class TaskEnv(gymnasium.Env[Fields, Fields]):
     """`reset` draws a task, and the reward comes with the last step. See docs/tasks.md.
 
-    Other keywords are the fields of `Options`. Nothing is started until the first `reset`.
+    Other keywords are the fields of `RunOptions`. Nothing is started until the first `reset`.
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 1}  # noqa: RUF012
@@ -58,7 +58,7 @@ class TaskEnv(gymnasium.Env[Fields, Fields]):
         if apps is not None:
             options["hub_flags"] = (*options.get("hub_flags", ()), f"--apps={os.fspath(apps)}")
         options.setdefault("screenshots", traces is not None)
-        self._options = Options(**options)
+        self._options = RunOptions(**options)
         self._accessibility, self._max_steps, self._traces = accessibility, max_steps, traces
         self.render_mode = render_mode
 

@@ -1,5 +1,6 @@
-"""One model for both kinds of task: steps that set it up, and a command that scores it."""
+"""One model for every kind of task, and for what a rollout of it comes to."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -33,6 +34,8 @@ class Variant:
     instruction: str
     difficulty: str | None = None
     data: dict[str, Any] = field(default_factory=dict)
+    #: Texts that the oracle has to have on screen at some step, or `verify` fails.
+    must_see: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,17 @@ class Solver:
     path: Path
 
 
+@dataclass(frozen=True)
+class Policy:
+    """A solution that a format supplies. `play` is given a rollout, and steps it."""
+
+    name: str
+    play: Callable[[Any], Awaitable[None]]
+
+
+Solution = Command | Solver | Policy
+
+
 @dataclass(frozen=True, kw_only=True)
 class Addresses:
     """How a bundle's scripts name their apps."""
@@ -73,22 +87,30 @@ class Addresses:
 class Task:
     id: str
     folder: Path
-    kind: Literal["bundle", "module"] = "bundle"
+    #: The name of its format.
+    kind: str = "bundle"
     instruction: str = ""
     apps: tuple[str, ...] = ()
     difficulty: str | None = None
     split: str | None = None
     variant: Variant | None = None
     addresses: Addresses = Addresses()
+    #: What else reports group by, such as {"environment": "drag_exocentric"}.
+    tags: dict[str, str] = field(default_factory=dict)
+    #: Where the task's own rules fix them.
+    max_steps: int | None = None
+    viewport: tuple[int, int] | None = None
+    #: Whatever its format needs to set it up and score it.
+    details: Any = None
 
     setup: tuple[Copy | Command, ...] = ()
     reward: Command = Command("reward", ())
     #: Whether the reward's source prints `REWARD:`, rather than a bare number or a total.
     labels_score: bool = True
     needs_judge: bool = False
-    golden: Command | None = None
-    oracle: Solver | None = None
-    negatives: tuple[Command | Solver, ...] = ()
+    golden: Solution | None = None
+    oracle: Solution | None = None
+    negatives: tuple[Solution, ...] = ()
 
     #: Why it cannot run: a `Skip`, or whatever is wrong with its files.
     problem: HubError | None = None

@@ -4,10 +4,10 @@ import sys
 import pytest
 from anyio.from_thread import start_blocking_portal
 
-from hub.browser.checks import AppCheck
 from hub.browser.chromium import open_chromium
-from hub.browser.run import find_targets
-from hub.browser.target import open_client
+from hub.browser.remote import open_client
+from hub.contract.checks import AppCheck
+from hub.contract.run import find_targets
 
 
 @pytest.fixture(scope="package")

@@ -4,9 +4,9 @@ from functools import cache
 
 import pytest
 
-from hub.browser.results import CHECKS
 from hub.bundles.sites import Sites
 from hub.catalog import load_catalog
+from hub.contract.results import CHECKS
 from hub.launch import launch_hub
 from hub.settings import Settings
 from tests.conftest import FIXTURE_FLAGS

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hub.browser.results import CHECKS
+from hub.contract.results import CHECKS
 from tests.contract.faulty import build, plain_server
 
 MARKUP = '</script></td>"><img src=x onerror=alert(1)>'

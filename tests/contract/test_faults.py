@@ -2,7 +2,7 @@
 
 import pytest
 
-from hub.browser.results import CHECKS, having
+from hub.contract.results import CHECKS, having
 from hub.launch import launch_hub
 from tests.contract.faulty import build, plain_server
 

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from hub.cli import main
 from hub.client.connection import blocking_http
 from hub.launch import launch_hub
-from hub.tasks.isolation import Isolation
+from hub.tasks.scripts.isolation import Isolation
 from tests.tasks.kit import APPS, read_rows
 
 

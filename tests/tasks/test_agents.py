@@ -3,11 +3,11 @@
 import os
 import sys
 
-from hub.tasks.agents import load_agent
-from hub.tasks.discover import Selection, open_tasks
-from hub.tasks.rig import Options, open_rig
-from hub.tasks.runner import Attempt, play
-from hub.tasks.window import Window
+from hub.tasks.agents.players import load_agent
+from hub.tasks.agents.runner import Attempt, play
+from hub.tasks.engine.window import Window
+from hub.tasks.formats.discover import Selection, open_tasks
+from hub.tasks.scripts.rig import RunOptions, open_rig
 from tests.tasks.kit import assert_outcomes, bundle
 
 AGENT = "tests.tasks.agent:play"
@@ -113,7 +113,7 @@ def test_a_person_plays_until_enter_is_pressed(hub, tmp_path, monkeypatch, capsy
         open(reading) as terminal,
         open(writing, "w"),
         open_tasks(tmp_path / "tasks", Selection()) as (task,),
-        open_rig(Options(url=hub.url, token=hub.token), []) as rig,
+        open_rig(RunOptions(url=hub.url, token=hub.token), []) as rig,
     ):
         monkeypatch.setattr(sys, "stdin", terminal)
         plan = [(task, [Attempt(0, "human", lambda _: person)])]

@@ -6,8 +6,8 @@ import socket
 
 import pytest
 
-from hub.tasks.addresses import fill, find_addresses
-from hub.tasks.score import parse_score
+from hub.tasks.scripts.addresses import fill, find_addresses
+from hub.tasks.scripts.score import parse_score
 from tests.tasks.kit import (
     ADD_ONE,
     CLICK,

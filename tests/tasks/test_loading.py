@@ -11,7 +11,7 @@ import pytest
 import zstandard
 
 from hub.cli.tasks import command
-from hub.tasks.actions import TYPES
+from hub.tasks.engine.actions import TYPES
 from tests.tasks.kit import ROOT, STEPS, assert_outcomes, bundle
 
 

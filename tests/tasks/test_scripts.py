@@ -7,11 +7,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from hub.tasks.discover import Selection, open_tasks
+from hub.tasks.formats.discover import Selection, open_tasks
+from hub.tasks.formats.prepared import Prepared
 from hub.tasks.model import Abort
-from hub.tasks.prepared import Prepared
-from hub.tasks.rig import Options, open_rig
-from hub.tasks.score import read_score
+from hub.tasks.scripts.rig import RunOptions, open_rig
+from hub.tasks.scripts.score import read_score
 from tests.tasks.kit import (
     ADD_ONE,
     APPS,
@@ -141,7 +141,7 @@ def test_a_reward_that_swallows_a_dead_hub_is_seen(start_hub, tmp_path):
     bundle(tmp_path, "down", reward=swallowing(SCORE))
     with (
         open_tasks(tmp_path, Selection()) as (task,),
-        open_rig(Options(url=hub.url, token=hub.token), []) as rig,
+        open_rig(RunOptions(url=hub.url, token=hub.token), []) as rig,
     ):
         prepared = Prepared(rig, task, [])
         hub.process.kill()

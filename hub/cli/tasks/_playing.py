@@ -1,0 +1,45 @@
+"""What the commands that play rollouts share."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich import progress as bars
+from rich.console import Console
+
+from hub.cli.tasks._terminal import say
+from hub.tasks.model import Task
+from hub.tasks.scripts.rig import Rig, RunOptions, open_rig
+
+if TYPE_CHECKING:
+    from hub.tasks.agents.runner import Plan, Played
+
+
+@contextmanager
+def announced_rig(options: RunOptions, tasks: list[Task]) -> Iterator[Rig]:
+    with open_rig(options, tasks) as rig:
+        say(str(rig.isolation))
+        for app in sorted({app for task in tasks if not task.problem for app in task.apps}):
+            if rig.kind(app) == "stand_in":
+                say(f"{app} is served by a built-in stand-in, which looks different.")
+        yield rig
+
+
+@contextmanager
+def played_with_bar(
+    rig: Rig, plan: "Plan", jobs: int, traces: Path
+) -> Iterator[Iterator["Played"]]:
+    """The attempts as they end, under a progress bar."""
+    from hub.tasks.agents.runner import play
+
+    console = Console(stderr=True)
+    columns = (
+        *(bars.BarColumn(), bars.MofNCompleteColumn()),
+        *(bars.TimeElapsedColumn(), bars.TimeRemainingColumn()),
+    )
+    hidden = not (console.is_terminal and rig.options.headless)
+    bar = bars.Progress(*columns, console=console, transient=True, disable=hidden)
+    total = sum(len(attempts) for _, attempts in plan)
+    with bar, closing(play(rig, plan, jobs=jobs, traces=traces)) as played:
+        yield iter(bar.track(played, total=total))

@@ -1,0 +1,36 @@
+"""`cua-hub tasks list`."""
+
+import json
+from collections import Counter
+from typing import Any
+
+import click
+
+from hub.cli.task_options import choosing, chosen_tasks
+from hub.cli.tasks._terminal import cell, say
+from hub.tasks.model import Skip, Task
+
+
+@click.command("list")
+@choosing
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each task.")
+def list_tasks(as_json: bool, **flags: Any) -> None:
+    """Show the tasks at PATH, and why any of them cannot run."""
+    with chosen_tasks(flags) as tasks:
+        entries = [_entry(task) for task in tasks]
+    for entry in entries:
+        note = f"{entry['status']}: {entry['reason']}" if entry["reason"] else entry["instruction"]
+        cells = (entry["id"], ",".join(entry["apps"]), entry["difficulty"], note)
+        click.echo(json.dumps(entry) if as_json else "\t".join(map(cell, cells)))
+    counts = Counter(entry["status"] for entry in entries)
+    say(f"{counts['ready']} ready, {counts['skipped']} skipped, {counts['error']} malformed")
+
+
+def _entry(task: Task) -> dict[str, Any]:
+    status = "skipped" if isinstance(task.problem, Skip) else "error" if task.problem else "ready"
+    return {
+        **{name: getattr(task, name) for name in ("id", "kind", "apps", "difficulty", "split")},
+        "instruction": task.instruction,
+        "status": status,
+        "reason": task.problem and str(task.problem),
+    }

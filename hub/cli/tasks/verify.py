@@ -1,0 +1,56 @@
+"""`cua-hub tasks verify`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hub.cli.task_options import choosing, chosen_tasks, playing, read_options
+from hub.cli.tasks._playing import announced_rig, played_with_bar
+from hub.cli.tasks._terminal import interruptible, say
+from hub.errors import BadInput
+
+
+@click.command()
+@choosing
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="verify-report",
+    help="The folder for the report and the exclusion list.",
+)
+@playing
+def verify(out: Path, **flags: Any) -> None:
+    """Check that each task at PATH renders, keeps its seed and rewards only its solution.
+
+    Exits with 1 if a task fails, or if none passes.
+    """
+    options = read_options(flags)
+    from hub.tasks.agents.verification import attempts_of, verdicts_of
+    from hub.tasks.reports import summary as reports
+    from hub.tasks.reports.verify import Verdict, write_report
+
+    verdicts: list[Verdict] = []
+    with interruptible("Stopped. The report has only some tasks."), chosen_tasks(flags) as tasks:
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInput(f"cannot make the folder {out}: {error.strerror}") from None
+        plan = [(task, attempts_of(task)) for task in tasks]
+        with (
+            announced_rig(options, tasks) as rig,
+            played_with_bar(rig, plan, flags["jobs"], out / "traces") as played,
+        ):
+            try:
+                for verdict in verdicts_of(played):
+                    verdicts.append(verdict)
+                    if verdict.result != "skip":
+                        reason = f": {verdict.reason}" if verdict.reason else ""
+                        say(f"{verdict.result} {verdict.task}{reason}")
+            finally:
+                write_report(verdicts, out)
+                page = reports.write_verify_page(verdicts, out)
+    click.echo(reports.count_verdicts(verdicts))
+    click.echo(f"Report: {page}\nExclusion list: {out / 'exclude.txt'}")
+    if {verdict.result for verdict in verdicts} - {"skip"} != {"pass"}:
+        raise SystemExit(1)

@@ -1,0 +1,1 @@
+"""The nine checks that every app is held to; docs/check.md describes them."""

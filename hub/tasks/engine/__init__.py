@@ -1,0 +1,1 @@
+"""Groups, rollouts, their actions and their replay."""

@@ -1,0 +1,1 @@
+"""The kinds of task, one module for each. `base` has the protocol that they share."""

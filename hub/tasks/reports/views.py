@@ -1,0 +1,107 @@
+"""The HTML view of a trace, and the parts that it shares with the pages that list traces."""
+
+import json
+import shutil
+from collections.abc import Iterable, Sequence
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from hub.tasks.reports.trace import Trace
+
+_STYLE = Path(__file__).with_name("views.css").read_text(encoding="utf-8")
+_LONGEST_VALUE = 2000
+
+
+def write_trace(trace: Trace, folder: Path) -> None:
+    """Replace the folder with trace.json, the screenshots and index.html."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for name, picture in trace.screenshots().items():
+        (folder / name).write_bytes(picture)
+    record = trace.as_json()
+    (folder / "trace.json").write_text(json.dumps(record) + "\n", encoding="utf-8")
+    write_page(folder, trace.task, _trace_body(record))
+
+
+def write_page(folder: Path, title: str, body: str) -> Path:
+    page = f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(title)}</title>
+<style>{_STYLE}</style>
+<h1>{escape(title)}</h1>
+{body}
+</html>
+"""
+    path = folder / "index.html"
+    path.write_text(page, encoding="utf-8", errors="replace")
+    return path
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "") -> str:
+    """The cells are HTML."""
+    head = "".join(f"<th>{name}</th>" for name in heads)
+    body = "\n".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+    return f'<table class="{kind}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+
+
+def badge(kind: str, text: str | None = None) -> str:
+    return f'<span class="badge {kind}">{escape(text or kind)}</span>'
+
+
+def _trace_body(trace: dict[str, Any]) -> str:
+    reward = "no reward" if trace["reward"] is None else f"reward <b>{trace['reward']:g}</b>"
+    parts = [f"<p>{badge(trace['status'])} {reward} · agent {escape(trace['agent'])}</p>"]
+    if trace["reason"]:
+        parts.append(f'<p class="reason">{escape(trace["reason"])}</p>')
+    if trace["instruction"]:
+        parts.append(f"<blockquote>{escape(trace['instruction'])}</blockquote>")
+    if trace["steps"]:
+        parts.append(f'<h2>Steps</h2><ol class="steps">{"".join(map(_step, trace["steps"]))}</ol>')
+    for session in trace["changes"]:
+        rows = [
+            (f"<code>{escape(path)}</code>", _value(sides, "old"), _value(sides, "new"))
+            for path, sides in session["diff"].items()
+        ]
+        parts.append(f"<h2>Changes in {escape(session['app'])}</h2>")
+        parts.append(table(("Path", "Before", "After"), rows, "diff") if rows else "<p>None.</p>")
+    if trace["events"]:
+        events = [[escape(e[key]) for key in ("kind", "app", "detail")] for e in trace["events"]]
+        parts.append(f"<h2>Audit events</h2>{table(('Kind', 'App', 'Detail'), events)}")
+    if trace["page_errors"]:
+        errors = escape("\n".join(trace["page_errors"]))
+        parts.append(f'<h2>Errors in the page</h2><pre class="stderr">{errors}</pre>')
+    if trace["scripts"]:
+        parts.append(f"<h2>Scripts</h2>{''.join(map(_script, trace['scripts']))}")
+    return "\n".join(parts)
+
+
+def _step(step: dict[str, Any]) -> str:
+    file = step["screenshot"]
+    picture = f'<a href="{file}"><img src="{file}" loading="lazy" alt="The page after it"></a>'
+    error = f'<p class="reason">{escape(step["error"])}</p>' if step["error"] else ""
+    return (
+        f"<li>{picture if file else ''}<small>{step['seconds']:.1f} s</small> "
+        f"<code>{escape(step['action'])}</code>{error}</li>"
+    )
+
+
+def _value(sides: dict[str, Any], side: str) -> str:
+    if side not in sides:
+        return "<small>absent</small>"
+    text = json.dumps(sides[side], ensure_ascii=False)
+    more = "… (the rest is in trace.json)" if len(text) > _LONGEST_VALUE else ""
+    return f'<code class="{side}">{escape(text[:_LONGEST_VALUE])}{more}</code>'
+
+
+def _script(script: dict[str, Any]) -> str:
+    output = "".join(
+        f'<pre class="{stream}">{escape(script[stream].strip())}</pre>'
+        for stream in ("stdout", "stderr")
+        if script[stream].strip()
+    )
+    facts = f"exit code {script['code']}, {script['seconds']:.2f} s"
+    facts += "" if output else ", no output"
+    return f"<h3>{escape(script['name'])} <small>{facts}</small></h3>{output}"

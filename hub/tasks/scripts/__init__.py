@@ -1,0 +1,1 @@
+"""Running a task's own code: sandboxes, processes, workspaces, and reading its score."""

@@ -1,0 +1,204 @@
+"""The files of one rollout, and running its scripts among them."""
+
+import json
+import os
+import re
+import shutil
+import site
+import sys
+import tempfile
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from hub.errors import BadInput
+from hub.settings import MIB
+from hub.tasks.model import BUNDLE, HOME, TOOLS, Command, Copy, Task
+from hub.tasks.scripts.addresses import fill
+from hub.tasks.scripts.inside.paths import in_command
+from hub.tasks.scripts.isolation import PRIVATE
+from hub.tasks.scripts.process import Finished
+from hub.tasks.scripts.programs import SHIMS
+from hub.tasks.scripts.rig import Rig
+from hub.tasks.scripts.sources import SCRIPT_SUFFIXES, files_of, read_script, script_bytes
+
+_TEXT_SUFFIXES = (*SCRIPT_SUFFIXES, ".json", ".txt", ".md", ".html", ".csv", ".yaml", ".yml")
+_LARGEST_REWRITTEN = 16 * MIB
+_JUDGE = f"""from cua_inside.judge import load
+globals().update(load("{TOOLS}/judge.py"))
+"""
+
+
+@dataclass(frozen=True)
+class ScriptRun:
+    name: str
+    finished: Finished
+    #: What hub/tasks/scripts/inside/watch.py saw, as (kind, detail).
+    events: list[tuple[str, str]]
+    #: The shims that it started, each with its arguments.
+    launches: list[list[str]]
+
+    def details(self, kind: str) -> list[str]:
+        return [detail for seen, detail in self.events if seen == kind]
+
+
+class Workspace:
+    """A private /tmp, home and copy of the task, whose scripts call one episode."""
+
+    def __init__(self, rig: Rig, task: Task, harness_url: str, sid: str) -> None:
+        self._rig, self._task, self._url, self._sid = rig, task, harness_url, sid
+        self.root = Path(tempfile.mkdtemp(prefix="rollout-", dir=rig.scratch))
+        self.home = self.root / PRIVATE[HOME]
+        self._rewrites = rig.isolation.rewrites(self.root)
+        self._config = self._configure()
+        for name in PRIVATE.values():
+            (self.root / name).mkdir()
+
+    def lay_out(self) -> None:
+        """Copy the task here with its placeholders filled. Its own files are never changed."""
+        bundle = self.root / PRIVATE[BUNDLE]
+        for name, source in files_of(self._task.folder).items():
+            target = bundle / name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(self._filled(name, source))
+            target.chmod(0o755)
+        if self._task.variant:
+            (bundle / ".variant.json").write_text(json.dumps(asdict(self._task.variant)))
+        for name in ("Desktop", "Documents", "Downloads"):
+            (self.home / name).mkdir()
+        if self._rig.isolation.has_judge:
+            self.real_path("/tmp/reward_judge.py").write_text(_JUDGE)
+
+    def copy(self, step: Copy) -> None:
+        target = self.real_path(step.target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(self.real_path(f"{BUNDLE}/{step.source}"), target)
+
+    def real_path(self, seen: str) -> Path:
+        folder = next(folder for folder in PRIVATE if seen.startswith(f"{folder}/"))
+        path = self.root / PRIVATE[folder] / seen.removeprefix(f"{folder}/")
+        # A script may have left a link here, and this process is not in its sandbox.
+        if not path.resolve().is_relative_to(self.root):
+            raise BadInput(f"{seen} is a link that points outside the task's folders")
+        return path
+
+    def fork(self, harness_url: str) -> "Workspace":
+        """A copy for a forked episode. Whatever named this episode or these folders names those."""
+        fork = Workspace(self._rig, self._task, harness_url, self._sid)
+        changes = [
+            (self._url.rpartition("/")[2].encode(), harness_url.rpartition("/")[2].encode()),
+            (self.root.name.encode(), fork.root.name.encode()),
+        ]
+        for name in PRIVATE.values():
+            _copy_tree(self.root / name, fork.root / name, changes)
+        return fork
+
+    def run(self, command: Command, *, linger: bool = False) -> ScriptRun:
+        argv = [in_command(self._fill(word), self._config) for word in command.argv]
+        if argv[0] in ("python", "python3"):
+            argv[0] = sys.executable
+        processes = self._rig.processes
+        argv = self._rig.isolation.confine(processes.limits.wrap(argv), self.root)
+        finished = processes.run(argv, self._environment(), self.home, linger=linger)
+        events = [(kind, detail) for kind, detail in map(json.loads, self._take_log("events"))]
+        launches = [line.split("\t") for line in self._take_log("launches")]
+        return ScriptRun(command.name, finished, events, launches)
+
+    def written_sids(self) -> set[str]:
+        """The sids that scripts have left for each other, in files such as /tmp/task_web_sid."""
+        files = (self.root / PRIVATE["/tmp"]).glob("*sid*")
+        plain = (file for file in files if file.is_file() and not file.is_symlink())
+        return {self._sid, *(file.read_text(errors="replace").strip() for file in plain)}
+
+    def remove(self) -> None:
+        shutil.rmtree(self.root, ignore_errors=True)
+
+    def _fill(self, text: str, file: str = "") -> str:
+        return fill(text, self._task.addresses, base=self._url, sid=self._sid, file=file)
+
+    def _filled(self, name: str, source: Path) -> bytes:
+        if self._task.kind == "module" or not name.endswith(_TEXT_SUFFIXES):
+            return source.read_bytes()
+        if not name.endswith(SCRIPT_SUFFIXES):
+            return script_bytes(self._fill(source.read_bytes().decode(errors="surrogateescape")))
+        text = self._fill(read_script(source), name)
+        return script_bytes(in_command(text, self._config) if name.endswith(".sh") else text)
+
+    def _seen(self, folder: str) -> str:
+        return self._rewrites.get(folder, folder)
+
+    def _configure(self) -> dict[str, Any]:
+        url = urlsplit(self._url)
+        return {
+            "url": self._url,
+            "host": url.hostname,
+            "port": url.port or (443 if url.scheme == "https" else 80),
+            "prefix": url.path,
+            "sid": self._sid,
+            "log": self._seen("/cua/log"),
+            "bin": f"{self._seen(TOOLS)}/bin",
+            "programs": [*SHIMS, "python", "python3"],
+            "variables": ["CUA_TASK", "CUA_TASK_LOG", "PYTHONPATH"],
+            "paths": self._rewrites,
+            "keep": [str(self._rig.scratch), *self._rig.isolation.python_folders],
+        }
+
+    def _environment(self) -> dict[str, str]:
+        options = self._rig.options
+        env = {
+            "PATH": f"{self._config['bin']}:/usr/local/bin:/usr/bin:/bin",
+            "HOME": self._seen(HOME),
+            "TMPDIR": self._seen("/tmp"),
+            "USER": "user",
+            "LANG": "C.UTF-8",
+            "TZ": options.timezone,
+            "NO_PROXY": self._config["host"],
+            "PYTHONPATH": f"{self._seen(TOOLS)}/lib",
+            "PYTHONUSERBASE": site.getuserbase(),
+            "PYTHONUTF8": "1",
+            "PYTHONUNBUFFERED": "1",
+            "PYTHONDONTWRITEBYTECODE": "1",
+            "PYTHONHASHSEED": "0",
+            # Each thread of a numerical library reserves memory that counts towards the limit.
+            "OPENBLAS_NUM_THREADS": "1",
+            "CUA_TASK": json.dumps(self._config),
+            "CUA_TASK_LOG": self._config["log"],
+        }
+        for app in self._task.apps:
+            name = re.sub(r"\W", "_", app.upper())
+            env[f"CUA_GYM_{name}_URL"] = f"{self._url}/{app}"
+            env[f"CUA_GYM_{name}_HOST"] = f"{self._url.partition('://')[2]}/{app}"
+        passed = ("LD_LIBRARY_PATH", *options.pass_env)
+        return {name: os.environ[name] for name in passed if name in os.environ} | env
+
+    def _take_log(self, name: str) -> list[str]:
+        path = self.real_path(f"/cua/log/{name}")
+        if not path.is_file():
+            return []
+        text = path.read_text(encoding="utf-8", errors="replace")
+        path.unlink()
+        return text.split("\n")[:-1]
+
+
+def _copy_tree(source: Path, target: Path, changes: list[tuple[bytes, bytes]]) -> None:
+    def changed(data: bytes) -> bytes:
+        for old, new in changes:
+            data = data.replace(old, new)
+        return data
+
+    with os.scandir(source) as entries:
+        for entry in entries:
+            original, copy = Path(entry.path), target / entry.name
+            if entry.is_symlink():
+                copy.symlink_to(os.fsdecode(changed(os.fsencode(original.readlink()))))
+            elif entry.is_dir():
+                with suppress(FileExistsError):
+                    copy.mkdir()
+                _copy_tree(original, copy, changes)
+            elif entry.is_file() and entry.stat().st_size > _LARGEST_REWRITTEN:
+                shutil.copy2(original, copy)
+            elif entry.is_file():
+                copy.write_bytes(changed(original.read_bytes()))
+                shutil.copystat(original, copy)
