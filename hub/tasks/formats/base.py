@@ -39,6 +39,8 @@ class Ending:
     """How the agent left a rollout."""
 
     answer: str | None = None
+    #: The seconds of stepped time that it took.
+    elapsed: float = 0
     #: A failure of the machinery. It stands, unless the agent broke a rule first.
     failure: Abort | None = None
     #: The agent closed or froze a page, so a save that was lost with it is its own loss.

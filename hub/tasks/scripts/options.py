@@ -8,6 +8,8 @@ from hub.settings import clock_start
 from hub.tasks.scripts.isolation import IsolationMode
 from hub.tasks.scripts.process import Limits
 
+Time = Literal["stepped", "real"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
@@ -27,13 +29,22 @@ class RunOptions:
     timezone: str = "UTC"
     clock: str | None = None
     seed: int | None = None
+    #: In stepped time a page's clock stands still, but for `tick` seconds with each action.
+    time: Time = "real"
+    tick: float = 1.0
+    #: When a rollout that is stepped from outside ends, unless its task has a limit of its own.
+    max_steps: int | None = None
 
     #: Whether an agent that repairs code also sees the running app.
     condition: Literal["cua", "code-only"] = "cua"
 
     viewport: tuple[int, int] = (1280, 720)
     headless: bool = True
+    image: Literal["png", "jpeg"] = "png"
+    accessibility: bool = False
+    #: Whether traces keep pictures.
     screenshots: bool = True
+    keep_traces: str | float = "all"
     #: Seconds for a page to load or to save. Only a broken page takes that long.
     page_timeout: float = 60
     agent_timeout: float = 1800
