@@ -12,9 +12,9 @@ import click
 from hub.cli.options import settings_options
 from hub.errors import Unavailable
 from hub.launch import forget_hub, record_hub
-from hub.server.running import run
+from hub.server.process.running import run
+from hub.server.process.workers import shared_folder
 from hub.server.services import Services
-from hub.server.workers import shared_folder
 from hub.settings import Settings
 
 _NAMES_SHOWN = 8

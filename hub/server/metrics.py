@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from hub.server import workers
+from hub.server.process import workers
 
 if TYPE_CHECKING:
     from prometheus_client import Metric

@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple
 
 from starlette.responses import Response
 
-from hub.server import (
+from hub.server.access import Access
+from hub.server.call import Call
+from hub.server.handlers import (
     admin,
     bundle_files,
     downloads,
@@ -15,8 +17,6 @@ from hub.server import (
     state_api,
     uploads,
 )
-from hub.server.access import Access
-from hub.server.call import Call
 
 
 class Route(NamedTuple):

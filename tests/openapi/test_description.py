@@ -12,7 +12,7 @@ from typing import get_args
 import msgspec
 from jsonschema import Draft202012Validator
 
-from hub.server.admin import MAX_FORKS
+from hub.server.handlers.admin import MAX_FORKS
 from hub.server.routes import ROUTES
 from hub.sessions.episodes import Options
 from hub.settings import Compat

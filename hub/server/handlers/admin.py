@@ -8,8 +8,8 @@ from starlette.responses import Response
 from hub.errors import Conflict, Damaged, NotFound
 from hub.server.bodies import read_as, read_body
 from hub.server.call import Call
+from hub.server.handlers.state_api import session_diff
 from hub.server.replies import JsonReply, json_reply
-from hub.server.state_api import session_diff
 from hub.server.validation import site_schema
 from hub.sessions.episodes import Episode, Options, new_episode
 from hub.state import codec

@@ -10,9 +10,9 @@ from starlette.responses import Response
 from hub.errors import BadInput
 from hub.server.bodies import parse_as, read_as, read_body
 from hub.server.call import Call
+from hub.server.handlers.shapes import go_parts, state_reply
 from hub.server.masks import as_stored, masked, shown_sid
 from hub.server.replies import JsonReply, json_reply
-from hub.server.shapes import go_parts, state_reply
 from hub.sessions.episodes import Options
 from hub.sessions.pages import REASONS, Outcome
 from hub.settings import clock_start

@@ -12,11 +12,12 @@ import uvicorn
 
 from hub.bundles.ports import app_ports
 from hub.bundles.sites import Sites
-from hub.server import logs, sockets
+from hub.server import logs
 from hub.server.app import create_app
-from hub.server.protocol import GuardedProtocol
+from hub.server.process import sockets
+from hub.server.process.protocol import GuardedProtocol
+from hub.server.process.workers import run_workers
 from hub.server.services import Services
-from hub.server.workers import run_workers
 from hub.settings import Settings
 
 _SHUTDOWN_SECONDS = 20

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from starlette.responses import Response
 
 from hub.errors import BadInput, Damaged, NotFound
-from hub.server import page_api
 from hub.server.access import PUBLIC_SID, check_private
 from hub.server.bodies import read_body
 from hub.server.call import Call
+from hub.server.handlers import page_api
+from hub.server.handlers.shapes import go_parts, state_reply
 from hub.server.replies import JsonReply, json_reply
-from hub.server.shapes import go_parts, state_reply
 from hub.server.validation import validate_seed
 from hub.sessions import history
 from hub.sessions.service import QUIET_SECONDS

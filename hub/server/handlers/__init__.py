@@ -1,0 +1,1 @@
+"""What answers each route. routes.py says which handler has which."""
