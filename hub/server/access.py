@@ -4,12 +4,16 @@ import hmac
 from typing import Literal
 from urllib.parse import quote, urlsplit
 
+from msgspec.structs import astuple
 from starlette.requests import cookie_parser
 
 from hub.errors import BadInput, Forbidden, Unauthorized
-from hub.server.call import Call
+from hub.server.call import TOKEN_ADVICE, Call, HubCall, check_private
+from hub.server.request import Request
 from hub.state.session import Session
 from hub.store.base import Key
+
+__all__ = ["PUBLIC_SID", "Access", "admit", "check_private", "cookie_name", "require_admin"]
 
 Access = Literal[
     "public",  # Anyone.
@@ -17,33 +21,33 @@ Access = Literal[
     "session",  # Whoever reaches the session, a guarded page included.
     "read",  # As `session`, but a guarded page only through its runtime.
     "write",  # The same, for writes.
+    "command",  # As `write`, for a handler that touches the session only by `Call.write`.
     "harness",  # Never a guarded page.
 ]
 
 #: What a hardened session's page knows in place of its sid.
 PUBLIC_SID = "__cua_session__"
 
-_TOKEN_ADVICE = "send the admin token as a Bearer or in X-CUA-Admin-Token"
+
+def require_admin(request: Request) -> None:
+    if not _has_token(request):
+        raise Unauthorized(f"this is an admin route: {TOKEN_ADVICE}")
 
 
-async def admit(call: Call, access: Access, sid: str | None = None) -> None:
-    """Identify the caller, set `call.key` for a session's route, and raise to refuse."""
-    if access == "public":
-        return
-    call.is_admin = _has_token(call)
-    if access == "admin":
-        if not call.is_admin:
-            raise Unauthorized(f"this is an admin route: {_TOKEN_ADVICE}")
-        return
-    await _find_session(call, call.param("sid") or "" if sid is None else sid)
-    if call.guarded and access != "session" and not (call.from_page and access != "harness"):
-        await _refuse(call, access)
-
-
-def check_private(call: Call, session: Session | None) -> None:
-    """A hardened session stays guarded even if the hub is restarted without the setting."""
-    if session and session.private and not (call.is_admin or call.by_cookie):
-        raise Forbidden(f"this session is hardened: {_TOKEN_ADVICE}")
+async def admit(call: HubCall, access: Access, sid: str | None = None) -> Call:
+    """The call to the session that `sid`, or else the query, names. Raises to refuse."""
+    admitted = await _identify(call, call.param("sid") or "" if sid is None else sid)
+    if admitted.guarded:
+        if access != "session" and not (call.from_page and access != "harness"):
+            await _refuse(admitted, access)
+    elif not (admitted.is_admin or call.place.episode):
+        settings = call.hub.settings
+        if settings.hardened and not settings.legacy_compat:
+            raise Forbidden(f"this hub takes no calls without a token: {TOKEN_ADVICE}")
+        # A command's caller is checked as it is carried out, which saves it a look-up.
+        if access != "command" or settings.hardened or call.from_page:
+            await admitted.session()
+    return admitted
 
 
 def cookie_name(app: str) -> str:
@@ -51,36 +55,30 @@ def cookie_name(app: str) -> str:
     return f"{quote(app, safe='')}.cua_mock_session"
 
 
-def _has_token(call: Call) -> bool:
-    if not (sent := call.headers.get(b"x-cua-admin-token")):
-        scheme, _, sent = call.headers.get(b"authorization", b"").partition(b" ")
+def _has_token(request: Request) -> bool:
+    if not (sent := request.headers.get(b"x-cua-admin-token")):
+        scheme, _, sent = request.headers.get(b"authorization", b"").partition(b" ")
         if scheme.lower() != b"bearer":
             return False
-    return hmac.compare_digest(sent.strip(), call.hub.token.encode())
+    return hmac.compare_digest(sent.strip(), request.hub.token.encode())
 
 
-async def _find_session(call: Call, sid: str) -> None:
-    settings = call.hub.settings
-    if len(sid) > settings.max_sid:
-        raise BadInput(f"the sid is over {settings.max_sid} characters: shorten it (--max-sid)")
-    call.key = Key(call.episode.id if call.episode else "", call.site.name, sid)
-    if call.episode:
-        return
+async def _identify(call: HubCall, sid: str) -> Call:
+    if len(sid) > (longest := call.hub.settings.max_sid):
+        raise BadInput(f"the sid is over {longest} characters: shorten it (--max-sid)")
+    episode, is_admin, held = call.place.episode, _has_token(call), None
     # A URL typed into a hardened session's browser may well have no sid.
-    by_cookie = sid == PUBLIC_SID or not (sid or call.is_admin)
-    if by_cookie and (key := await _cookie_holder(call)):
-        call.key, call.guarded, call.by_cookie = key, True, True
-    elif sid == PUBLIC_SID:
-        raise Forbidden("this browser has no hardened session: open its launch URL")
-    elif not call.is_admin:
-        if settings.hardened and not settings.legacy_compat:
-            raise Forbidden(f"this hub takes no calls without a token: {_TOKEN_ADVICE}")
-        # Other callers of a write are checked as it is made, which saves them a look-up.
-        if settings.hardened or call.from_page or call.scope["method"] != "POST":
-            check_private(call, await call.session())
+    if not episode and (sid == PUBLIC_SID or not (sid or is_admin)):
+        held = await _cookie_holder(call)
+        if held is None and sid:
+            raise Forbidden("this browser has no hardened session: open its launch URL")
+    key = held or Key(episode.id if episode else "", call.site.name, sid)
+    by_cookie = held is not None
+    guarded = by_cookie or call.place.is_page_url
+    return Call(*astuple(call), key, is_admin, guarded, by_cookie)  # type: ignore[call-arg]
 
 
-async def _cookie_holder(call: Call) -> Key | None:
+async def _cookie_holder(call: HubCall) -> Key | None:
     secret = cookie_parser(call.header(b"cookie")).get(cookie_name(call.site.name))
     key = await call.hub.tickets.holder("cookie", secret) if secret else None
     return key if key and key.app == call.site.name else None
@@ -89,7 +87,7 @@ async def _cookie_holder(call: Call) -> Key | None:
 async def _refuse(call: Call, access: Access) -> None:
     path = call.scope["path"].rstrip("/").rpartition("/")[2]
     message = "this page is not available during a task: go back to the app"
-    if access == "write":
+    if access in ("write", "command"):
         kind, detail = "forged_write", f"refused a write to /{path} from outside the app"
         message = "only the app itself can save here"
     elif _followed_link(call):
@@ -108,4 +106,4 @@ def _followed_link(call: Call) -> bool:
         referer = urlsplit(call.header(b"referer"))
     except ValueError:
         return False
-    return call.is_document and bool(referer.netloc) and f"{call.prefix}/" in referer.path
+    return call.is_document and bool(referer.netloc) and f"{call.place.prefix}/" in referer.path

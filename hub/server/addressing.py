@@ -6,7 +6,8 @@ from urllib.parse import quote, urlsplit
 
 from hub.bundles.sites import Site
 from hub.errors import BadInput
-from hub.server.call import Call, unescape
+from hub.server.call import Place
+from hub.server.request import Request, unescape
 from hub.server.services import Services
 
 # A base path goes into HTML, CSS and cookies unescaped.
@@ -21,31 +22,29 @@ class Addressing:
         if not _PLAIN_PATH.fullmatch(self._public_root):
             raise BadInput(f"the public URL's path is {self._public_root!r}: percent-encode it")
 
-    async def locate(self, call: Call) -> tuple[Site | None, list[str]]:
-        """Sets the call's root, prefix and episode. With no app, the path is the hub's own."""
+    async def locate(self, call: Request) -> tuple[Place, list[str]]:
+        """The place, and the steps of the path below it. With no app, they are the hub's own."""
         scope = call.scope
         path: bytes = scope.get("raw_path") or scope["path"].encode()
         site = self._own_address(call)
-        if site is None:
-            call.root = self._root(call)
-        raw = _below(path, call.root)
+        root = "" if site else self._root(call)
+        raw = _below(path, root)
         steps = [unescape(step, "the path") for step in raw]
         if ".." in steps:
             raise BadInput("the path has a '..' in it: write it out in full")
 
-        start = 0
+        episode, is_page_url, prefix, start = None, False, "", 0
         if len(steps) > 2 and steps[0] == "_hub" and steps[1] == "e":
-            call.episode = await self._hub.episodes.unlock(steps[2])
-            call.guarded = steps[2] == call.episode.page_key
-            call.prefix, start = f"/_hub/e/{steps[2]}", 3
+            episode = await self._hub.episodes.unlock(steps[2])
+            is_page_url = steps[2] == episode.page_key
+            prefix, start = f"/_hub/e/{steps[2]}", 3
         elif site is not None:
-            return site, steps
-        if len(steps) > start and (site := self._hub.sites.find(steps[start])):
-            call.prefix += "/" + _spelling(raw[start])
-            return site, steps[start + 1 :]
-        return None, steps[start:]
+            return Place(root, site=site), steps
+        if site := self._hub.sites.find(steps[start]) if len(steps) > start else None:
+            prefix, start = f"{prefix}/{_spelling(raw[start])}", start + 1
+        return Place(root, prefix, site, episode, is_page_url), steps[start:]
 
-    def escaped_from(self, call: Call) -> str | None:
+    def escaped_from(self, call: Request, root: str = "") -> str | None:
         """The base path of the app whose page made this request, going by its Referer."""
         try:
             referer = urlsplit(call.header(b"referer"))
@@ -54,20 +53,20 @@ class Addressing:
         public = urlsplit(self._hub.settings.public_url or "")
         if not referer.netloc or referer.netloc.lower() not in (call.host, public.netloc.lower()):
             return None
-        steps = [step.decode("latin-1") for step in _below(referer.path.encode(), call.root)]
+        steps = [step.decode("latin-1") for step in _below(referer.path.encode(), root)]
         end = 4 if steps[:2] == ["_hub", "e"] else 1
         if len(steps) < end or not self._hub.sites.find(steps[end - 1]):
             return None
-        base = "/".join([call.root, *steps[:end]])
+        base = "/".join([root, *steps[:end]])
         return base if _PLAIN_PATH.fullmatch(base) else None
 
-    def _root(self, call: Call) -> str:
+    def _root(self, call: Request) -> str:
         if self._public_root:
             return self._public_root
         root: str = call.header(b"x-forwarded-prefix") or call.scope.get("root_path", "")
         return root if root and _PLAIN_PATH.fullmatch(root := root.rstrip("/")) else ""
 
-    def _own_address(self, call: Call) -> Site | None:
+    def _own_address(self, call: Request) -> Site | None:
         """The app whose own port or host this is."""
         if (server := call.scope.get("server")) and (site := self._hub.ports.get(server[1])):
             return site

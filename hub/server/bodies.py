@@ -9,7 +9,7 @@ import msgspec
 from starlette.types import Message
 
 from hub.errors import BadInput, TooLarge, TooSlow
-from hub.server.call import Call
+from hub.server.request import Request
 from hub.state import codec
 from hub.store.memory import LARGE, sized_call
 
@@ -21,7 +21,7 @@ WHOLE_BODY = "hub.whole_body"
 _COMPRESSED = ("gzip", "x-gzip", "deflate")
 
 
-async def chunks(call: Call, limit: int, flag: str) -> AsyncGenerator[bytes, None]:
+async def chunks(call: Request, limit: int, flag: str) -> AsyncGenerator[bytes, None]:
     """The body as it was sent."""
     declared = call.headers.get(b"content-length", b"")
     if declared.isdigit() and int(declared) > limit:
@@ -40,7 +40,7 @@ async def chunks(call: Call, limit: int, flag: str) -> AsyncGenerator[bytes, Non
         yield chunk
 
 
-async def read_body(call: Call, limit: int = 0, flag: str = "--max-body") -> bytes:
+async def read_body(call: Request, limit: int = 0, flag: str = "--max-body") -> bytes:
     limit = limit or call.hub.settings.max_body
     encoding = call.header(b"content-encoding").strip().lower()
     if encoding not in ("", "identity", *_COMPRESSED):
@@ -63,12 +63,12 @@ async def read_body(call: Call, limit: int = 0, flag: str = "--max-body") -> byt
     return large
 
 
-async def read_as(call: Call, kind: type[T]) -> T:
+async def read_as(call: Request, kind: type[T]) -> T:
     """A JSON object with the fields of `kind`. No body is an empty object."""
     return await parse_as(call, await read_body(call), kind)
 
 
-async def parse_as(call: Call, body: bytes, kind: type[T]) -> T:
+async def parse_as(call: Request, body: bytes, kind: type[T]) -> T:
     # A page's changes take three levels for each one of the state.
     depth = 3 * call.hub.settings.max_depth + 8
 

@@ -1,131 +1,117 @@
-"""One request, with what has been worked out about it."""
+"""What a handler is given: a request that has been routed and admitted, and cannot change."""
 
-import re
+from contextlib import suppress
 from functools import partial
-from urllib.parse import unquote_to_bytes
 
-from starlette.types import Receive, Scope
+import msgspec
+from msgspec.structs import replace
 
 from hub.bundles.sites import Site
-from hub.errors import BadInput
-from hub.server.services import Services
+from hub.errors import Damaged, Forbidden, NotFound
+from hub.server.request import Request, unescape
 from hub.sessions.episodes import Episode
 from hub.sessions.service import Target
+from hub.state.actions import Command
 from hub.state.report import check_kind
 from hub.state.session import Session
 from hub.store.base import Key
 
-_PERCENT = ord("%")
-_BAD_ESCAPE = re.compile(rb"%(?![0-9a-fA-F]{2})")
-_HOST = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\])(:[0-9]{1,5})?", re.ASCII)
+__all__ = ["TOKEN_ADVICE", "Call", "HubCall", "Place", "check_private", "diff_kind", "unescape"]
+
+TOKEN_ADVICE = "send the admin token as a Bearer or in X-CUA-Admin-Token"
 
 
-class Call:
-    """Addressing fills in the place, and access the caller."""
+class Place(msgspec.Struct, frozen=True):
+    """Where a request's port, host and path lead."""
 
-    site: Site
-    key: Key
+    #: The path in front of the hub, and the one from there to the app.
+    root: str
+    prefix: str = ""
+    site: Site | None = None
     episode: Episode | None = None
-    #: The path in front of the hub, and from there to the app.
-    root = ""
-    prefix = ""
+    #: The episode was named by its page key, not its harness key.
+    is_page_url: bool = False
+
+
+class HubCall(Request, frozen=True):
+    """A call to a route that reaches no session by its sid."""
+
+    place: Place
     #: What the route's wildcards matched.
-    arguments: tuple[str, ...] = ()
-
-    is_admin = False
-    #: Came by a page URL or a session cookie, so it may only load and save.
-    guarded = False
-    by_cookie = False
-
-    def __init__(self, hub: Services, scope: Scope, receive: Receive) -> None:
-        self.hub = hub
-        self.scope = scope
-        self.receive = receive
-        self.headers: dict[bytes, bytes] = dict(scope["headers"])
-        #: The page runtime marks its requests.
-        self.from_page = b"x-hub-page" in self.headers
-        self._query: dict[bytes, bytes] = {}
-        for pair in reversed(scope["query_string"].split(b"&")):
-            name, _, value = pair.partition(b"=")
-            self._query[name] = value
-
-    def header(self, name: bytes) -> str:
-        return self.headers.get(name, b"").decode("latin-1")
-
-    def param(self, name: str) -> str | None:
-        value = self._query.get(name.encode())
-        return value if value is None else unescape(value.replace(b"+", b" "), name)
-
-    def number(self, name: str) -> int | None:
-        value = self.param(name)
-        if value is not None and not (value.isascii() and value.isdigit() and len(value) < 19):
-            raise BadInput(f"{name} is {value[:50]!r}: use a whole number")
-        return None if value is None else int(value)
+    arguments: tuple[str, ...]
 
     @property
-    def search(self) -> str:
-        """The query as it was sent, with its `?`; empty if there is none."""
-        query = self.scope["query_string"].decode("latin-1")
-        return f"?{query}" if query else ""
+    def site(self) -> Site:
+        if self.place.site is None:
+            raise NotFound("the app is missing from the URL")
+        return self.place.site
+
+    @property
+    def episode(self) -> Episode | None:
+        return self.place.episode
 
     @property
     def base(self) -> str:
         """The path of the app's root, with no closing slash."""
-        return self.root + self.prefix
-
-    @property
-    def host(self) -> str:
-        """The Host header, if it is safe to repeat."""
-        host = self.header(b"host")
-        return host.lower() if _HOST.fullmatch(host) else "localhost"
-
-    @property
-    def scheme(self) -> str:
-        forwarded = self.header(b"x-forwarded-proto").partition(",")[0].strip()
-        return forwarded if forwarded in ("http", "https") else self.scope["scheme"]
+        return self.place.root + self.place.prefix
 
     @property
     def hub_url(self) -> str:
         public = self.hub.settings.public_url
-        return public.rstrip("/") if public else f"{self.scheme}://{self.host}{self.root}"
+        return public.rstrip("/") if public else f"{self.scheme}://{self.host}{self.place.root}"
 
-    @property
-    def is_document(self) -> bool:
-        """Browsers send Sec-Fetch-Dest only to https and localhost."""
-        if destination := self.headers.get(b"sec-fetch-dest"):
-            return destination in (b"document", b"iframe", b"frame")
-        return b"text/html" in self.headers.get(b"accept", b"")
 
-    @property
-    def is_watching(self) -> bool:
-        """A read that neither waits for pages nor leaves audit events, such as the dashboard's."""
-        return self._query.get(b"wait") == b"0"
+class Call(HubCall, frozen=True):
+    """A call to one session. Only `access.admit` makes one.
+
+    Its methods are a handler's way to the session, and each refuses a hardened one's outsider.
+    """
+
+    key: Key
+    is_admin: bool
+    #: Came from the agent's browser, so it may do only what the app's page needs.
+    guarded: bool
+    by_cookie: bool
 
     @property
     def legacy(self) -> bool:
-        compat = self.episode.options.compat if self.episode else None
-        return (compat or self.hub.settings.compat) == "legacy"
+        return self.hub.is_legacy(self.place.episode)
 
     @property
     def diff_kind(self) -> str:
-        return check_kind(self.param("diff") or ("legacy" if self.legacy else "flat"))
+        return diff_kind(self, self.place.episode)
 
     @property
     def target(self) -> Target:
-        return Target(self.key, self.site.app, self.legacy, partial(self.hub.default, self.site))
+        site = self.site
+        return Target(self.key, site.app, self.legacy, partial(self.hub.default, site))
 
     async def session(self) -> Session | None:
-        return await self.hub.store.load(self.key)
+        session = await self.hub.store.load(self.key)
+        check_private(self, session)
+        return session
+
+    async def write(self, command: Command, *, private: bool) -> Session:
+        if command.action == "delete":
+            # Deleting is the way out of a damaged session.
+            with suppress(Damaged):
+                await self.session()
+        admit = partial(check_private, self)
+        return await self.hub.sessions.write(self.target, command, admit=admit, private=private)
+
+    async def to_shared_session(self) -> "Call":
+        call = replace(self, key=self.key._replace(sid=""))
+        await call.session()
+        return call
 
 
-def unescape(text: bytes, what: str) -> str:
-    """Strictly: a lenient reading would give two different sids one session."""
-    try:
-        if _PERCENT not in text:
-            return text.decode()
-        if not _BAD_ESCAPE.search(text):
-            return unquote_to_bytes(text).decode()
-    except UnicodeDecodeError:
-        pass
-    shown = text[:100].decode("ascii", "backslashreplace")
-    raise BadInput(f"{what} is {shown!r}, which is not percent-encoded UTF-8: write % as %25")
+def check_private(call: Call, session: Session | None) -> None:
+    """A hardened session stays guarded even if the hub is restarted without the setting."""
+    if session and session.private and not (call.is_admin or call.by_cookie):
+        raise Forbidden(f"this session is hardened: {TOKEN_ADVICE}")
+
+
+def diff_kind(request: Request, episode: Episode | None) -> str:
+    """The one that is asked for, else the one that the episode or the hub gives by default."""
+    usual = "legacy" if request.hub.is_legacy(episode) else "flat"
+    return check_kind(request.param("diff") or usual)

@@ -10,11 +10,13 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hub.errors import HubError, NotFound, TooSlow, Unauthorized
-from hub.server.access import admit
+from hub.server.access import admit, require_admin
 from hub.server.addressing import Addressing
-from hub.server.call import Call
+from hub.server.call import Call, HubCall
+from hub.server.handlers.downloads import is_demo_file
 from hub.server.replies import json_reply, notice, redirect
-from hub.server.routes import Match, Route, Table
+from hub.server.request import Request, read_request
+from hub.server.routes import APP_PAGE, DEMO_FILE, DOWNLOAD, Match, Route, Table
 from hub.server.services import Services
 
 logger = logging.getLogger("hub")
@@ -32,24 +34,23 @@ class Dispatcher:
         self._hub = hub
         self._addressing = addressing
         self._app_routes, self._hub_routes = Table("app"), Table("hub")
-        routes, _ = self._app_routes.match([]) or ({}, ())
-        self._bundle_route = routes["GET"]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
         start = time.perf_counter()
-        call = Call(self._hub, scope, receive)
+        call = read_request(self._hub, scope, receive)
         route = None
         try:
             found = await self._find(call)
-            if isinstance(found, Route):
-                route = found
-                await admit(call, route.access)
-                response = await route.handler(call)
-            else:
+            if isinstance(found, Response):
                 response = found
+            else:
+                route, routed = found
+                call = await _admitted(routed, route)
+                handler = route.for_page if route.for_page and call.from_page else route.handler
+                response = await handler(call)
         except HubError as error:
             response = await self._failure(call, error)
         except MemoryError:
@@ -61,39 +62,43 @@ class Dispatcher:
         self._hub.metrics.observe(name, response.status_code, time.perf_counter() - start)
         await response(scope, receive, send)
 
-    async def _find(self, call: Call) -> Route | Response:
-        site, steps = await self._addressing.locate(call)
-        method = "GET" if call.scope["method"] == "HEAD" else call.scope["method"]
+    async def _find(self, request: Request) -> tuple[Route, HubCall] | Response:
+        place, steps = await self._addressing.locate(request)
+        site, scope = place.site, request.scope
+        method = "GET" if scope["method"] == "HEAD" else scope["method"]
         match = None
         if site is not None:
-            call.site = site
             # At an app's own port or host, /_hub/ also holds the hub's routes.
-            if steps and steps[0] == "_hub" and not call.prefix:
+            if steps and steps[0] == "_hub" and not place.prefix:
                 match = self._hub_routes.match(steps)
             match = match or self._app_routes.match(steps)
-        elif not call.episode or steps == ["_cua_session"]:
-            if steps[:1] != ["_hub"] and (base := self._addressing.escaped_from(call)):
-                return _back_inside(call, base)
+        elif not place.episode or steps == ["_cua_session"]:
+            is_hubs = steps[:1] == ["_hub"]
+            if not is_hubs and (base := self._addressing.escaped_from(request, place.root)):
+                return _back_inside(request, place.root, base)
             match = self._hub_routes.match(steps)
         if match is None:
             raise _no_route(steps)
 
-        routes, call.arguments = match
-        if site is not None and method == "GET" and _means_a_page(call, match):
-            call.arguments = tuple(steps)
-            return self._bundle_route
-        if method in routes:
-            return routes[method]
-        allowed = ", ".join(routes)
-        error = f"this route takes {allowed}, not {method[:20]}: see the API's documentation"
-        return json_reply({"error": error}, 405, {"Allow": allowed})
+        routes, arguments = match
+        route = routes.get(method)
+        if site is not None and method == "GET":
+            if site.bundle and _means_a_page(request, match):
+                route, arguments = APP_PAGE, tuple(steps)
+            elif route is DOWNLOAD and is_demo_file(site, *arguments):
+                route = DEMO_FILE
+        if route is None:
+            allowed = ", ".join(routes)
+            error = f"this route takes {allowed}, not {method[:20]}: see the API's documentation"
+            return json_reply({"error": error}, 405, {"Allow": allowed})
+        headers, query = request.headers, request.query
+        return route, HubCall(self._hub, scope, request.receive, headers, query, place, arguments)
 
-    async def _failure(self, call: Call, error: HubError) -> Response:
+    async def _failure(self, call: Request, error: HubError) -> Response:
         message = str(error)
         if error.status >= 500:
             logger.error(message, extra={"fields": {"status": error.status}})
-        is_harness = not (call.guarded or call.from_page or call.is_watching)
-        if call.episode and is_harness and hasattr(call, "key"):
+        if isinstance(call, Call) and _is_an_episodes_harness(call):
             with suppress(HubError):
                 await self._hub.audit.record(call.key, "harness_error", message)
         if call.is_document:
@@ -106,19 +111,32 @@ class Dispatcher:
         return json_reply({"error": message}, error.status, headers)
 
 
-def _means_a_page(call: Call, match: Match) -> bool:
+async def _admitted(call: HubCall, route: Route) -> HubCall:
+    if route.access == "public":
+        return call
+    if route.access == "admin":
+        require_admin(call)
+        return call
+    return await admit(call, route.access, call.arguments[0] if route is DOWNLOAD else None)
+
+
+def _is_an_episodes_harness(call: Call) -> bool:
+    return bool(call.episode) and not (call.guarded or call.from_page or call.is_watching)
+
+
+def _means_a_page(request: Request, match: Match) -> bool:
     routes, arguments = match
-    if next(iter(routes.values())).path not in _ALSO_PAGES or not call.is_document:
+    if next(iter(routes.values())).path not in _ALSO_PAGES or not request.is_document:
         return False
     # A link to an upload is followed as a document too.
-    return call.site.bundle is not None and not (arguments and _FILE_NAME.search(arguments[1]))
+    return not (arguments and _FILE_NAME.search(arguments[1]))
 
 
-def _back_inside(call: Call, base: str) -> Response:
-    path = (call.scope.get("raw_path") or b"/").decode("latin-1")
-    if call.root and f"{path}/".startswith(f"{call.root}/"):
-        path = path[len(call.root) :]
-    return redirect(base + path + call.search)
+def _back_inside(request: Request, root: str, base: str) -> Response:
+    path = (request.scope.get("raw_path") or b"/").decode("latin-1")
+    if root and f"{path}/".startswith(f"{root}/"):
+        path = path[len(root) :]
+    return redirect(base + path + request.search)
 
 
 def _no_route(steps: list[str]) -> NotFound:

@@ -1,12 +1,11 @@
 """Every route, with who may call it. schemas/openapi.json describes the same ones."""
 
 from collections.abc import Awaitable, Callable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from starlette.responses import Response
 
 from hub.server.access import Access
-from hub.server.call import Call
 from hub.server.handlers import (
     admin,
     bundle_files,
@@ -18,6 +17,9 @@ from hub.server.handlers import (
     uploads,
 )
 
+#: Takes a `HubCall` if its route is public or the admin's, and else a `Call`.
+Handler = Callable[[Any], Awaitable[Response]]
+
 
 class Route(NamedTuple):
     #: Whether the path is below the hub's root or an app's.
@@ -25,19 +27,21 @@ class Route(NamedTuple):
     method: str
     #: `{name}` matches one step, and a closing `{path}` all that are left.
     path: str
-    handler: Callable[[Call], Awaitable[Response]]
+    handler: Handler
     access: Access
+    #: Answers the page runtime, where that differs from what a harness gets.
+    for_page: Handler | None = None
 
 
 ROUTES = (
-    Route("app", "POST", "/post", state_api.post, "write"),
-    Route("app", "GET", "/go", state_api.go, "read"),
-    Route("app", "GET", "/state", state_api.state, "read"),
+    Route("app", "POST", "/post", state_api.post, "command", page_api.save),
+    Route("app", "GET", "/go", state_api.go, "read", page_api.go),
+    Route("app", "GET", "/state", state_api.state, "read", page_api.state),
     Route("app", "GET", "/history", state_api.revisions, "harness"),
-    Route("app", "POST", "/upload", uploads.upload, "write"),
-    Route("app", "POST", "/files", uploads.upload, "write"),
+    Route("app", "POST", "/upload", uploads.upload, "write", uploads.upload_from_page),
+    Route("app", "POST", "/files", uploads.upload, "write", uploads.upload_from_page),
     Route("app", "GET", "/files", uploads.listing, "session"),
-    Route("app", "GET", "/files/{sid}/{name}", downloads.download, "public"),
+    Route("app", "GET", "/files/{sid}/{name}", downloads.download, "session"),
     Route("app", "GET", "/_cua_session", hardened.launch, "public"),
     Route("app", "POST", "/_hub/open", page_api.open_page, "write"),
     Route("app", "POST", "/_hub/signal", page_api.signal, "write"),
@@ -64,6 +68,11 @@ ROUTES = (
     Route("hub", "POST", "/_hub/episodes/{id}/fork", admin.fork_episode, "admin"),
     Route("hub", "POST", "/_hub/episodes/{id}/seal", admin.seal_episode, "admin"),
 )
+
+#: The routes that take a request from another one with the same path.
+APP_PAGE = next(route for route in ROUTES if route.handler is bundle_files.bundle_file)
+DOWNLOAD = next(route for route in ROUTES if route.handler is downloads.download)
+DEMO_FILE = DOWNLOAD._replace(handler=downloads.demo_file, access="public")
 
 Match = tuple[dict[str, Route], tuple[str, ...]]
 

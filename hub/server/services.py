@@ -13,7 +13,7 @@ from hub.server import logs
 from hub.server.metrics import Metrics
 from hub.sessions.audit import Audit
 from hub.sessions.defaults import Defaults
-from hub.sessions.episodes import Episodes
+from hub.sessions.episodes import Episode, Episodes
 from hub.sessions.expiry import Expiry
 from hub.sessions.lifecycle import Lifecycle
 from hub.sessions.notes import Note, read_note
@@ -72,6 +72,9 @@ class Services:
         with suppress(asyncio.CancelledError):
             await task
         await self.store.close()
+
+    def is_legacy(self, episode: Episode | None) -> bool:
+        return ((episode and episode.options.compat) or self.settings.compat) == "legacy"
 
     async def default(self, site: Site) -> bytes | None:
         if site.bundle is None:

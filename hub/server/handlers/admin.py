@@ -7,8 +7,8 @@ from starlette.responses import Response
 
 from hub.errors import Conflict, Damaged, NotFound
 from hub.server.bodies import read_as, read_body
-from hub.server.call import Call
-from hub.server.handlers.state_api import session_diff
+from hub.server.call import HubCall, diff_kind
+from hub.server.diffs import cached_diff
 from hub.server.replies import JsonReply, json_reply
 from hub.server.validation import site_schema
 from hub.sessions.episodes import Episode, Options, new_episode
@@ -26,14 +26,14 @@ class _Forks(msgspec.Struct, forbid_unknown_fields=True):
     count: Annotated[int, msgspec.Meta(ge=1, le=MAX_FORKS)] = 1
 
 
-async def create_episode(call: Call) -> Response:
+async def create_episode(call: HubCall) -> Response:
     episode = new_episode(await read_as(call, Options))
     await call.hub.episodes.put(episode)
     call.hub.expiry.expect(episode)
     return json_reply(_addresses(call, episode))
 
 
-async def list_episodes(call: Call) -> Response:
+async def list_episodes(call: HubCall) -> Response:
     words = _search_words(call)
     found = [
         episode.summary()
@@ -43,36 +43,35 @@ async def list_episodes(call: Call) -> Response:
     return json_reply({"total": len(found), "episodes": found[_page(call)]})
 
 
-async def show_episode(call: Call) -> Response:
+async def show_episode(call: HubCall) -> Response:
     hub = call.hub
-    call.episode = episode = await hub.episodes.get(call.arguments[0])
-    kind = call.diff_kind
+    episode = await hub.episodes.get(call.arguments[0])
+    kind = diff_kind(call, episode)
     late = [] if call.is_watching else await hub.lifecycle.restless(episode, "a report")
     sessions = []
     for key, _ in sorted(await hub.store.sessions(episode.id)):
         if session := await hub.store.load(key, use=not call.is_watching):
             session = flagged(session, "not_quiet") if key in late else session
-            call.key, call.site = key, hub.sites.get(key.app)
-            diff = await session_diff(call, session, kind)
+            diff = await cached_diff(hub, key, session, kind)
             sessions.append(b'%b,"state_diff":%b}' % (codec.dumps(_entry(key, session))[:-1], diff))
     facts = episode.summary() | _addresses(call, episode)
     facts["events"] = await hub.audit.events(episode.id)
     return JsonReply(codec.dumps(facts)[:-1], b',"sessions":[', b",".join(sessions), b"]}")
 
 
-async def fork_episode(call: Call) -> Response:
+async def fork_episode(call: HubCall) -> Response:
     parent = await call.hub.episodes.get(call.arguments[0])
     forks = await call.hub.lifecycle.fork(parent, (await read_as(call, _Forks)).count)
     call.hub.expiry.expect(parent)
     return json_reply({"episodes": [_addresses(call, fork) for fork in forks]})
 
 
-async def seal_episode(call: Call) -> Response:
+async def seal_episode(call: HubCall) -> Response:
     quiet = await call.hub.lifecycle.seal(await call.hub.episodes.get(call.arguments[0]))
     return json_reply({"sealed": True, "quiet": quiet})
 
 
-async def delete_episode(call: Call) -> Response:
+async def delete_episode(call: HubCall) -> Response:
     episodes, name = call.hub.episodes, call.arguments[0]
     try:
         await episodes.delete(await episodes.get(name))
@@ -81,7 +80,7 @@ async def delete_episode(call: Call) -> Response:
     return json_reply({"deleted": True})
 
 
-async def list_sessions(call: Call) -> Response:
+async def list_sessions(call: HubCall) -> Response:
     words = _search_words(call)
     episode = call.param("episode") or ""
     if episode:
@@ -102,18 +101,18 @@ async def list_sessions(call: Call) -> Response:
     return json_reply({"total": len(found), "sessions": entries})
 
 
-async def audit(call: Call) -> Response:
+async def audit(call: HubCall) -> Response:
     return json_reply({"events": await call.hub.audit.events("")})
 
 
-async def get_default(call: Call) -> Response:
+async def get_default(call: HubCall) -> Response:
     site = call.hub.sites.get(call.arguments[0])
     if (default := await call.hub.default(site)) is None:
         raise NotFound(f"{site.name} has no default state: run `cua-hub defaults capture`")
     return JsonReply(default)
 
 
-async def put_default(call: Call) -> Response:
+async def put_default(call: HubCall) -> Response:
     site = call.hub.sites.get(call.arguments[0])
     if site.bundle is None:
         raise Conflict(f"{site.name} has no bundle to keep a default for: mount it with --apps")
@@ -125,12 +124,12 @@ async def put_default(call: Call) -> Response:
     return json_reply({"success": True})
 
 
-async def get_schema(call: Call) -> Response:
+async def get_schema(call: HubCall) -> Response:
     site = call.hub.sites.get(call.arguments[0])
     return json_reply(site_schema(site, await call.hub.default(site)))
 
 
-def _addresses(call: Call, episode: Episode) -> dict[str, object]:
+def _addresses(call: HubCall, episode: Episode) -> dict[str, object]:
     base = f"{call.hub_url}/_hub/e"
     urls = {
         "harness_url": f"{base}/{episode.harness_key}",
@@ -143,10 +142,10 @@ def _entry(key: Key, session: Session) -> dict[str, Any]:
     return {"app": key.app, "sid": key.sid, "rev": session.rev, "flags": session.flags}
 
 
-def _search_words(call: Call) -> list[str]:
+def _search_words(call: HubCall) -> list[str]:
     return (call.param("q") or "").lower().split()
 
 
-def _page(call: Call) -> slice:
+def _page(call: HubCall) -> slice:
     start, limit = call.number("offset") or 0, call.number("limit")
     return slice(start, start + min(_PAGE_SIZE if limit is None else limit, _LARGEST_PAGE))

@@ -17,14 +17,14 @@ from hub.bundles.outside import stand_in
 from hub.bundles.runtime import runtime_script, runtime_version
 from hub.errors import NotFound, Unavailable
 from hub.server.access import admit
-from hub.server.call import Call
+from hub.server.call import HubCall
 from hub.server.replies import notice, redirect
 
 _INDEX = ("index.html",)
 _FOR_AN_HOUR = "public, max-age=3600"
 
 
-async def bundle_file(call: Call) -> Response:
+async def bundle_file(call: HubCall) -> Response:
     site, steps = call.site, call.arguments
     if site.bundle is None:
         raise Unavailable(
@@ -41,7 +41,7 @@ async def bundle_file(call: Call) -> Response:
             return Response(pictures.scene(600, 300, url_path), media_type="image/svg+xml")
         if steps and assets.media_type(steps[-1]) and not call.is_document:
             raise NotFound(f"the bundle of {site.name} has no file {url_path[:200]!r}")
-        if call.guarded and url_path.strip().lower() in ("/go", "/state"):
+        if call.place.is_page_url and url_path.strip().lower() in ("/go", "/state"):
             # The app's own router takes /GO for /go.
             await admit(call, "harness")
         steps = _INDEX
@@ -52,14 +52,14 @@ async def bundle_file(call: Call) -> Response:
         raise Unavailable(f"cannot read the bundle of {site.name}: {error.strerror}") from None
 
 
-async def runtime(call: Call) -> Response:
+async def runtime(call: HubCall) -> Response:
     def make(encoding: str) -> Asset:
         return assets.encoded(runtime_script(), "text/javascript", encoding)
 
     return await _cached(call, ("runtime",), make, _FOR_AN_HOUR)
 
 
-async def outside(call: Call) -> Response:
+async def outside(call: HubCall) -> Response:
     scheme, host, *steps = call.arguments
     url = f"{scheme}://{host}/{'/'.join(steps)}{call.search}"
     if call.is_document:
@@ -81,7 +81,7 @@ def _look_up(dist: Path, steps: tuple[str, ...]) -> tuple[str, tuple[int, int] |
     return path, (status.st_mtime_ns, status.st_size) if stat.S_ISREG(status.st_mode) else None
 
 
-async def _serve(call: Call, path: str, steps: tuple[str, ...], version: object) -> Response:
+async def _serve(call: HubCall, path: str, steps: tuple[str, ...], version: object) -> Response:
     block = call.hub.settings.outside == "block"
     if path.endswith(".html"):
         if (template := call.hub.templates.get((path, version))) is None:
@@ -106,7 +106,7 @@ async def _serve(call: Call, path: str, steps: tuple[str, ...], version: object)
 
 
 async def _cached(
-    call: Call, name: tuple[object, ...], make: Callable[[str], Asset], caching: str
+    call: HubCall, name: tuple[object, ...], make: Callable[[str], Asset], caching: str
 ) -> Response:
     encoding = _encoding(call.header(b"accept-encoding"))
     key = (*name, encoding)
@@ -128,11 +128,11 @@ def _encoding(accepted: str) -> str:
     return next((name for name in ("br", "gzip") if name in names), "")
 
 
-def _runtime_tag(call: Call) -> str:
+def _runtime_tag(call: HubCall) -> str:
     app, settings = call.site.page, call.hub.settings
     config = {
-        "root": call.root,
-        "prefix": call.prefix,
+        "root": call.place.root,
+        "prefix": call.place.prefix,
         "blockOutside": settings.outside == "block",
         "domain": settings.domain,
         "preseedKeys": app.preseed_keys,
@@ -143,7 +143,7 @@ def _runtime_tag(call: Call) -> str:
     return f'<script src="{source}" data-hub="{html.escape(json.dumps(config))}"></script>'
 
 
-def _policy(call: Call) -> str:
+def _policy(call: HubCall) -> str:
     """Other apps of this hub may be on other ports or hosts. A policy cannot name an IPv6 host."""
     hosts = [] if call.host.startswith("[") else [call.host.partition(":")[0]]
     if domain := call.hub.settings.domain:

@@ -11,54 +11,61 @@ from starlette.responses import FileResponse, Response
 
 from hub.bundles.assets import media_type
 from hub.bundles.placeholders import placeholder
+from hub.bundles.sites import Site
 from hub.errors import NotFound
-from hub.server.access import admit, check_private
-from hub.server.call import Call
+from hub.server.call import Call, HubCall
 from hub.server.masks import masked
 from hub.sessions.episodes import EPISODE_KEY
 
 _SHARED = "_default"
+_REVALIDATE = "private, no-cache"
 _RANGE = re.compile(r"bytes=([0-9]{0,18})-([0-9]{0,18})")
 
 
 async def download(call: Call) -> Response:
-    """The sid is in the path here, so this route admits its caller itself."""
     sid, name = call.arguments
-    content = await _find_default(call, name) if sid == _SHARED else None
-    if content is None:
-        await admit(call, "session", sid)
-        content = await call.hub.store.get_upload(call.key, name)
+    content = await call.hub.store.get_upload(call.key, name)
     if content is None and sid == _SHARED:
-        call.key = call.key._replace(sid="")
-        check_private(call, await call.session())
-        content = await call.hub.store.get_upload(call.key, name)
+        content = await call.hub.store.get_upload((await call.to_shared_session()).key, name)
     if content is None:
         raise NotFound(f"there is no file {name[:200]!r} in this session: upload it first")
-
-    if call.guarded and call.episode:
+    if call.place.is_page_url:
         content = await asyncio.to_thread(_without_secrets, call, content)
+    return _attachment(call, name, content, "no-store" if call.by_cookie else _REVALIDATE)
+
+
+def is_demo_file(site: Site, sid: str, name: str) -> bool:
+    """Whether this is a file that the app's demo data links, which is in no session."""
+    is_listed = name in site.page.default_files or name in site.app.default_files
+    return sid == _SHARED and (is_listed or _shipped(site, name) is not None)
+
+
+async def demo_file(call: HubCall) -> Response:
+    name = call.arguments[1]
+    if path := _shipped(call.site, name):
+        return _attachment(call, name, path, _REVALIDATE)
+    return _attachment(call, name, await asyncio.to_thread(placeholder, name), _REVALIDATE)
+
+
+def _shipped(site: Site, name: str) -> Path | None:
+    if site.bundle is None or "/" in name:
+        return None
+    path = site.bundle.folder / ".mock-files" / _SHARED / name
+    return path if os.path.isfile(path) else None
+
+
+def _attachment(call: HubCall, name: str, content: Path | bytes, caching: str) -> Response:
     headers = {
         # An upload is never run as a page: a link downloads it, and a frame gets no scripts.
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",
         "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'",
         "X-Content-Type-Options": "nosniff",
-        "Cache-Control": "no-store" if call.by_cookie else "private, no-cache",
+        "Cache-Control": caching,
     }
     content_type = media_type(name) or "application/octet-stream"
     if isinstance(content, Path):
         return FileResponse(content, headers=headers, media_type=content_type)
     return _ranged(call, content, headers | {"Accept-Ranges": "bytes"}, content_type)
-
-
-async def _find_default(call: Call, name: str) -> Path | bytes | None:
-    site = call.site
-    if site.bundle and "/" not in name:
-        path = site.bundle.folder / ".mock-files" / _SHARED / name
-        if os.path.isfile(path):
-            return path
-    if name in site.page.default_files or name in site.app.default_files:
-        return await asyncio.to_thread(placeholder, name)
-    return None
 
 
 def _without_secrets(call: Call, content: Path | bytes) -> Path | bytes:
@@ -71,7 +78,7 @@ def _without_secrets(call: Call, content: Path | bytes) -> Path | bytes:
     return content if is_clean else masked(call, content.read_bytes())
 
 
-def _ranged(call: Call, content: bytes, headers: dict[str, str], content_type: str) -> Response:
+def _ranged(call: HubCall, content: bytes, headers: dict[str, str], content_type: str) -> Response:
     """Starlette serves ranges only of files. A request for several gets the whole."""
     wanted, size = _RANGE.fullmatch(call.header(b"range")), len(content)
     if wanted is None or wanted[0] == "bytes=-" or b"if-range" in call.headers:

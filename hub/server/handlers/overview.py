@@ -11,7 +11,7 @@ from hub.bundles.assets import media_type
 from hub.bundles.sites import Site
 from hub.catalog import RESOURCES
 from hub.errors import NotFound
-from hub.server.call import Call
+from hub.server.call import HubCall
 from hub.server.replies import json_reply, plain_page, redirect
 
 _DASHBOARD = RESOURCES / "static" / "dashboard"
@@ -23,16 +23,16 @@ _DASHBOARD_HEADERS = {
 }
 
 
-async def index(call: Call) -> Response:
+async def index(call: HubCall) -> Response:
     sites = sorted(call.hub.sites.all(), key=lambda s: (s.kind != "built_in", s.app.category))
-    markup = f'<p><a href="{call.root}/_hub/">Dashboard</a></p>'
+    markup = f'<p><a href="{call.place.root}/_hub/">Dashboard</a></p>'
     for heading, group in groupby(sites, _heading):
         entries = "".join(_entry(call, site) for site in group)
         markup += f"<h2>{html.escape(heading)}</h2><ul>{entries}</ul>"
     return plain_page("cua-hub", markup)
 
 
-async def apps(call: Call) -> Response:
+async def apps(call: HubCall) -> Response:
     listed = [
         {
             "name": site.name,
@@ -51,27 +51,27 @@ async def apps(call: Call) -> Response:
     return json_reply({"apps": listed})
 
 
-async def health(call: Call) -> Response:
+async def health(call: HubCall) -> Response:
     await call.hub.store.check()
     return json_reply({"status": "ok", "version": _version()})
 
 
-async def metrics(call: Call) -> Response:
+async def metrics(call: HubCall) -> Response:
     content, content_type = call.hub.metrics.render()
     return Response(content, headers={"Content-Type": content_type})
 
 
-async def dashboard(call: Call) -> Response:
+async def dashboard(call: HubCall) -> Response:
     if not call.scope["path"].endswith("/"):
-        return redirect(f"{call.root}/_hub/{call.search}")
+        return redirect(f"{call.place.root}/_hub/{call.search}")
     return _dashboard_file("index.html")
 
 
-async def dashboard_file(call: Call) -> Response:
+async def dashboard_file(call: HubCall) -> Response:
     return _dashboard_file(call.arguments[0])
 
 
-async def icon(call: Call) -> Response:
+async def icon(call: HubCall) -> Response:
     return Response(status_code=204)
 
 
@@ -85,12 +85,12 @@ def _heading(site: Site) -> str:
     return "Built in" if site.kind == "built_in" else site.app.category
 
 
-def _entry(call: Call, site: Site) -> str:
+def _entry(call: HubCall, site: Site) -> str:
     name = html.escape(site.name)
     if site.bundle is None:
         return f"<li>{name} <small>API only</small>"
     note = " <small>stand-in</small>" if site.kind == "stand_in" else ""
-    return f'<li><a href="{call.root}/{quote(site.name)}/">{name}</a>{note}'
+    return f'<li><a href="{call.place.root}/{quote(site.name)}/">{name}</a>{note}'
 
 
 def _version() -> str:

@@ -1,16 +1,12 @@
 """The state API as a harness sees it: /post, /go, /state and /history."""
 
-import asyncio
-from contextlib import suppress
-
-from msgspec.structs import replace
 from starlette.responses import Response
 
-from hub.errors import BadInput, Damaged, NotFound
-from hub.server.access import PUBLIC_SID, check_private
+from hub.errors import NotFound
+from hub.server.access import PUBLIC_SID
 from hub.server.bodies import read_body
 from hub.server.call import Call
-from hub.server.handlers import page_api
+from hub.server.diffs import cached_diff
 from hub.server.handlers.shapes import go_parts, state_reply
 from hub.server.replies import JsonReply, json_reply
 from hub.server.validation import validate_seed
@@ -35,8 +31,6 @@ _MESSAGES = {
 
 
 async def post(call: Call) -> Response:
-    if call.from_page:
-        return await page_api.save(call)
     hub = call.hub
     body = await read_body(call)
     command = await sized_call(len(body), lambda: read_command(body, hub.settings.max_depth))
@@ -47,16 +41,9 @@ async def post(call: Call) -> Response:
             error = f"the state has likely mistakes, such as {warnings[0]['path']}: "
             return json_reply({"error": error + warnings[0]["message"], "warnings": warnings}, 422)
         extra = b',"warnings":' + codec.dumps(warnings)
-    if command.action == "delete":
-        # Deleting is the way out of a damaged session.
-        with suppress(Damaged):
-            check_private(call, await call.session())
-
     private = hub.settings.hardened and call.is_admin and not call.episode
     private = private and command.action == "set"
-    session = await hub.sessions.write(
-        call.target, command, admit=lambda stored: check_private(call, stored), private=private
-    )
+    session = await call.write(command, private=private)
     if call.is_admin and hub.settings.hardened:
         extra += b',"status":"ok"'
     if private:
@@ -72,8 +59,6 @@ async def post(call: Call) -> Response:
 
 
 async def go(call: Call) -> Response:
-    if call.from_page:
-        return await page_api.go(call)
     kind = call.diff_kind
     session, headers = await _read(call)
     if session is None or session.baseline is None:
@@ -87,8 +72,6 @@ async def go(call: Call) -> Response:
 
 
 async def state(call: Call) -> Response:
-    if call.from_page:
-        return await page_api.state(call)
     shape = call.site.app.state_reply if call.legacy else "envelope"
     if shape == "same_as_go":
         return await go(call)
@@ -104,30 +87,7 @@ async def revisions(call: Call) -> Response:
 
 
 async def session_diff(call: Call, session: Session, kind: str) -> bytes:
-    """The diff of the session that `call` names. Only diffs are cached: states are at hand."""
-    hub, app = call.hub, call.site.app
-    cached = hub.diffs.get((call.key, kind))
-    if cached and cached[0] == session.stamp:
-        return cached[1]
-    if kind == "legacy" and session.source == "harness":
-        # An app's own server reports a volatile path, and a harness changes one on purpose.
-        app = replace(app, volatile=())
-    baseline = session.baseline or codec.EMPTY
-    current = session.current or baseline
-    try:
-        if kind == "deep":
-            # Each thread that runs Python takes a share of the interpreter from the event loop.
-            async with hub.turns("deep"):
-                diff = await asyncio.to_thread(diff_text, kind, baseline, current, app)
-        else:
-            size = len(baseline) + len(current)
-            diff = await sized_call(size // 2, lambda: diff_text(kind, baseline, current, app))
-    except (RecursionError, ValueError) as error:
-        raise BadInput(
-            f"cannot make a {kind} diff of this state ({error}): use diff=none"
-        ) from None
-    hub.diffs.put((call.key, kind), (session.stamp, diff), len(diff))
-    return diff
+    return await cached_diff(call.hub, call.key, session, kind)
 
 
 async def _read(call: Call) -> tuple[Session | None, dict[str, str]]:

@@ -18,7 +18,6 @@ from starlette.responses import Response
 
 from hub.bundles.assets import media_type
 from hub.errors import NO_SPACE, BadInput, DiskFull, Forbidden, Unavailable
-from hub.server.access import check_private
 from hub.server.bodies import chunks, read_body
 from hub.server.call import Call
 from hub.server.masks import files_path, shown_sid
@@ -30,7 +29,6 @@ _END_BYTES = 4096
 
 
 async def upload(call: Call) -> Response:
-    await _check(call)
     content_type = call.header(b"content-type")
     if content_type.lower().startswith("multipart/form-data"):
         return json_reply({"success": True, "files": await _store_form(call)})
@@ -40,6 +38,13 @@ async def upload(call: Call) -> Response:
     # One reply that has the fields of every raw shape.
     named = {"filename": file["stored_name"], "url": file["url"]}
     return json_reply({"success": True, "sid": shown_sid(call) or None, **named, "files": [file]})
+
+
+async def upload_from_page(call: Call) -> Response:
+    if call.episode and call.episode.sealed:
+        await call.hub.pages.refuse(call.key, "sealed_write")
+        raise Forbidden(f"the hub {REASONS['sealed_write']}")
+    return await upload(call)
 
 
 async def listing(call: Call) -> Response:
@@ -53,13 +58,6 @@ async def listing(call: Call) -> Response:
         for file in await call.hub.store.uploads(call.key)
     ]
     return json_reply({"sid": shown_sid(call) or None, "files": files})
-
-
-async def _check(call: Call) -> None:
-    check_private(call, await call.session())
-    if call.from_page and call.episode and call.episode.sealed:
-        await call.hub.pages.refuse(call.key, "sealed_write")
-        raise Forbidden(f"the hub {REASONS['sealed_write']}")
 
 
 async def _store_form(call: Call) -> list[dict[str, Any]]:
