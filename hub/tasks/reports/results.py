@@ -20,15 +20,19 @@ RESULTS_VERSION = 1
 WriteMode = Literal["new", "resume", "overwrite"]
 
 
-class Row(msgspec.Struct, frozen=True):
+class Row(msgspec.Struct, frozen=True, omit_defaults=True):
     task: str
     rollout: int
     status: Status
     reward: float | None
     reason: str | None
+    #: The named parts of the score, if the reward gave any.
+    checks: dict[str, float] = {}
+    #: The seeded records that the rollout removed or edited, and no known solution does.
+    side_effects: list[Any] = []
 
     def line(self) -> str:
-        return json.dumps(msgspec.structs.asdict(self)) + "\n"
+        return json.dumps(msgspec.to_builtins(self)) + "\n"
 
 
 class ResultsFile:
