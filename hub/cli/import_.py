@@ -1,7 +1,6 @@
 """`cua-hub import`: sessions from plain JSON files."""
 
 import asyncio
-import secrets
 import time
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from hub.cli.plain_files import PlainSession, find_sessions
 from hub.errors import BadInput, Conflict, NotFound
 from hub.settings import Settings
 from hub.state.report import same_state
-from hub.state.session import Session
+from hub.state.session import Session, new_id
 from hub.store.base import Key, Outdated, Store
 from hub.store.opening import open_store
 
@@ -74,11 +73,11 @@ async def _write(store: Store, key: Key, files: PlainSession) -> None:
         session = Session(
             baseline=baseline,
             current=current,
-            stamp=secrets.token_hex(8),
+            stamp=new_id(),
             rev=(stored.rev if stored else 0) + (current is not None),
             time=time.time(),
             action="import",
-            epoch=secrets.token_hex(8),
+            epoch=new_id(),
             injected=baseline is not None,
             seeded=baseline is not None,
             # Otherwise the next page load would move the baseline over the recorded work.

@@ -8,7 +8,7 @@ from typing import Any
 from hub.errors import Damaged, HubError
 from hub.state import codec
 from hub.store.base import Key, Store
-from hub.store.memory import Cache
+from hub.store.cache import Cache
 
 logger = logging.getLogger("hub")
 

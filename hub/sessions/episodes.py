@@ -24,7 +24,7 @@ _KIND = "episode"
 _KEY = re.compile(r"([hp])-([0-9a-f]{16})-[0-9a-f]{32}")
 
 
-class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class EpisodeOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What is left out is the hub's own setting."""
 
     compat: Compat | None = None
@@ -40,7 +40,7 @@ class Episode(Note, frozen=True, kw_only=True):
     harness_key: str
     page_key: str
     created: float
-    options: Options
+    options: EpisodeOptions
     parent: str | None = None
     sealed: bool = False
     #: Being filled or emptied: nobody sees it, and expiry clears up if a crash leaves it so.
@@ -51,7 +51,7 @@ class Episode(Note, frozen=True, kw_only=True):
         return {**facts, "sealed": self.sealed, **asdict(self.options)}
 
 
-def new_episode(options: Options, parent: str | None = None) -> Episode:
+def new_episode(options: EpisodeOptions, parent: str | None = None) -> Episode:
     clock_start(options.clock, options.timezone)
     name = secrets.token_hex(8)
     return Episode(
@@ -110,3 +110,7 @@ class Episodes:
         """Needs no readable record."""
         await self._store.delete_episode(name)
         await self._store.take_note(_KIND, name)
+
+
+#: The name that `EpisodeOptions` was released under.
+Options = EpisodeOptions

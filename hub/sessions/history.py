@@ -27,7 +27,7 @@ async def revisions(store: Store, key: Key, after: int) -> list[dict[str, Any]]:
     def describe() -> Iterator[dict[str, Any]]:
         before = EMPTY
         for version in _revisions(versions):
-            state = version.current or version.baseline or EMPTY
+            state = version.state or EMPTY
             if version.rev > after:
                 yield {
                     "rev": version.rev,

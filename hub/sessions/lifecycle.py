@@ -1,7 +1,6 @@
 """What is done to all the sessions of an episode at once: forking and sealing."""
 
 import asyncio
-import secrets
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
@@ -11,8 +10,9 @@ from hub.errors import Conflict, HubError
 from hub.sessions.audit import Audit
 from hub.sessions.episodes import Episode, Episodes, new_episode
 from hub.sessions.service import QUIET_SECONDS, Sessions
+from hub.state.flags import Flag
 from hub.state.saves import flagged
-from hub.state.session import Session
+from hub.state.session import Session, new_id
 from hub.store.base import Key
 
 _SNAPSHOT_TRIES = 50
@@ -32,9 +32,9 @@ class Lifecycle:
         for key in await self._keys(episode):
             # A new stamp makes a save that is under way look again, and find the seal.
             async def change(session: Session, late: bool = key in restless) -> Session:
-                if not session.stamp:
+                if not session.is_stored:
                     return session
-                return replace(flagged(session, "not_quiet") if late else session)
+                return replace(flagged(session, Flag.NOT_QUIET) if late else session)
 
             await self._sessions.update(key, change)
         return not restless
@@ -67,7 +67,7 @@ class Lifecycle:
         late = [key for key, is_quiet in zip(keys, quiet, strict=True) if not is_quiet]
         for key in late:
             detail = f"a page was still busy {QUIET_SECONDS} s after {request} was asked for"
-            await self._audit.record(key, "not_quiet", detail)
+            await self._audit.record(key, Flag.NOT_QUIET, detail)
         return late
 
     async def _keys(self, episode: Episode) -> list[Key]:
@@ -111,11 +111,11 @@ def _inherited(session: Session, parent: Episode, fork: Episode) -> Session:
         session,
         baseline=moved(session.baseline),
         current=moved(session.current),
-        stamp=secrets.token_hex(8),
-        epoch=secrets.token_hex(8),
+        stamp=new_id(),
+        epoch=new_id(),
         writer="",
         saves=(),
         # Before any work, a fixed clock starts afresh: a late rollout sees what an early one did.
         opened=None if session.settling else session.opened,
-        flags=tuple(flag for flag in session.flags if flag != "sealed_write"),
+        flags=session.without(Flag.SEALED_WRITE),
     )

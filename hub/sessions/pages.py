@@ -7,30 +7,31 @@ from msgspec.structs import replace
 
 from hub.sessions.audit import Audit
 from hub.sessions.episodes import Episodes
-from hub.sessions.service import Sessions, Target
+from hub.sessions.service import SessionRef, Sessions
 from hub.settings import Settings
 from hub.state import saves
+from hub.state.flags import Flag
 from hub.state.saves import Page, Save
 from hub.state.session import Session
 from hub.store.base import Key
-from hub.store.memory import sized_call
+from hub.store.offload import sized_call
 
 #: A busy page renews its signal, so only a page that has died lets it lapse.
 LEASE_SECONDS = 5
 _NEXT_PAGE = "(next)"
 
 REASONS = {
-    "stale_write": "refused a page that was opened before the harness last wrote",
-    "sealed_write": "refused a page's write, because the episode is sealed",
-    "seed_destroyed": "refused a save that would have replaced the seed as the page loaded",
-    "lost_write": "a page could not deliver a save",
+    Flag.STALE_WRITE: "refused a page that was opened before the harness last wrote",
+    Flag.SEALED_WRITE: "refused a page's write, because the episode is sealed",
+    Flag.SEED_DESTROYED: "refused a save that would have replaced the seed as the page loaded",
+    Flag.LOST_WRITE: "a page could not deliver a save",
 }
 
 
-class Outcome(NamedTuple):
+class PageAnswer(NamedTuple):
     session: Session
     #: The flag that says why the request was refused.
-    refusal: str | None = None
+    refusal: Flag | None = None
 
 
 class Pages:
@@ -69,7 +70,7 @@ class Pages:
     async def mark(self, key: Key, page: Page, turn: int, *, busy: bool) -> None:
         await self._sessions.store.mark_page(key, page.id, turn, busy=busy, lease=LEASE_SECONDS)
 
-    async def touch(self, key: Key, page: Page) -> Outcome:
+    async def touch(self, key: Key, page: Page) -> PageAnswer:
         """The page has input, which ends settling."""
 
         async def change(session: Session) -> Session:
@@ -78,20 +79,20 @@ class Pages:
 
         session = await self._sessions.update(key, change)
         if session.epoch != page.epoch:
-            return await self.refuse(key, "stale_write")
-        return Outcome(session)
+            return await self.refuse(key, Flag.STALE_WRITE)
+        return PageAnswer(session)
 
-    async def save(self, target: Target, page: Page, save: Save, size: int) -> Outcome:
-        refusal = None
+    async def save(self, target: SessionRef, page: Page, save: Save, size: int) -> PageAnswer:
+        refusal: Flag | None = None
 
         async def change(session: Session) -> Session:
             nonlocal refusal
             # Asked after the session is loaded: sealing then changes each session's stamp.
             if await self._episodes.is_sealed(target.key.episode):
-                refusal = "sealed_write"
+                refusal = Flag.SEALED_WRITE
                 return session
             if session.epoch != page.epoch:
-                refusal = "stale_write"
+                refusal = Flag.STALE_WRITE
                 return session
             compares = session.settling or session.baseline is None
             default = await target.default() if compares else None
@@ -99,8 +100,8 @@ class Pages:
                 size + len(session.current or b""),
                 lambda: saves.saved(session, page, save, default=default, settle=self._settle),
             )
-            refusal = None if taken else "seed_destroyed"
-            if not taken or after.current == (session.current or session.baseline):
+            refusal = None if taken else Flag.SEED_DESTROYED
+            if not taken or after.current == session.state:
                 return after
             action = "settle" if after.settling else "set_current"
             return replace(
@@ -108,7 +109,7 @@ class Pages:
             )
 
         session = await self._sessions.update(target.key, change)
-        return await self.refuse(target.key, refusal) if refusal else Outcome(session)
+        return await self.refuse(target.key, refusal) if refusal else PageAnswer(session)
 
     async def lost(self, key: Key, page: Page, number: int) -> None:
         """The page has given up on its save of that number, which may have arrived after all."""
@@ -117,12 +118,16 @@ class Pages:
             session and session.epoch == page.epoch and saves.last_save(session, page) < number
         )
         if missing and not await self._episodes.is_sealed(key.episode):
-            await self.refuse(key, "lost_write")
+            await self.refuse(key, Flag.LOST_WRITE)
 
-    async def refuse(self, key: Key, flag: str) -> Outcome:
+    async def refuse(self, key: Key, flag: Flag) -> PageAnswer:
         async def change(session: Session) -> Session:
-            return saves.flagged(session, flag) if session.stamp else session
+            return saves.flagged(session, flag) if session.is_stored else session
 
         session = await self._sessions.update(key, change)
         await self._audit.record(key, flag, REASONS[flag], cause=session.epoch)
-        return Outcome(session, flag)
+        return PageAnswer(session, flag)
+
+
+#: The name that `PageAnswer` was released under.
+Outcome = PageAnswer

@@ -1,7 +1,6 @@
 """Reading and writing sessions: one change at a time, each a revision."""
 
 import asyncio
-import secrets
 import time
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
@@ -12,10 +11,11 @@ from hub.catalog import App
 from hub.errors import NotFound
 from hub.sessions.history import revision
 from hub.settings import Settings
-from hub.state.actions import Command, apply_command, needs_default, new_epoch
-from hub.state.session import Session
+from hub.state.actions import HarnessWrite, apply_command, needs_default, new_epoch
+from hub.state.session import Session, new_id
 from hub.store.base import Key, Outdated, Store
-from hub.store.memory import Locks, sized_call
+from hub.store.locks import Locks
+from hub.store.offload import sized_call
 
 #: How long a read waits for a page that has had input to finish saving.
 QUIET_SECONDS = 2
@@ -24,7 +24,7 @@ _POLL_SECONDS = 0.01
 _NEW = Session()
 
 
-class Target(NamedTuple):
+class SessionRef(NamedTuple):
     """A session, and the rules that hold for it."""
 
     key: Key
@@ -42,7 +42,7 @@ class Sessions:
     async def update(self, key: Key, change: Callable[[Session], Awaitable[Session]]) -> Session:
         """Store what `change` makes of the session, or nothing if it returns its argument.
 
-        It is called again if another hub wrote meanwhile. A new session has an empty `stamp`.
+        It is called again if another hub wrote meanwhile. An unknown sid is given as `Session()`.
         """
         async with self.locks(key):
             while True:
@@ -51,8 +51,7 @@ class Sessions:
                 after = await change(before)
                 if after is before:
                     return before
-                stamp = secrets.token_hex(8)
-                after = replace(after, stamp=stamp, epoch=after.epoch or stamp)
+                after = replace(after, stamp=new_id(), epoch=after.epoch or new_id())
                 try:
                     await self.store.commit(key, stored, after)
                 except Outdated:
@@ -61,8 +60,8 @@ class Sessions:
 
     async def write(
         self,
-        target: Target,
-        command: Command,
+        target: SessionRef,
+        command: HarnessWrite,
         *,
         admit: Callable[[Session], object] | None = None,
         private: bool = False,
@@ -86,15 +85,15 @@ class Sessions:
                 rev=session.rev + 1,
                 time=time.time(),
                 action=command.action,
-                epoch="",
+                epoch=new_id(),
                 private=session.private or private,
             )
 
         return await self.update(target.key, change)
 
-    async def _apply(self, target: Target, session: Session, command: Command) -> Session:
+    async def _apply(self, target: SessionRef, session: Session, command: HarnessWrite) -> Session:
         if command.action == "restore":
-            if not session.stamp:
+            if not session.is_stored:
                 raise NotFound(f"there is no {target.key}, so it has no revisions")
             past = await revision(self.store, target.key, command.rev)
             return new_epoch(session, past.baseline, past.current)
@@ -115,7 +114,7 @@ class Sessions:
         """Uploads need a session, so that they are listed, forked and expired with it."""
 
         async def change(session: Session) -> Session:
-            return session if session.stamp else Session(time=time.time())
+            return session if session.is_stored else Session(time=time.time())
 
         await self.update(key, change)
 
@@ -131,3 +130,7 @@ class Sessions:
                 return False
             await asyncio.sleep(_POLL_SECONDS)
         return True
+
+
+#: The name that `SessionRef` was released under.
+Target = SessionRef

@@ -17,7 +17,7 @@ ACTIONS = ("set", "set_current", "set_initial", "reset", "delete", "patch", "res
 _LOADS_AT_RESET = 1_000_000
 
 
-class Command(msgspec.Struct, frozen=True, gc=False):
+class HarnessWrite(msgspec.Struct, frozen=True, gc=False):
     action: str
     state: bytes = codec.EMPTY
     merge: bool = False
@@ -26,7 +26,7 @@ class Command(msgspec.Struct, frozen=True, gc=False):
     rev: int = 0
 
 
-def read_command(body: bytes, max_depth: int) -> Command:
+def read_command(body: bytes, max_depth: int) -> HarnessWrite:
     fields = codec.read_members(body, "the body", max_depth=max_depth + 1)
     action = _value(fields, "action")
     action = "set" if action is None else action
@@ -40,27 +40,27 @@ def read_command(body: bytes, max_depth: int) -> Command:
             for name in ("initialState", "initial_state"):
                 if fields.get(name, b"null") != b"null":
                     initial = codec.require_object(fields[name], f'"{name}"')
-            return Command(action, state, bool(merge), initial)
+            return HarnessWrite(action, state, bool(merge), initial)
         case "reset" | "delete":
-            return Command(action)
+            return HarnessWrite(action)
         case "patch":
             if fields.get("patch", b"")[:1] != b"[":
                 raise BadInput('"patch" must be an array of RFC 6902 operations')
-            return Command(action, patch=fields["patch"])
+            return HarnessWrite(action, patch=fields["patch"])
         case "restore":
             if type(rev := _value(fields, "rev")) is not int:
                 raise BadInput('"rev" must be the number of a revision: /history lists them')
-            return Command(action, rev=rev)
+            return HarnessWrite(action, rev=rev)
     raise BadInput(f"unknown action {_shown(action)}: use one of {', '.join(ACTIONS)}")
 
 
-def needs_default(session: Session, command: Command) -> bool:
+def needs_default(session: Session, command: HarnessWrite) -> bool:
     return session.baseline is None and (command.action != "set" or command.merge)
 
 
 def apply_command(
     session: Session,
-    command: Command,
+    command: HarnessWrite,
     *,
     default: bytes | None,
     legacy: Legacy | None,
@@ -68,7 +68,7 @@ def apply_command(
 ) -> Session:
     """The session after any action but `delete` and `restore`, which need the store."""
     baseline, state = session.baseline, command.state
-    shown = session.current or baseline or default or codec.EMPTY
+    shown = session.state or default or codec.EMPTY
     if command.merge and command.action != "set_initial":
         state = merged(shown, state)
     match command.action:
@@ -120,3 +120,7 @@ def _value(fields: dict[str, bytes], name: str) -> Any:
 
 def _shown(value: Any) -> str:
     return codec.dumps(value)[:80].decode(errors="replace")
+
+
+#: The name that `HarnessWrite` was released under.
+Command = HarnessWrite

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from hub.state import codec
 from hub.state.changes import Change, apply_change
+from hub.state.flags import Flag
 from hub.state.report import same_state
 from hub.state.session import Session
 
@@ -59,7 +60,7 @@ def loaded(session: Session, url: str, *, visit: bool, now: float) -> Session:
     )
 
 
-def flagged(session: Session, flag: str) -> Session:
+def flagged(session: Session, flag: Flag) -> Session:
     return session if flag in session.flags else replace(session, flags=(*session.flags, flag))
 
 
@@ -69,7 +70,7 @@ def saved(
     """The session after a save, and whether the save was taken. The revision is not counted."""
     if save.number <= last_save(session, page):
         return session, True
-    before = session.current or session.baseline
+    before = session.state
     behind = is_behind(session, page)
     untouched = session.settling and not save.touched
     settles = untouched and (settle or not session.seeded) and same_state(session.baseline, before)
@@ -80,8 +81,8 @@ def saved(
     baseline, flags = session.baseline, session.flags
     if settles:
         if session.seeded and before and destroys(before, after, default):
-            return flagged(session, "seed_destroyed"), False
-        baseline, flags = after, tuple(flag for flag in flags if flag != "seed_destroyed")
+            return flagged(session, Flag.SEED_DESTROYED), False
+        baseline, flags = after, session.without(Flag.SEED_DESTROYED)
     others = [entry for entry in session.saves if entry[0] != page.id]
     changed = after != before
     return replace(

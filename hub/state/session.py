@@ -1,8 +1,11 @@
 """One version of a session."""
 
+import secrets
 from typing import Literal
 
 import msgspec
+
+from hub.state.flags import Flag
 
 Source = Literal["harness", "page"]
 
@@ -23,6 +26,7 @@ class Session(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=
     source: Source = "harness"
     action: str = ""
 
+    #: Each harness write starts a new one, and pages that were opened before it are refused.
     epoch: str = ""
     #: A harness `set` began the baseline, so some legacy servers keep it at the next one.
     injected: bool = False
@@ -43,4 +47,29 @@ class Session(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=
 
     #: Made by the hardened protocol: only the admin token and its cookie reach it.
     private: bool = False
-    flags: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
+
+    @property
+    def is_stored(self) -> bool:
+        """False for `Session()`, which stands for a sid that nothing has been written to."""
+        return bool(self.stamp)
+
+    @property
+    def state(self) -> bytes | None:
+        """What a page loads: the current state, or the baseline if a legacy reset removed that."""
+        return self.current or self.baseline
+
+    @property
+    def size(self) -> int:
+        """The bytes that its states take in memory."""
+        baseline = 0 if self.baseline is self.current else len(self.baseline or b"")
+        return baseline + len(self.current or b"")
+
+    def without(self, flag: Flag) -> tuple[Flag, ...]:
+        """Its other flags."""
+        return tuple(other for other in self.flags if other != flag)
+
+
+def new_id() -> str:
+    """A stamp, or the name of an epoch."""
+    return secrets.token_hex(8)

@@ -13,9 +13,12 @@ from hub.settings import Settings
 from hub.state.session import Session
 from hub.store import log, logfile
 from hub.store.base import MAX_EVENTS, Key, Listing, Outdated, Upload
+from hub.store.cache import Cache
 from hub.store.folder import StateFolder, entries
-from hub.store.memory import LARGE, Cache, Locks, PageMarks, sized_call
+from hub.store.locks import Locks
 from hub.store.names import drop_text, file_name, keep_text, text_of
+from hub.store.offload import LARGE, sized_call
+from hub.store.page_marks import PageMarks
 
 _NOTE_CACHE_BYTES = 16 * 1024 * 1024
 _EVENT_FILE_BYTES = 2 * 1024 * 1024
@@ -68,14 +71,14 @@ class FileStore:
             arguments = (self._folder, key, tail, session, self._history_bytes)
             try:
                 with self._folder:
-                    if self._folder.fsync or _size(session) > 2 * LARGE:
+                    if self._folder.fsync or session.size > 2 * LARGE:
                         tail = await asyncio.to_thread(logfile.append, *arguments)
                     else:
                         tail = logfile.append(*arguments)
             except BaseException:
                 self._tails.drop(key)
                 raise
-            self._tails.put(key, tail, _size(session))
+            self._tails.put(key, tail, session.size)
 
     async def _tail(self, key: Key) -> logfile.Tail | None:
         if tail := self._tails.get(key):
@@ -89,7 +92,7 @@ class FileStore:
             # A state can be many times the size of its log.
             tail = await sized_call(size * 8, lambda: logfile.read_tail(self._folder, key))
         if tail:
-            self._tails.put(key, tail, _size(tail.session))
+            self._tails.put(key, tail, tail.session.size)
         return tail
 
     async def history(self, key: Key) -> Iterator[Session]:
@@ -245,8 +248,3 @@ class FileStore:
 
     async def is_busy(self, key: Key, ignoring: str = "") -> bool:
         return self._marks.is_busy(key, ignoring)
-
-
-def _size(session: Session) -> int:
-    baseline = 0 if session.baseline is session.current else len(session.baseline or b"")
-    return baseline + len(session.current or b"")

@@ -1,10 +1,10 @@
 """The store that any number of hubs share: Redis or Valkey, one server or a cluster."""
 
 import math
-import time
-from collections import OrderedDict
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
+
+from cachetools import TTLCache
 
 from hub.errors import Damaged
 from hub.settings import Settings
@@ -13,7 +13,8 @@ from hub.store import log
 from hub.store import redis_keys as keys
 from hub.store import redis_scripts as scripts
 from hub.store.base import MAX_EVENTS, Key, Listing, Outdated, Upload
-from hub.store.memory import Cache, sized_call
+from hub.store.cache import Cache
+from hub.store.offload import sized_call
 from hub.store.redis_link import Argument, Link
 from hub.store.redis_uploads import RedisUploads
 
@@ -28,23 +29,6 @@ class _Tail(NamedTuple):
     chain_bytes: int
 
 
-class _Witness:
-    """The versions that this hub has seen. Redis answering with an older one has lost data."""
-
-    def __init__(self) -> None:
-        self._seen: OrderedDict[Key, tuple[int, float]] = OrderedDict()
-
-    def version(self, key: Key) -> int:
-        version, when = self._seen.get(key, (0, 0))
-        return version if time.time() - when < _WITNESS_SECONDS else 0
-
-    def saw(self, key: Key, version: int) -> None:
-        self._seen[key] = (max(version, self.version(key)), time.time())
-        self._seen.move_to_end(key)
-        if len(self._seen) > _WITNESSED_SESSIONS:
-            self._seen.popitem(last=False)
-
-
 class RedisStore:
     """Every load asks Redis. The cache only spares sending and decoding what has not changed."""
 
@@ -54,7 +38,8 @@ class RedisStore:
         self._uploads = RedisUploads(self._link)
         # The other quarter of the cache holds /go replies.
         self._tails = Cache[Key, _Tail](settings.cache_bytes * 3 // 4)
-        self._witness = _Witness()
+        # The versions that this hub has seen. A Redis that has an older one has lost data.
+        self._seen = TTLCache[Key, int](_WITNESSED_SESSIONS, _WITNESS_SECONDS)
 
     async def open(self) -> None:
         await self._link.open(fsync=self._settings.fsync)
@@ -80,7 +65,7 @@ class RedisStore:
                 raise Outdated
             if tail.chain < log.FULL_EVERY and tail.chain_bytes <= cap // 4:
                 base = tail.session
-        record = await sized_call(_size(session) // 2, lambda: log.encode_record(base, session))
+        record = await sized_call(session.size // 2, lambda: log.encode_record(base, session))
         expected = "" if previous is None else _stamp(previous)
         reply = await self._on_log(scripts.COMMIT, key, expected, _stamp(session), record, cap)
         if reply[0] == b"outdated":
@@ -179,18 +164,18 @@ class RedisStore:
             return session
 
         # A state can be many times the size of its records.
-        work = 8 * sum(map(len, records)) + (_size(known) * len(records) // 8 if known else 0)
+        work = 8 * sum(map(len, records)) + (known.size * len(records) // 8 if known else 0)
         return self._keep(key, await sized_call(work, catch_up), version, chain, chain_bytes)
 
     def _keep(self, key: Key, session: Session, version: int, chain: int, size: int) -> _Tail:
-        self._witness.saw(key, version)
-        self._tails.put(key, tail := _Tail(session, chain, size), _size(session))
+        self._seen[key] = max(version, self._seen.get(key, 0))
+        self._tails.put(key, tail := _Tail(session, chain, size), session.size)
         return tail
 
     async def _on_log(self, script: str, key: Key, *arguments: Argument) -> list[Any]:
         at = keys.session_keys(key)
         reply: list[Any] = await self._link.run(
-            script, [at.head, at.log, at.used], at.member, self._witness.version(key), *arguments
+            script, [at.head, at.log, at.used], at.member, self._seen.get(key, 0), *arguments
         )
         if reply[0] == b"lost":
             raise Damaged(
@@ -207,8 +192,3 @@ def _note(kind: str, name: str) -> tuple[str, str]:
 def _stamp(session: Session) -> str:
     """Never empty: the scripts take that for no session."""
     return f"#{session.stamp}"
-
-
-def _size(session: Session) -> int:
-    baseline = 0 if session.baseline is session.current else len(session.baseline or b"")
-    return baseline + len(session.current or b"")

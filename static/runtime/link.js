@@ -12,6 +12,10 @@ export const standing = {
   rev: 0,
   /** The page has had input, so what it saves is the agent's work. */
   touched: false,
+  /** How many inputs it has had. */
+  inputs: 0,
+  /** The session is hardened, so none of its state may be left in the browser's profile. */
+  private: false,
   /** The page is about to be replaced, and nothing more that it does counts. */
   abandoned: false,
 };

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from hub.store.memory import Locks
+from hub.store.locks import Locks
 
 pytestmark = pytest.mark.anyio
 
