@@ -1,34 +1,5 @@
-"""The page runtime: the modules in static/runtime, joined into one classic script.
+"""The released name of `hub.runtime`."""
 
-It has to run before the bundle's own scripts, and a module would be deferred.
-"""
+from hub.runtime import runtime_script, runtime_version
 
-import hashlib
-import re
-from functools import cache
-
-from hub.catalog import RESOURCES
-
-_FOLDER = RESOURCES / "static" / "runtime"
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
-_EXPORT = re.compile(r"^export ", re.MULTILINE)
-
-
-@cache
-def runtime_script() -> bytes:
-    modules: dict[str, str] = {}
-
-    def add(name: str) -> None:
-        source = (_FOLDER / name).read_text(encoding="utf-8")
-        for imported in _IMPORT.findall(source):
-            if imported not in modules:
-                add(imported)
-        modules[name] = _EXPORT.sub("", _IMPORT.sub("", source))
-
-    add("main.js")
-    return ('(() => {\n"use strict";\n' + "\n".join(modules.values()) + "})();\n").encode()
-
-
-@cache
-def runtime_version() -> str:
-    return hashlib.sha256(runtime_script()).hexdigest()[:12]
+__all__ = ["runtime_script", "runtime_version"]

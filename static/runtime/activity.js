@@ -1,6 +1,7 @@
 // Whether the page still has work under way that could end in a save.
 
-import { elapsed, nativeClearTimeout, nativeTimeout, wrapMethod } from "./native.js";
+import { elapsed, nativeTimeout, wrapMethod } from "./native.js";
+import { runNextTimer, stepping } from "./stepped.js";
 
 /** A longer timer is no save's delay. */
 const LONGEST_DELAY = 1000;
@@ -11,11 +12,15 @@ const FRAME = 16;
 const IDLE_TURN = 4;
 const IDLE_TURNS = 4;
 const MOST_TURNS = 60;
+/** In stepped time, an app that is still busy after this many turns is taken to be in a loop. */
+const MOST_STEPPED_TURNS = 200;
 
 /** @type {Map<number, {run: () => void, delay: number, awaited: boolean}>} */
 const shortTimers = new Map();
 /** @type {(() => void)[]} */
 let waiters = [];
+/** The browser's own, or that of stepped time. */
+let cancelTimer = clearTimeout;
 let working = false;
 let pending = 0;
 let chainTime = 0;
@@ -28,7 +33,8 @@ export function startWork() {
   happenings++;
   if (working) return;
   working = true;
-  void watchForQuiet();
+  // In stepped time nothing happens but by an action, and the engine itself waits for the end of it.
+  if (!stepping) void watchForQuiet();
 }
 
 export function isWorking() {
@@ -37,6 +43,7 @@ export function isWorking() {
 
 /** @returns {Promise<void>} */
 export function whenQuiet() {
+  if (stepping) return inTurn(finishWork);
   return new Promise((resolve) => (working ? waiters.push(resolve) : resolve()));
 }
 
@@ -65,12 +72,13 @@ export function awaited(work) {
 }
 
 const turns = new MessageChannel();
+const postTurn = turns.port2.postMessage.bind(turns.port2);
 
 /** One turn of the event loop, in the queue that React schedules its work on. */
 function nextTurn() {
   return new Promise((resolve) => {
     turns.port1.onmessage = resolve;
-    turns.port2.postMessage(null);
+    postTurn(null);
   });
 }
 
@@ -92,12 +100,61 @@ async function watchForQuiet() {
   for (const resolve of resolvers) resolve();
 }
 
+/** Stepped time's quiet: it depends on no real time, so not on how busy the machine is either. */
+async function finishWork() {
+  for (let seen = -1, turn = 0; seen !== happenings && turn < MOST_STEPPED_TURNS; turn++) {
+    if (pending) await new Promise((resolve) => (wake = () => resolve(null)));
+    seen = happenings;
+    await nextTurn();
+  }
+}
+
+/** @type {Promise<unknown>} */
+let lastInTurn = Promise.resolve();
+
+/**
+ * A dialog can hold up one of the engine's calls until after its next.
+ * @template T
+ * @param {() => Promise<T>} work
+ */
+function inTurn(work) {
+  const result = lastInTurn.then(work);
+  lastInTurn = result;
+  return result;
+}
+
+/**
+ * Run the timers that are due by `until`, each once the work of the one before it is done.
+ * @param {number} until
+ * @param {() => boolean} shouldPause Asked after each.
+ * @returns {Promise<boolean>} Whether the clock has got there.
+ */
+function advance(until, shouldPause) {
+  return inTurn(async () => {
+    await finishWork();
+    while (runNextTimer(until)) {
+      await finishWork();
+      if (shouldPause()) return false;
+    }
+    return true;
+  });
+}
+
+/**
+ * What a script that drives the page may call.
+ * @param {object} [more] What the page's own scripts may.
+ */
+export function offerControls(more) {
+  const controls = { quiet: whenQuiet, ...(stepping && { advance }), ...more };
+  Object.defineProperty(globalThis, "cuaHub", { value: Object.freeze(controls) });
+}
+
 /** Run the short timers now, so that a save that one of them would make is made. */
 export function hurryTimers() {
   const due = [...shortTimers].sort(([, one], [, other]) => one.delay - other.delay);
   for (const [id, timer] of due) {
     if (!shortTimers.has(id)) continue;
-    nativeClearTimeout(id);
+    cancelTimer(id);
     try {
       timer.run();
     } catch (error) {
@@ -113,13 +170,23 @@ function forgetTimer(id) {
 }
 
 export function watchActivity() {
+  cancelTimer = clearTimeout.bind(globalThis);
+  if (stepping) {
+    // React, for one, puts work off by posting itself a message.
+    for (const owner of [MessagePort.prototype, globalThis]) {
+      wrapMethod(owner, "postMessage", (original, self, args) => {
+        happenings++;
+        return original.apply(self, args);
+      });
+    }
+  }
   wrapMethod(globalThis, "setTimeout", (original, _, [handler, written, ...args]) => {
     const delay = Math.max(Number(written) || 0, 0);
     if (typeof handler !== "function" || delay > LONGEST_DELAY) {
       return original(handler, written, ...args);
     }
     const end = chainTime + Math.max(delay, FRAME);
-    const isAwaited = working && end <= LONGEST_CHAIN;
+    const isAwaited = !stepping && working && end <= LONGEST_CHAIN;
     const run = () => {
       if (isAwaited) chainTime = Math.max(chainTime, Math.min(end, chainTime + delay + FRAME));
       forgetTimer(id);

@@ -1,19 +1,25 @@
 // A fixed clock: the page's time starts at a chosen moment and runs on, as apps make ids from it.
 
 /** @param {number} nowMs What `Date.now()` is to be at this moment. */
-export function fixClock(nowMs) {
-  const RealDate = Date;
+export function shiftClock(nowMs) {
   const realNow = Date.now;
   const shift = Math.round(nowMs) - realNow();
-  const now = () => realNow() + shift;
+  fixClock(() => realNow() + shift, performance.timeOrigin + shift);
+}
 
+/**
+ * @param {() => number} now Takes the place of `Date.now`, wherever the page reads the date.
+ * @param {number} timeOrigin
+ */
+export function fixClock(now, timeOrigin) {
+  const RealDate = Date;
   RealDate.now = now;
   replaceDate({
     apply: () => new RealDate(now()).toString(),
     construct: (target, args, kind) =>
       Reflect.construct(target, args.length ? args : [now()], kind),
   });
-  Object.defineProperty(performance, "timeOrigin", { value: performance.timeOrigin + shift });
+  Object.defineProperty(performance, "timeOrigin", { value: timeOrigin });
 
   const formats = Intl.DateTimeFormat.prototype;
   const realFormat = Object.getOwnPropertyDescriptor(formats, "format")?.get;

@@ -1,10 +1,11 @@
 // Telling the hub of input, so that /go waits for the save that follows it.
 
-import { holdQuiet, hurryTimers, isWorking, startWork, whenQuiet } from "./activity.js";
+import { awaited, holdQuiet, hurryTimers, isWorking, startWork, whenQuiet } from "./activity.js";
 import { standing, startAgain, tellHub, tellHubNow } from "./link.js";
 import { elapsed, nativeTimeout, wrapMethod } from "./native.js";
 import { rememberSid, sid } from "./place.js";
 import { saveNow, saveOnClosing } from "./saver.js";
+import { stepping } from "./stepped.js";
 import { storeItem } from "./storage.js";
 import { isPage } from "./urls.js";
 
@@ -39,6 +40,8 @@ export function noteInput() {
 export function signalWork() {
   startWork();
   if (toldBusyAt !== null && elapsed() - toldBusyAt < 1.5 * RENEWAL) return true;
+  // The engine waits for a stepped page itself, so the hub need only learn that settling is over.
+  if (stepping && inputTurn) return true;
 
   // A link that is opened in a new tab finds its sid there.
   rememberSid(storeItem);
@@ -46,6 +49,11 @@ export function signalWork() {
   // Blocking, so that whoever sent the input cannot reach /go before the hub knows of it.
   if (tellHubNow("/_hub/signal", signalOf("input")).body.stale) startAgain();
   if (standing.abandoned) return false;
+  if (stepping) {
+    closeLast();
+    void awaited(tellHub("/_hub/signal", signalOf("quiet"), true));
+    return true;
+  }
   if (toldBusyAt === null) void stayBusy();
   toldBusyAt = elapsed();
   return true;
@@ -91,7 +99,7 @@ async function stayBusy() {
 async function catchUp() {
   if (document.hidden || standing.abandoned) return;
   const turn = inputTurn;
-  const { body } = await tellHub("/_hub/signal", signalOf("look"));
+  const { body } = await awaited(tellHub("/_hub/signal", signalOf("look")));
   // A reload would interrupt work that has begun meanwhile, and its saves merge anyway.
   const isIdle = turn === inputTurn && toldBusyAt === null;
   if (isIdle && (body.stale || body.behind)) startAgain();
@@ -109,6 +117,12 @@ export function watchInput() {
   // Answering a dialog is input that no event reports.
   for (const name of ["alert", "confirm", "prompt"]) {
     wrapMethod(globalThis, name, (original, _, args) => {
+      // The dialog blocks the page for as long as the agent likes, and nobody should wait for that.
+      saveNow();
+      if (toldBusyAt !== null) {
+        tellHubNow("/_hub/signal", signalOf("quiet"));
+        toldBusyAt = -Infinity;
+      }
       const answer = original(...args);
       noteInput();
       return answer;

@@ -1,12 +1,13 @@
 // The page runtime. The hub joins these modules into one script, which runs before the app's.
 
-import { holdQuiet, startWork, watchActivity, whenQuiet } from "./activity.js";
+import { holdQuiet, offerControls, startWork, watchActivity } from "./activity.js";
 import { expectState } from "./api.js";
 import { supplyClipboard } from "./clipboard.js";
-import { fixClock } from "./clock.js";
+import { shiftClock } from "./clock.js";
 import { rewriteElements } from "./elements.js";
 import { signalWork, watchInput } from "./input.js";
 import { standing, tellHubNow } from "./link.js";
+import { logicCalls } from "./logic.js";
 import { nativeTimeout } from "./native.js";
 import { routeNavigation } from "./navigation.js";
 import { routeRequests } from "./network.js";
@@ -14,6 +15,7 @@ import { base, pinOwnUrl, rememberSid } from "./place.js";
 import { seedRandom } from "./random.js";
 import { startFrom } from "./saver.js";
 import { onStored, preseed } from "./seeding.js";
+import { stepping, stopTime } from "./stepped.js";
 import { replaceStorage, storeItem } from "./storage.js";
 import { fixTimezone } from "./timezone.js";
 import { innerPath } from "./urls.js";
@@ -56,7 +58,8 @@ function boot() {
   Object.assign(standing, { epoch: opening.epoch, rev: opening.rev });
   rememberSid(storeItem);
 
-  if (opening.now !== null) fixClock(opening.now);
+  if (stepping) stopTime();
+  else if (opening.now !== null) shiftClock(opening.now);
   if (opening.timezone) fixTimezone(opening.timezone);
   if (opening.seed !== null) seedRandom(opening.seed);
   supplyClipboard();
@@ -77,7 +80,7 @@ function boot() {
   startWork();
   // Opening a link can be work in itself, such as reading a message.
   if (!opening.settling) signalWork();
-  Object.defineProperty(globalThis, "cuaHub", { value: Object.freeze({ quiet: whenQuiet }) });
+  offerControls(logicCalls);
 }
 
 boot();
