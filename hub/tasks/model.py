@@ -100,6 +100,8 @@ class Task:
     #: Where the task's own rules fix them.
     max_steps: int | None = None
     viewport: tuple[int, int] | None = None
+    #: Files from its task set's root that it imports, by their name in its copy.
+    helpers: dict[str, Path] = field(default_factory=dict)
     #: Whatever its format needs to set it up and score it.
     details: Any = None
 
@@ -121,6 +123,8 @@ class Outcome:
     status: Status
     reward: float | None = None
     reason: str | None = None
+    #: The parts of the score, by name, where the reward names them.
+    checks: dict[str, float] = field(default_factory=dict, hash=False)
 
     @classmethod
     def of_failure(cls, error: BaseException) -> "Outcome":

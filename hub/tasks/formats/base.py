@@ -68,6 +68,8 @@ class Stage(ABC):
 
     #: The types of action that it carries out itself, such as a shell command.
     actions: tuple[str, ...] = ()
+    #: For a model's prompt: each of `actions`, with its `description` and JSON Schema `parameters`.
+    tools: Mapping[str, Mapping[str, Any]] = {}
     #: Whether its pages may be ones that the hub does not serve, and so lack the page runtime.
     foreign_pages = False
 
