@@ -25,6 +25,7 @@ class Settings:
     apps: tuple[Path, ...] = ()
     catalog: tuple[Path, ...] = ()
     stand_in: tuple[str, ...] = ()
+    allow_logic: bool = False
 
     host: str = "127.0.0.1"
     port: int = 8700

@@ -41,6 +41,12 @@ class Bundle:
         path = self.folder / "mock.defaults.json"
         return path if path.is_file() else None
 
+    @cached_property
+    def logic_file(self) -> Path | None:
+        path = self.folder / "logic.py"
+        # A broken link counts too: as an ordinary app, this one would show its page the world.
+        return path if os.path.lexists(path) else None
+
 
 @dataclass(frozen=True)
 class Site:
@@ -53,6 +59,11 @@ class Site:
     page: App
     bundle: Bundle | None
     kind: Kind
+
+    @property
+    def has_logic(self) -> bool:
+        """Whether the app's state is hidden from its page, which only gets views of it."""
+        return self.bundle is not None and self.bundle.logic_file is not None
 
     @property
     def built_in(self) -> str | None:
@@ -86,6 +97,10 @@ class Sites:
     def all(self) -> list[Site]:
         return sorted(self._sites.values(), key=lambda site: site.name)
 
+    @cached_property
+    def with_logic(self) -> list[Site]:
+        return [site for site in self.all() if site.has_logic]
+
     def find(self, name: str) -> Site | None:
         return self._by_name.get(name) or self._by_name.get(app_name(name))
 
@@ -100,6 +115,11 @@ class Sites:
         folders = {name for name in folders if name.endswith("_mock")}
         folders = folders or {site.app.dir for site in self.all() if site.app.dir}
         return [self.find(name) for name in sorted(folders, key=os.fsencode)]
+
+
+def is_inside(path: str | Path, real_folder: Path) -> bool:
+    """Whether the path is still in the folder once its symbolic links are followed."""
+    return os.path.realpath(path).startswith(os.path.join(real_folder, ""))
 
 
 def _is_built(folder: Path) -> bool:

@@ -44,6 +44,7 @@ OPTIONS: dict[str, tuple[Any, str]] = {
     "apps": (_PATH, "Mount the built bundles PATH/*/dist."),
     "catalog": (_PATH, "A TOML file that adds to the catalog."),
     "stand_in": (str, "Serve the built-in app in place of this mounted one, or of all."),
+    "allow_logic": (bool, "Run the logic.py of mounted apps."),
     "host": (str, "The address to listen on."),
     "port": (click.IntRange(0, 65535), "The port to listen on; 0 takes a free one."),
     "public_url": (str, "The hub's URL behind a proxy."),

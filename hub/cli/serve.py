@@ -67,6 +67,9 @@ async def _greeting(hub: Services, url: str) -> str:
     ]
     if hub.ports:
         lines.append(f"App ports: {min(hub.ports)} to {max(hub.ports)}")
+    unrun = [site.name for site in hub.sites.with_logic if site.kind == "mounted"]
+    if unrun and not hub.settings.allow_logic:
+        lines.append(f"Not running the logic.py of {', '.join(unrun)}: that takes --allow-logic")
     if lacking := [site.name for site in sites if site.bundle and not await hub.has_default(site)]:
         more = len(lacking) - _NAMES_SHOWN
         names = ", ".join(lacking[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")

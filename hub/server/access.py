@@ -19,7 +19,8 @@ Access = Literal[
     "public",  # Anyone.
     "admin",  # The admin token.
     "session",  # Whoever reaches the session, a guarded page included.
-    "read",  # As `session`, but a guarded page only through its runtime.
+    "runtime",  # As `session`, but a guarded page only through its runtime.
+    "read",  # As `runtime`, but never the page of an app with logic.
     "write",  # The same, for writes.
     "command",  # As `write`, for a handler that touches the session only by `Call.write`.
     "harness",  # Never a guarded page.
@@ -37,17 +38,24 @@ def require_admin(request: Request) -> None:
 async def admit(call: HubCall, access: Access, sid: str | None = None) -> Call:
     """The call to the session that `sid`, or else the query, names. Raises to refuse."""
     admitted = await _identify(call, call.param("sid") or "" if sid is None else sid)
-    if admitted.guarded:
-        if access != "session" and not (call.from_page and access != "harness"):
-            await _refuse(admitted, access)
-    elif not (admitted.is_admin or call.place.episode):
+    if not (admitted.is_admin or admitted.by_cookie or call.place.episode):
         settings = call.hub.settings
         if settings.hardened and not settings.legacy_compat:
             raise Forbidden(f"this hub takes no calls without a token: {TOKEN_ADVICE}")
         # A command's caller is checked as it is carried out, which saves it a look-up.
         if access != "command" or settings.hardened or call.from_page:
             await admitted.session()
+    if admitted.guarded and not _is_for_guarded_pages(call, access):
+        await _refuse(admitted, access)
     return admitted
+
+
+def _is_for_guarded_pages(call: HubCall, access: Access) -> bool:
+    if access == "session":
+        return True
+    if not call.from_page or access == "harness":
+        return False
+    return access == "runtime" or not call.site.has_logic
 
 
 def cookie_name(app: str) -> str:
@@ -74,7 +82,9 @@ async def _identify(call: HubCall, sid: str) -> Call:
             raise Forbidden("this browser has no hardened session: open its launch URL")
     key = held or Key(episode.id if episode else "", call.site.name, sid)
     by_cookie = held is not None
-    guarded = by_cookie or call.place.is_page_url
+    # With a bare sid, a harness cannot be told from a page, which must not see a world.
+    may_be_a_page = call.place.is_page_url if episode else not is_admin and call.site.has_logic
+    guarded = by_cookie or may_be_a_page
     return Call(*astuple(call), key, is_admin, guarded, by_cookie)  # type: ignore[call-arg]
 
 
@@ -87,7 +97,7 @@ async def _cookie_holder(call: HubCall) -> Key | None:
 async def _refuse(call: Call, access: Access) -> None:
     path = call.scope["path"].rstrip("/").rpartition("/")[2]
     message = "this page is not available during a task: go back to the app"
-    if access in ("write", "command"):
+    if access in ("write", "command", "runtime"):
         kind, detail = "forged_write", f"refused a write to /{path} from outside the app"
         message = "only the app itself can save here"
     elif _followed_link(call):
@@ -97,6 +107,8 @@ async def _refuse(call: Call, access: Access) -> None:
     # By epoch, so that the next rollout on this sid gets an event of its own.
     session = await call.session() or Session()
     await call.hub.audit.record(call.key, kind, detail, cause=f"{path} {session.epoch}")
+    if not (call.episode or call.by_cookie or call.is_document):
+        message = f"{call.site.name} hides its state from pages: use an episode, or {TOKEN_ADVICE}"
     raise Forbidden(message)
 
 

@@ -8,20 +8,20 @@ from hub.sessions.episodes import EPISODE_KEY
 
 
 def masked(call: Call, text: bytes) -> bytes:
-    if not call.guarded:
-        return text
-    if call.episode:
+    if call.by_cookie:
+        return text.replace(files_path(call.key.sid).encode(), files_path(PUBLIC_SID).encode())
+    if call.guarded and call.episode:
         # Any episode's key: a fork's uploads hold those of its ancestors.
         return EPISODE_KEY.sub(call.episode.page_key.encode(), text)
-    return text.replace(files_path(call.key.sid).encode(), files_path(PUBLIC_SID).encode())
+    return text
 
 
 async def as_stored(call: Call, text: bytes) -> bytes:
     """What a page sent, with the secrets put back. No error may quote the result."""
-    if not call.guarded:
-        return text
-    if not call.episode:
+    if call.by_cookie:
         return text.replace(files_path(PUBLIC_SID).encode(), files_path(call.key.sid).encode())
+    if not (call.guarded and call.episode):
+        return text
     page_key, harness_key = call.episode.page_key.encode(), call.episode.harness_key.encode()
     if page_key not in text:
         return text

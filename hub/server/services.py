@@ -3,12 +3,14 @@
 import asyncio
 import secrets
 from contextlib import suppress
+from pathlib import Path
 
 from hub.bundles.assets import Asset
+from hub.bundles.logic import load_logic
 from hub.bundles.ports import app_ports
 from hub.bundles.rewriting import PageTemplate
 from hub.bundles.sites import Site, Sites
-from hub.errors import Damaged, HubError
+from hub.errors import Damaged, Forbidden, HubError
 from hub.server import logs
 from hub.server.metrics import Metrics
 from hub.sessions.audit import Audit
@@ -33,6 +35,11 @@ class Services:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.sites = Sites(settings)
+        if settings.allow_logic:
+            # Now, so that a mistake in one stops the start and not a rollout.
+            for site in self.sites.all():
+                if site.kind == "mounted" and (path := self.logic_file(site)):
+                    load_logic(path)
         self.ports = app_ports(settings, self.sites)
         self.store = store = open_store(settings)
         self.metrics = Metrics()
@@ -73,6 +80,16 @@ class Services:
             await task
         await self.store.close()
 
+    def logic_file(self, site: Site) -> Path | None:
+        """The app's logic.py, if it has one. Raises if this hub may not run it."""
+        path = site.bundle.logic_file if site.bundle else None
+        if path and site.kind == "mounted" and not self.settings.allow_logic:
+            raise Forbidden(
+                f"{site.name} has a logic.py, which is code that the hub would run: "
+                "if you trust it, start the hub with --allow-logic"
+            )
+        return path
+
     def is_legacy(self, episode: Episode | None) -> bool:
         return ((episode and episode.options.compat) or self.settings.compat) == "legacy"
 
@@ -82,9 +99,9 @@ class Services:
         return await self.defaults.get(site.name, site.bundle.hash, site.bundle.shipped_default)
 
     async def has_default(self, site: Site) -> bool:
-        """A damaged one counts as missing, so that it is captured again."""
+        """False if one is to be captured, as for a damaged one. An app with logic needs none."""
         try:
-            return await self.default(site) is not None
+            return site.has_logic or await self.default(site) is not None
         except Damaged:
             return False
 

@@ -28,6 +28,7 @@ STATUSES = {
     "app GET /_cua_session": "302 302 302 302 302 302 302 302",
     "app POST /_hub/open": "400 403 403 200 403 200 400 400",
     "app POST /_hub/signal": "400 403 403 200 403 200 400 400",
+    "app POST /_hub/act": "400 403 403 404 403 404 400 400",
     "app GET /_hub/runtime.js": "200 200 200 200 200 200 200 200",
     "app GET /_hub/outside/{scheme}/{host}/{path}": "200 200 200 200 200 200 200 200",
     "app GET /{path}": "200 200 200 200 200 200 200 200",

@@ -19,6 +19,7 @@ from hub.settings import Compat
 from hub.state.actions import ACTIONS
 from hub.state.report import DIFF_KINDS
 from tests.conftest import FIXTURE_FLAGS
+from tests.logic.kit import WORLD, logic_flags
 
 FILE = Path(__file__).parents[2] / "schemas/openapi.json"
 API = json.loads(FILE.read_text(encoding="utf-8"))
@@ -66,9 +67,9 @@ def test_its_choices_are_the_hubs():
     assert fork["application/json"]["schema"]["properties"]["count"]["maximum"] == MAX_FORKS
 
 
-def test_a_reply_from_each_json_operation_fits_its_schema(start_hub, admin):
+def test_a_reply_from_each_json_operation_fits_its_schema(start_hub, admin, tmp_path):
     """A generated request seldom finds an episode with sessions and events in it."""
-    hub, checked = start_hub(*FIXTURE_FLAGS, "--hardened"), set()
+    hub, checked = start_hub(*FIXTURE_FLAGS, *logic_flags(tmp_path), "--hardened"), set()
     names = {"app": "notes"}
 
     def ask(method, path, query="sid=s", base=hub.url, headers=(), **content):
@@ -91,6 +92,13 @@ def test_a_reply_from_each_json_operation_fits_its_schema(start_hub, admin):
     ask("POST", "/{app}/_hub/open", json={"url": "/", "visit": True}, **page)
     for kind in ("input", "graded_read"):
         ask("POST", "/{app}/_hub/signal", json={"kind": kind}, **page)
+    names["app"] = "guess"
+    ask("POST", "/{app}/post", base=episode["harness_url"], json={"state": WORLD})
+    epoch = ask("POST", "/{app}/_hub/open", json={"url": "/", "visit": True}, **page)["epoch"]
+    page["headers"] = {"X-Hub-Page": f"page {epoch} 0"}
+    ask("POST", "/{app}/_hub/act", json={"inputs": [{"number": 1, "input": 1}]}, **page)
+    ask("POST", "/{app}/_hub/signal", json={"kind": "quiet"}, **page)
+    names["app"] = "notes"
     for path in ("/_hub/episodes/{id}/fork", "/_hub/episodes/{id}/seal"):
         ask("POST", path)
 

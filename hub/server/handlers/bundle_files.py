@@ -8,6 +8,7 @@ import stat
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from pathlib import Path
+from urllib.parse import quote
 
 from starlette.responses import FileResponse, HTMLResponse, Response
 
@@ -15,6 +16,7 @@ from hub.bundles import assets, pictures
 from hub.bundles.assets import Asset
 from hub.bundles.outside import stand_in
 from hub.bundles.runtime import runtime_script, runtime_version
+from hub.bundles.sites import is_inside
 from hub.errors import NotFound, Unavailable
 from hub.server.access import admit
 from hub.server.call import HubCall
@@ -33,6 +35,10 @@ async def bundle_file(call: HubCall) -> Response:
         )
     if not steps and not call.scope["path"].endswith("/"):
         return redirect(f"{call.base}/{call.search}")
+    if call.hub.logic_file(site) and call.episode and not call.place.is_page_url:
+        # A page at the harness URL could read the world from there.
+        inside = "/".join(quote(step, safe="") for step in (site.name, *steps))
+        return redirect(f"{call.place.root}/_hub/e/{call.episode.page_key}/{inside}{call.search}")
 
     path, version = _look_up(site.bundle.dist, steps)
     if version is None:
@@ -46,6 +52,11 @@ async def bundle_file(call: HubCall) -> Response:
             await admit(call, "harness")
         steps = _INDEX
         path, version = _look_up(site.bundle.dist, steps)
+        if version is None:
+            raise Unavailable(
+                f"cannot read the bundle of {site.name}: "
+                "its index.html is gone, or is a link that leads out of dist"
+            )
     try:
         return await _serve(call, path, steps, version)
     except OSError as error:
@@ -78,7 +89,8 @@ def _look_up(dist: Path, steps: tuple[str, ...]) -> tuple[str, tuple[int, int] |
         status = os.stat(path)
     except (OSError, ValueError):
         return path, None
-    return path, (status.st_mtime_ns, status.st_size) if stat.S_ISREG(status.st_mode) else None
+    is_served = stat.S_ISREG(status.st_mode) and is_inside(path, dist)
+    return path, (status.st_mtime_ns, status.st_size) if is_served else None
 
 
 async def _serve(call: HubCall, path: str, steps: tuple[str, ...], version: object) -> Response:

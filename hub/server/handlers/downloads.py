@@ -11,7 +11,7 @@ from starlette.responses import FileResponse, Response
 
 from hub.bundles.assets import media_type
 from hub.bundles.placeholders import placeholder
-from hub.bundles.sites import Site
+from hub.bundles.sites import Site, is_inside
 from hub.errors import NotFound
 from hub.server.call import Call, HubCall
 from hub.server.masks import masked
@@ -50,8 +50,9 @@ async def demo_file(call: HubCall) -> Response:
 def _shipped(site: Site, name: str) -> Path | None:
     if site.bundle is None or "/" in name:
         return None
-    path = site.bundle.folder / ".mock-files" / _SHARED / name
-    return path if os.path.isfile(path) else None
+    folder = site.bundle.folder / ".mock-files" / _SHARED
+    path = folder / name
+    return path if os.path.isfile(path) and is_inside(path, folder.resolve()) else None
 
 
 def _attachment(call: HubCall, name: str, content: Path | bytes, caching: str) -> Response:

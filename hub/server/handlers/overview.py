@@ -43,6 +43,7 @@ async def apps(call: HubCall) -> Response:
             "built_in": site.built_in,
             "url": f"{call.hub_url}/{quote(site.name)}",
             "has_default": await call.hub.has_default(site),
+            "logic": site.has_logic,
             "blank_on_load": site.page.blank_on_load,
             "volatile": site.app.volatile,
         }

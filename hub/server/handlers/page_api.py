@@ -48,13 +48,16 @@ class _Saves(msgspec.Struct):
 async def open_page(call: Call) -> Response:
     opening = await read_as(call, _Opening)
     url = opening.url[:2000].encode("ascii", "backslashreplace").decode()
-    session = await call.hub.pages.open(call.key, _page(call), url, visit=opening.visit)
+    session = await call.hub.pages.open(call.key, marked_page(call), url, visit=opening.visit)
 
     settings = call.hub.settings
     options = call.episode.options if call.episode else Options()
     timezone = options.timezone or settings.timezone
     start = clock_start(options.clock or settings.clock, timezone)
     seed = settings.seed if options.seed is None else options.seed
+    if seed is not None and await _shares_a_task_with_logic(call):
+        # A setup may have drawn the world from this seed, and a page could then do the same.
+        seed = 0
     now = time.time()
     facts = {
         "epoch": session.epoch,
@@ -68,14 +71,14 @@ async def open_page(call: Call) -> Response:
         # Without the sid, which differs between rollouts.
         "seed": None if seed is None else f"{seed} {call.site.name} {session.loads}",
     }
-    stored = session.current or session.baseline
+    stored = None if call.site.has_logic else session.current or session.baseline
     missing = await _missing(call, stored)
     parts = (b',"missing":', codec.join(missing), b',"state":', masked(call, stored or b"null"))
     return JsonReply(codec.dumps(facts)[:-1], *parts, b"}")
 
 
 async def signal(call: Call) -> Response:
-    sent, page, pages = await read_as(call, _Signal), _page(call), call.hub.pages
+    sent, page, pages = await read_as(call, _Signal), marked_page(call), call.hub.pages
     if sent.kind == "graded_read":
         if call.guarded:
             detail = "refused an attempt to open the app's own /go page"
@@ -93,7 +96,7 @@ async def signal(call: Call) -> Response:
 async def save(call: Call) -> Response:
     body = await read_body(call)
     # Parsed as sent first: an error quotes the body, and must not quote a secret.
-    sent, page, pages = await parse_as(call, body, _Saves), _page(call), call.hub.pages
+    sent, page, pages = await parse_as(call, body, _Saves), marked_page(call), call.hub.pages
     if (stored := await as_stored(call, body)) != body:
         sent = await parse_as(call, stored, _Saves)
     outcome = None
@@ -107,7 +110,7 @@ async def save(call: Call) -> Response:
         await pages.close(call.key, page, sent.closing, has_successor=sent.successor)
     outcome = outcome or Outcome(await call.session() or Session())
     if flag := outcome.refusal:
-        return json_reply({"error": f"the hub {REASONS[flag]}", "refused": flag}, _STATUS[flag])
+        return refusal_reply(flag)
     return _standing(page, outcome.session)
 
 
@@ -126,10 +129,22 @@ async def state(call: Call) -> Response:
     return state_reply(shape, shown_sid(call), view, view)
 
 
-def _page(call: Call) -> Page:
+def marked_page(call: Call) -> Page:
     if not (mark := _MARK.fullmatch(call.header(b"x-hub-page"))):
         raise BadInput("this route is for the page runtime, which sends X-Hub-Page")
     return Page(mark[1], mark[2], int(mark[3]))
+
+
+def refusal_reply(flag: str) -> Response:
+    return json_reply({"error": f"the hub {REASONS[flag]}", "refused": flag}, _STATUS[flag])
+
+
+async def _shares_a_task_with_logic(call: Call) -> bool:
+    hidden = {site.name for site in call.hub.sites.with_logic}
+    if call.site.name in hidden:
+        return True
+    sessions = await call.hub.store.sessions(call.episode.id) if call.episode and hidden else []
+    return any(listing.key.app in hidden for listing in sessions)
 
 
 def _standing(page: Page, session: Session) -> Response:
