@@ -71,6 +71,7 @@ class App(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     preseed_wrapper: dict[str, Any] | None = None
     mirror_key: str | None = None
     volatile: tuple[str, ...] = ()
+    incidental: tuple[str, ...] = ()
 
 
 def app_name(text: str) -> str:
