@@ -1,14 +1,14 @@
 """`cua-hub tasks run`."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import click
 
 from hub.cli.task_options import choosing, chosen_tasks, playing, read_options
+from hub.cli.tasks._figures import print_figures
 from hub.cli.tasks._playing import announced_rig, played_with_bar
-from hub.cli.tasks._terminal import interruptible, one_line, print_table, say
+from hub.cli.tasks._terminal import interruptible, say
 
 
 @click.command()
@@ -52,6 +52,8 @@ def run(agent: str, rollouts: int, out: Path, resume: bool, overwrite: bool, **f
         attempts = [Attempt(number, agent, player) for number in range(rollouts)]
         plan = [(task, [a for a in attempts if (task.id, a.label) not in done]) for task in tasks]
         jobs = flags["jobs"] if options.headless else 1
+        # Each trace links back to this page.
+        reports.write_run_page(results.rows, tasks, results.traces)
         try:
             with played_with_bar(rig, plan, jobs, results.traces) as played:
                 for task, label, trace in played:
@@ -60,10 +62,7 @@ def run(agent: str, rollouts: int, out: Path, resume: bool, overwrite: bool, **f
                     if row.reason and row.status != "skipped":
                         say(f"{row.status} {task.id} #{label}: {row.reason}")
         finally:
-            print_table(reports.SUMMARY_HEADS, reports.summary_by_app(results.rows, tasks))
-            skips = Counter(row.reason for row in results.rows if row.status == "skipped")
-            for reason, count in skips.most_common(5):
-                click.echo(f"{count} skipped: {one_line(reason or '')}")
+            print_figures(results.rows, tasks)
             page = reports.write_run_page(results.rows, tasks, results.traces)
             click.echo(f"Results: {out}\nTraces: {page}")
     if {row.status for row in results.rows} - {"skipped"} == {"error"}:

@@ -1,5 +1,6 @@
 """What a whole run or verification came to: in figures, and as a page that links its traces."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -8,10 +9,13 @@ from statistics import fmean
 from typing import get_args
 
 from hub.tasks.model import Status, Task
+from hub.tasks.reports.estimates import Estimate
+from hub.tasks.reports.exclusions import write_exclusions
+from hub.tasks.reports.figures import Figures, Tally
 from hub.tasks.reports.results import Row
 from hub.tasks.reports.trace import trace_folder
 from hub.tasks.reports.verify import Check, Verdict
-from hub.tasks.reports.views import badge, table, write_page
+from hub.tasks.reports.views import badge, outcome_badge, table, write_page
 
 SUMMARY_HEADS = ("app", "rollouts", *get_args(Status), "mean reward")
 
@@ -34,20 +38,75 @@ def _figures(name: str, rows: Sequence[Row]) -> list[str]:
 
 
 def write_run_page(rows: Sequence[Row], tasks: Iterable[Task], folder: Path) -> Path:
-    summary = [[escape(cell) for cell in line] for line in summary_by_app(rows, tasks)]
+    """Also writes the figures as report.json, and the tasks with no variance as a list."""
+    figures = Figures(rows, tasks)
+    (folder / "report.json").write_text(json.dumps(figures.as_json()) + "\n", encoding="utf-8")
+    reasons = {task: f"every rollout got {same:g}" for task, same in figures.no_variance.items()}
+    write_exclusions(reasons, folder / "no-variance.txt")
+    parts = (_estimates(figures), _no_variance(reasons), _rollouts(rows, folder), _skipped(rows))
+    return write_page(folder, "Rollouts", "\n".join(parts))
+
+
+def _estimates(figures: Figures) -> str:
+    def line(name: str, tally: Tally) -> list[str]:
+        estimates = map(_estimate, (tally.mean_reward, *tally.pass_at.values()))
+        return [escape(name), str(tally.tasks), *map(str, tally.statuses.values()), *estimates]
+
+    heads = ("tasks", *get_args(Status), "mean reward", *(f"pass@{k}" for k in figures.sizes))
+    parts = [
+        "<p><small>Ranges are 95% confidence intervals. A rollout passes with a reward of 1. "
+        "Errors and skipped rollouts have no reward, and are in no estimate.</small></p>",
+        table(("", *heads), [line("all", figures.overall)], "figures"),
+    ]
+    for heading, groups in figures.by.items():
+        lines = [line(name, tally) for name, tally in groups.items()]
+        parts.append(table((escape(heading), *heads), lines, "figures"))
+    if figures.pairs:
+        success = _estimate(figures.pair_success)
+        parts.append(f"<p>Pairs with every task solved: {success}, of {figures.pairs} pairs.</p>")
+    return "\n".join(parts)
+
+
+def _estimate(estimate: Estimate | None) -> str:
+    if estimate is None:
+        return "-"
+    return f"{estimate.value:.3f} <small>{estimate.low:.2f}–{estimate.high:.2f}</small>"
+
+
+def _no_variance(reasons: dict[str, str]) -> str:
+    if not reasons:
+        return ""
+    listed = table(("task", "why"), [(escape(task), why) for task, why in reasons.items()])
+    return (
+        "<h2>Tasks with no variance</h2><p>No rollout of these did better than another, so they "
+        'teach nothing. <code>--exclude</code> reads <a href="no-variance.txt">no-variance.txt</a>.'
+        f"</p><details><summary>{len(reasons)} in all</summary>{listed}</details>"
+    )
+
+
+def _rollouts(rows: Sequence[Row], folder: Path) -> str:
+    def name(row: Row) -> str:
+        page = trace_folder(row.task, row.rollout) / "index.html"
+        kept = (folder / page).exists()
+        return f'<a href="{page}">{escape(row.task)}</a>' if kept else escape(row.task)
+
     listed = [
         (
-            f'<a href="{trace_folder(row.task, row.rollout)}/index.html">{escape(row.task)}</a>',
+            name(row),
             str(row.rollout),
-            badge(row.status),
-            "" if row.reward is None else f"{row.reward:g}",
+            outcome_badge(row.status, row.reward),
             escape(row.reason or ""),
         )
         for row in sorted(rows, key=lambda row: (row.task, row.rollout))
         if row.status != "skipped"
     ]
-    heads = ("task", "rollout", "status", "reward", "reason")
-    return write_page(folder, "Rollouts", table(SUMMARY_HEADS, summary) + table(heads, listed))
+    return "<h2>Traces</h2>" + table(("task", "rollout", "outcome", "reason"), listed)
+
+
+def _skipped(rows: Sequence[Row]) -> str:
+    counts = Counter((row.task, row.reason or "") for row in rows if row.status == "skipped")
+    listed = [(escape(task), str(n), escape(why)) for (task, why), n in sorted(counts.items())]
+    return "<h2>Skipped</h2>" + table(("task", "rollouts", "reason"), listed) if listed else ""
 
 
 def count_verdicts(verdicts: Sequence[Verdict]) -> str:

@@ -7,6 +7,9 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from hub.tasks.reports.atif import as_atif
+from hub.tasks.reports.estimates import is_solved
+from hub.tasks.reports.steps_view import steps_view
 from hub.tasks.reports.trace import Trace
 
 _STYLE = Path(__file__).with_name("views.css").read_text(encoding="utf-8")
@@ -14,14 +17,15 @@ _LONGEST_VALUE = 2000
 
 
 def write_trace(trace: Trace, folder: Path) -> None:
-    """Replace the folder with trace.json, the screenshots and index.html."""
+    """Replace the folder with trace.json, the screenshots, trajectory.json and index.html."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     for name, picture in trace.screenshots().items():
         (folder / name).write_bytes(picture)
     record = trace.as_json()
     (folder / "trace.json").write_text(json.dumps(record) + "\n", encoding="utf-8")
-    write_page(folder, trace.task, _trace_body(record))
+    (folder / "trajectory.json").write_text(json.dumps(as_atif(record)) + "\n", encoding="utf-8")
+    write_page(folder, trace.task, _link_back(folder) + _trace_body(record))
 
 
 def write_page(folder: Path, title: str, body: str) -> Path:
@@ -51,22 +55,44 @@ def badge(kind: str, text: str | None = None) -> str:
     return f'<span class="badge {kind}">{escape(text or kind)}</span>'
 
 
+def outcome_badge(status: str, reward: float | None) -> str:
+    """Only a full reward is green."""
+    if reward is None:
+        return badge(status)
+    return badge(_grade(reward) if status == "scored" else status, f"{status} {reward:g}")
+
+
+def _grade(reward: float) -> str:
+    return "solved" if is_solved(reward) else "partial" if reward else "zero"
+
+
+def _link_back(folder: Path) -> str:
+    """A run's page is two folders up, and a verification's three. An engine's traces have none."""
+    for page in ("../../index.html", "../../../index.html"):
+        if (folder / page).exists():
+            return f'<nav><a href="{page}">← All traces</a></nav>'
+    return ""
+
+
 def _trace_body(trace: dict[str, Any]) -> str:
-    reward = "no reward" if trace["reward"] is None else f"reward <b>{trace['reward']:g}</b>"
-    parts = [f"<p>{badge(trace['status'])} {reward} · agent {escape(trace['agent'])}</p>"]
+    outcome = outcome_badge(trace["status"], trace["reward"])
+    parts = [f"<p>{outcome} · agent {escape(trace['agent'])}</p>"]
     if trace["reason"]:
         parts.append(f'<p class="reason">{escape(trace["reason"])}</p>')
     if trace["instruction"]:
         parts.append(f"<blockquote>{escape(trace['instruction'])}</blockquote>")
+    if checks := trace.get("checks"):
+        rows = [(escape(name), badge(_grade(got), f"{got:g}")) for name, got in checks.items()]
+        parts.append(f"<h2>Checks</h2>{table(('Check', 'Score'), rows)}")
     if trace["steps"]:
-        parts.append(f'<h2>Steps</h2><ol class="steps">{"".join(map(_step, trace["steps"]))}</ol>')
+        parts.append(f"<h2>Steps</h2>{steps_view(trace)}")
     for session in trace["changes"]:
-        rows = [
+        diff = [
             (f"<code>{escape(path)}</code>", _value(sides, "old"), _value(sides, "new"))
             for path, sides in session["diff"].items()
         ]
         parts.append(f"<h2>Changes in {escape(session['app'])}</h2>")
-        parts.append(table(("Path", "Before", "After"), rows, "diff") if rows else "<p>None.</p>")
+        parts.append(table(("Path", "Before", "After"), diff, "diff") if diff else "<p>None.</p>")
     if trace["events"]:
         events = [[escape(e[key]) for key in ("kind", "app", "detail")] for e in trace["events"]]
         parts.append(f"<h2>Audit events</h2>{table(('Kind', 'App', 'Detail'), events)}")
@@ -76,16 +102,6 @@ def _trace_body(trace: dict[str, Any]) -> str:
     if trace["scripts"]:
         parts.append(f"<h2>Scripts</h2>{''.join(map(_script, trace['scripts']))}")
     return "\n".join(parts)
-
-
-def _step(step: dict[str, Any]) -> str:
-    file = step["screenshot"]
-    picture = f'<a href="{file}"><img src="{file}" loading="lazy" alt="The page after it"></a>'
-    error = f'<p class="reason">{escape(step["error"])}</p>' if step["error"] else ""
-    return (
-        f"<li>{picture if file else ''}<small>{step['seconds']:.1f} s</small> "
-        f"<code>{escape(step['action'])}</code>{error}</li>"
-    )
 
 
 def _value(sides: dict[str, Any], side: str) -> str:

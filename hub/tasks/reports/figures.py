@@ -1,0 +1,119 @@
+"""A run's figures: by app, difficulty and tag, by pair, and the tasks that teach nothing."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, get_args
+
+from hub.tasks.model import Status, Task
+from hub.tasks.reports.estimates import Estimate, is_solved, mean_reward, pass_at, share
+from hub.tasks.reports.results import Row
+
+FIGURES_VERSION = 1
+#: Tasks that share a value of this tag count as one, which is solved when they all are.
+PAIR = "pair"
+_NONE = "(none)"
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What some of a run's tasks came to."""
+
+    tasks: int
+    statuses: dict[str, int]
+    mean_reward: Estimate | None
+    pass_at: dict[int, Estimate | None]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "tasks": self.tasks,
+            **self.statuses,
+            "mean_reward": _as_json(self.mean_reward),
+            "pass_at": {k: _as_json(estimate) for k, estimate in self.pass_at.items()},
+        }
+
+
+class Figures:
+    def __init__(self, rows: Sequence[Row], tasks: Iterable[Task]) -> None:
+        known = {task.id: task for task in tasks}
+        self._rewards = rewards_by_task(rows)
+        most = max(map(len, self._rewards.values()), default=1)
+        #: The values of k that pass@k is given for.
+        self.sizes = sorted({2**power for power in range(most.bit_length())} | {most})
+        self.overall = self._tally(rows)
+
+        grouped: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+        for row in rows:
+            for heading, name in _headings(known.get(row.task)):
+                grouped[heading][name].append(row)
+        #: Such as by["app"]["gmail"]. A task across apps counts under each of them.
+        self.by = {
+            heading: {name: self._tally(groups[name]) for name in sorted(groups)}
+            for heading, groups in grouped.items()
+            if heading == "app" or groups.keys() != {_NONE}
+        }
+
+        chances = self._pair_chances(known.values())
+        self.pairs, self.pair_success = len(chances), share(chances)
+        #: The reward of each task whose rollouts all got the same, and so have no advantage.
+        self.no_variance = {
+            task: rewards[0]
+            for task, rewards in sorted(self._rewards.items())
+            if len(rewards) > 1 and max(rewards) - min(rewards) < 1e-9
+        }
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "version": FIGURES_VERSION,
+            "all": self.overall.as_json(),
+            "by": {
+                heading: {name: tally.as_json() for name, tally in groups.items()}
+                for heading, groups in self.by.items()
+            },
+            "pairs": {"count": self.pairs, "success": _as_json(self.pair_success)},
+            "no_variance": self.no_variance,
+        }
+
+    def _tally(self, rows: Sequence[Row]) -> Tally:
+        counts, rewards = Counter(row.status for row in rows), list(rewards_by_task(rows).values())
+        return Tally(
+            tasks=len({row.task for row in rows}),
+            statuses={status: counts[status] for status in get_args(Status)},
+            mean_reward=mean_reward(rewards),
+            pass_at={k: pass_at(k, rewards) for k in self.sizes},
+        )
+
+    def _pair_chances(self, tasks: Iterable[Task]) -> list[float]:
+        """A pair is left out if the run has only one of its tasks, or one with no reward."""
+        pairs: dict[str, list[list[float]]] = defaultdict(list)
+        for task in tasks:
+            if PAIR in task.tags:
+                pairs[task.tags[PAIR]].append(self._rewards.get(task.id, []))
+        return [
+            math.prod(fmean(map(is_solved, rewards)) for rewards in pair)
+            for pair in pairs.values()
+            if len(pair) > 1 and all(pair)
+        ]
+
+
+def rewards_by_task(rows: Iterable[Row]) -> dict[str, list[float]]:
+    """A rollout with no reward, such as an error, is left out, and never counts as 0."""
+    rewards: dict[str, list[float]] = {}
+    for row in rows:
+        if row.reward is not None:
+            rewards.setdefault(row.task, []).append(row.reward)
+    return rewards
+
+
+def _headings(task: Task | None) -> list[tuple[str, str]]:
+    if task is None:
+        return [("app", _NONE), ("difficulty", _NONE)]
+    tags = {"difficulty": task.difficulty or _NONE} | task.tags
+    apps = [("app", app) for app in task.apps or (_NONE,)]
+    return apps + [(name, value) for name, value in tags.items() if name != PAIR]
+
+
+def _as_json(estimate: Estimate | None) -> dict[str, float] | None:
+    return estimate._asdict() if estimate else None
