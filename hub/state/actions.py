@@ -1,5 +1,6 @@
 """What a harness's write does to a session."""
 
+from difflib import get_close_matches
 from typing import Any
 
 import msgspec
@@ -7,11 +8,16 @@ from msgspec.structs import replace
 
 from hub.catalog import Legacy
 from hub.errors import BadInput
+from hub.settings import Settings
 from hub.state import codec
+from hub.state.limits import Measured, check_depth, check_growth
 from hub.state.patching import merged, patched
 from hub.state.session import Session
 
 ACTIONS = ("set", "set_current", "set_initial", "reset", "delete", "patch", "restore")
+
+POST_KEYS = {"action", "state", "merge", "initial_state", "initialState", "patch", "rev"}
+_LONGEST_NEAR_MISS = 20
 
 # Loads after a reset draw from streams of their own: the baseline may hold ids from earlier ones.
 _LOADS_AT_RESET = 1_000_000
@@ -24,10 +30,20 @@ class HarnessWrite(msgspec.Struct, frozen=True, gc=False):
     initial: bytes | None = None
     patch: bytes = b"[]"
     rev: int = 0
+    #: `state` nests no deeper than this.
+    depth: int = 0
 
 
-def read_command(body: bytes, max_depth: int) -> HarnessWrite:
-    fields = codec.read_members(body, "the body", max_depth=max_depth + 1)
+def read_command(body: bytes, max_depth: int, like: Measured | None = None) -> HarnessWrite:
+    """`like` is an earlier state of the session, which makes this one's depth quick to check."""
+    fields = codec.split_object(body, "the body")
+    depths = {
+        name: check_depth(text, max_depth, "the body", like if name == "state" else None).depth
+        for name, text in fields.items()
+        if len(text) > 2 * max_depth
+    }
+    if not fields.keys() <= POST_KEYS:
+        _refuse_near_misses(fields)
     action = _value(fields, "action")
     action = "set" if action is None else action
     match action:
@@ -40,7 +56,8 @@ def read_command(body: bytes, max_depth: int) -> HarnessWrite:
             for name in ("initialState", "initial_state"):
                 if fields.get(name, b"null") != b"null":
                     initial = codec.require_object(fields[name], f'"{name}"')
-            return HarnessWrite(action, state, bool(merge), initial)
+            depth = depths.get("state", len(state) // 2)
+            return HarnessWrite(action, state, bool(merge), initial, depth=depth)
         case "reset" | "delete":
             return HarnessWrite(action)
         case "patch":
@@ -65,12 +82,13 @@ def apply_command(
     default: bytes | None,
     legacy: Legacy | None,
     max_depth: int,
+    max_size: int = Settings.max_body,
 ) -> Session:
     """The session after any action but `delete` and `restore`, which need the store."""
     baseline, state = session.baseline, command.state
     shown = session.state or default or codec.EMPTY
     if command.merge and command.action != "set_initial":
-        state = merged(shown, state)
+        state = check_growth(shown, merged(shown, state), max_size)
     match command.action:
         case "set":
             if not (legacy and legacy.second_set == "keeps_baseline" and session.injected):
@@ -83,7 +101,8 @@ def apply_command(
         case "set_initial":
             return new_epoch(session, state, session.current or state)
         case "patch":
-            return new_epoch(session, baseline or shown, patched(shown, command.patch, max_depth))
+            state = patched(shown, command.patch, max_depth, max_size)
+            return new_epoch(session, baseline or shown, state)
         case _:
             return _reset(session, legacy.reset if legacy else "restores")
 
@@ -109,6 +128,43 @@ def _reset(session: Session, style: str) -> Session:
     current = None if style == "deletes_current" else session.baseline
     fresh = new_epoch(session, session.baseline, current)
     return replace(fresh, seeded=session.seeded, loads=_LOADS_AT_RESET, opened=None, flags=())
+
+
+def _refuse_near_misses(fields: dict[str, bytes]) -> None:
+    """Ignoring `"Action": "set_current"` would make it a `set`, which overwrites the baseline."""
+    missing = POST_KEYS - fields.keys() - {"initialState"}
+    if "initialState" in fields:
+        missing.discard("initial_state")
+    meanings = {_plain(name): name for name in missing}
+    for key, text in fields.items():
+        if key in POST_KEYS or len(key) > _LONGEST_NEAR_MISS:
+            continue
+        # A word such as "section" is only a misspelling if its value is one for the missing key.
+        likely = [plain for plain, name in meanings.items() if _suits(name, text, fields)]
+        if near := likely and get_close_matches(_plain(key), likely, 1, 0.8):
+            raise BadInput(f'the body has the key {_shown(key)}: write it "{meanings[near[0]]}"')
+
+
+def _plain(key: str) -> str:
+    return "".join(filter(str.isalnum, key)).lower()
+
+
+def _suits(name: str, text: bytes, fields: dict[str, bytes]) -> bool:
+    """Whether the write would be another one, had it this value under the key `name`."""
+    action = fields.get("action", b'"set"')
+    match name:
+        case "action":
+            return _plain(text[:_LONGEST_NEAR_MISS].decode("latin-1")) in map(_plain, ACTIONS)
+        case "merge":
+            return text in (b"true", b"false", b"1") and action.startswith(b'"set')
+        case "state":
+            return text[:1] == b"{" and action.startswith(b'"set')
+        case "initial_state":
+            return text[:1] == b"{" and action == b'"set_current"'
+        case "patch":
+            return action == b'"patch"'
+        case _:
+            return action == b'"restore"'
 
 
 def _value(fields: dict[str, bytes], name: str) -> Any:

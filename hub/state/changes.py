@@ -5,28 +5,36 @@ the state that it started from they give exactly the page's, and on a newer one 
 A change to something that another tab has removed is dropped.
 """
 
+import json
+import sys
+from bisect import bisect
+from collections import defaultdict
+from decimal import Decimal
 from typing import Any
 
 from hub.errors import BadInput
+from hub.settings import Settings
 from hub.state import codec
-from hub.state.diff import same
+from hub.state.comparing import same
+from hub.state.limits import check_depth
 
 Change = dict[str, Any]
 
+_LARGEST = int(sys.float_info.max)
 
-def apply_change(state: bytes, change: Change) -> bytes:
+
+def apply_change(state: bytes, change: Change, max_depth: int = Settings.max_depth) -> bytes:
     """Only the top-level members that the change names are parsed."""
     try:
         parts = codec.members(state)
-        for key, inner in change["keys"]:
+        for key, inner in dict(change["keys"]).items():
             if type(key) is not str:
                 raise TypeError("a key is not text")
             if inner is None:
                 parts.pop(key, None)
-            elif "to" in inner:
-                parts[key] = codec.dumps(inner["to"])
-            elif key in parts:
-                parts[key] = codec.dumps(_changed(codec.loads(parts[key]), inner))
+            elif "to" in inner or key in parts:
+                value = inner["to"] if "to" in inner else _changed(codec.loads(parts[key]), inner)
+                parts[key] = check_depth(codec.dumps(value), max_depth - 1, "the state").text
         return codec.join(_in_order(parts, change.get("order")))
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise BadInput(f"the save is malformed ({error}): reload the page") from None
@@ -99,14 +107,19 @@ def _changed_items(items: list[Any], change: Change) -> list[Any]:
 def _changed_in_place(items: list[Any], change: Change) -> list[Any]:
     """An array with no ids, which kept its length in the page."""
 
+    moved = len(items) != change["length"]
+    places = _places(items) if moved else {}
+
     def place(edit: Change) -> int | None:
         index: int = edit["index"]
         if "was" not in edit:
             return index if index < len(items) else None
-        if len(items) == change["length"]:
+        if not moved:
             return index
-        nearest = sorted(range(len(items)), key=lambda at: abs(at - index))
-        return next((at for at in nearest if _match(items[at], edit["was"])), None)
+        found = places.get(_as_seen(edit["was"]), [])
+        after = bisect(found, index)
+        nearest = found[max(after - 1, 0) : after + 1]
+        return min(nearest, key=lambda at: abs(at - index), default=None)
 
     for at, edit in [(place(edit), edit) for edit in change["at"]]:
         if at is not None:
@@ -116,20 +129,26 @@ def _changed_in_place(items: list[Any], change: Change) -> list[Any]:
 
 def _spliced(items: list[Any], change: Change) -> list[Any]:
     start, removed, inserted = change["start"], change["removed"], list(change["inserted"])
-    if len(items) == change["length"] and _match(items[start : start + len(removed)], removed):
-        return items[:start] + inserted + items[start + len(removed) :]
-    at = len(items) if start + len(removed) == change["length"] else start
-    for value in removed:
-        found = next((i for i, item in enumerate(items) if _match(item, value)), None)
-        if found is not None:
-            del items[found]
-            at = min(at, found)
-    return items[:at] + inserted + items[at:]
+    end = start + len(removed)
+    if len(items) == change["length"] and _as_seen(items[start:end]) == _as_seen(removed):
+        return items[:start] + inserted + items[end:]
+    places = {text: iter(found) for text, found in _places(items if removed else []).items()}
+    gone = {next(places.get(_as_seen(value), iter(())), -1) for value in removed} - {-1}
+    at = min([len(items) if end == change["length"] else start, *gone])
+    kept = [item for index, item in enumerate(items) if index not in gone]
+    return kept[:at] + inserted + kept[at:]
 
 
-def _match(stored: Any, sent: Any) -> bool:
-    """A page reads every number as a double, so it sends a 20-digit one back rounded."""
-    return same(stored, sent) or same(_rounded(stored), _rounded(sent))
+def _places(items: list[Any]) -> dict[str, list[int]]:
+    places = defaultdict(list)
+    for at, item in enumerate(items):
+        places[_as_seen(item)].append(at)
+    return places
+
+
+def _as_seen(value: Any) -> str:
+    """Equal for values that a page cannot tell apart: it reads every number as a double."""
+    return json.dumps(_rounded(value), sort_keys=True)
 
 
 def _rounded(value: Any) -> Any:
@@ -137,4 +156,7 @@ def _rounded(value: Any) -> Any:
         return {key: _rounded(item) for key, item in value.items()}
     if type(value) is list:
         return [_rounded(item) for item in value]
-    return float(value) if type(value) is int and value.bit_length() < 1024 else value
+    if type(value) not in (int, float, Decimal):
+        return value
+    # A page writes infinity as null, and -0 as 0.
+    return float(value) + 0.0 if -_LARGEST < value < _LARGEST else None

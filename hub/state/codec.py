@@ -1,19 +1,20 @@
 """JSON text in and out, without changing a value.
 
-msgspec does the work. The standard library takes over for what msgspec refuses although
-browsers send it: half of a surrogate pair, left by slicing an emoji.
+msgspec does the work. The standard library takes over for what msgspec refuses although it is
+JSON: half of a surrogate pair, left by slicing an emoji, and numbers of any size.
 """
 
 import json
 import math
-import re
 import sys
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 import msgspec
 
 from hub.errors import BadInput
+from hub.state.limits import check_depth, too_deep
 from hub.textfile import decode_text
 
 EMPTY = b"{}"
@@ -21,12 +22,9 @@ EMPTY = b"{}"
 _values = msgspec.json.Decoder()
 _members = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _elements = msgspec.json.Decoder(list[msgspec.Raw])
-_encoder = msgspec.json.Encoder()
+_encoder = msgspec.json.Encoder(decimal_format="number")
 
-_BRACKETS = bytes.maketrans(b"{}", b"[]")
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'{}[]"'))
-_ESCAPES = re.compile(rb'\\[\\"]')
-_SLICE_BYTES = 1024 * 1024
+_LONGEST_INT = sys.int_info.default_max_str_digits
 _KINDS = {b"[": "an array", b'"': "a string", b"t": "true", b"f": "false", b"n": "null"}
 
 
@@ -35,15 +33,14 @@ def loads(data: bytes) -> Any:
     try:
         return _values.decode(data)
     except msgspec.DecodeError:
-        return json.loads(data, parse_float=_finite, parse_constant=_refuse)
+        return json.loads(data, parse_int=_integer, parse_float=_finite, parse_constant=_refuse)
 
 
 def dumps(value: Any) -> bytes:
     try:
         return _encoder.encode(value)
     except UnicodeEncodeError:
-        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_unwrap)
-        return text.encode("utf-8", "backslashreplace")
+        return _dumps_in_parts(value)
 
 
 def members(data: bytes) -> dict[str, bytes]:
@@ -67,8 +64,32 @@ def join(parts: Mapping[str, bytes]) -> bytes:
     return b"{%b}" % b",".join([b"%b:%b" % (dumps(key), text) for key, text in parts.items()])
 
 
+def is_object(value: Any) -> bool:
+    return type(value) is dict or (type(value) is msgspec.Raw and _first(value) == b"{")
+
+
+def opened(value: Any) -> Any:
+    """A `Raw` object or array as a dict or list, with no text copied; anything else as it is."""
+    if type(value) is not msgspec.Raw or _first(value) not in b"{[":
+        return value
+    try:
+        return _members.decode(value) if is_object(value) else _elements.decode(value)
+    except msgspec.DecodeError:
+        return loads(bytes(value))
+
+
 def read_members(data: bytes, what: str, *, max_depth: int = 200) -> dict[str, bytes]:
     """Check a JSON object that came from outside, and split it like `members`."""
+    parts = split_object(data, what)
+    for text in parts.values():
+        # A level takes two brackets.
+        if len(text) >= 2 * max_depth:
+            check_depth(text, max_depth - 1, what)
+    return parts
+
+
+def split_object(data: bytes, what: str) -> dict[str, bytes]:
+    """As `read_members`, for a caller that checks the members' depth itself."""
     if not data.isascii():
         text = decode_text(data, what)
         if data[:1] != b"{":
@@ -76,8 +97,6 @@ def read_members(data: bytes, what: str, *, max_depth: int = 200) -> dict[str, b
     data = data.strip()
     if not data:
         raise BadInput(f"{what} is empty: send a JSON object")
-    if _nests_deeper(data, max_depth):
-        raise BadInput(f"{what} is nested too deeply: flatten it, or raise --max-depth")
     try:
         if data[:1] == b"{":
             return members(data)
@@ -85,7 +104,7 @@ def read_members(data: bytes, what: str, *, max_depth: int = 200) -> dict[str, b
     except ValueError as error:
         raise BadInput(f"{what} is not valid JSON: {error}") from None
     except RecursionError:
-        raise BadInput(f"{what} is nested too deeply: flatten it") from None
+        raise too_deep(what) from None
     raise BadInput(f"{what} is {kind_of(data)}: it must be a JSON object")
 
 
@@ -106,41 +125,23 @@ def kind_of(text: bytes) -> str:
     return _KINDS.get(text[:1], "a number")
 
 
-def _nests_deeper(data: bytes, limit: int) -> bool:
-    """Measured on the text, because parsers recurse. Every step runs at C speed."""
-    marks = _structure(data)
-    if len(marks) <= limit:
-        return False
-    if b'"' in marks:
-        marks = b"".join(marks.split(b'"')[::2])
-    if b"[" * (limit + 1) in marks:
-        return True
-    for stripped in range(1, limit + 1):
-        # Each round strips the innermost level.
-        outer = marks.replace(b"[]", b"")
-        if len(outer) == len(marks) or stripped + outer.count(b"[") <= limit:
-            return False
-        marks = outer
-    return b"[]" in marks
+def _first(text: msgspec.Raw) -> bytes:
+    return bytes(memoryview(text)[:1])
 
 
-def _structure(data: bytes) -> bytes:
-    """The brackets, and the quotes of the strings that hold any."""
-    if b"\\" in data:
-        data = _ESCAPES.sub(b"", data)
-    if len(data) > _SLICE_BYTES:
-        # One call on a huge body would keep the interpreter from every other session.
-        starts = range(0, len(data), _SLICE_BYTES)
-        data = b"".join([_marks(data[at : at + _SLICE_BYTES]) for at in starts])
-    return _marks(data)
+def _dumps_in_parts(value: Any) -> bytes:
+    if type(value) is dict:
+        return join(dict(zip(value, map(_dumps_in_parts, value.values()), strict=True)))
+    if isinstance(value, list | tuple):
+        return b"[%b]" % b",".join(map(_dumps_in_parts, value))
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False).encode("utf-8", "backslashreplace")
+    return _encoder.encode(value)
 
 
-def _marks(text: bytes) -> bytes:
-    return text.translate(_BRACKETS, _NOT_STRUCTURE).replace(b'""', b"")
-
-
-def _unwrap(text: msgspec.Raw) -> Any:
-    return loads(bytes(text))
+def _integer(text: str) -> int | Decimal:
+    """Python refuses to convert thousands of digits, which takes quadratic time."""
+    return int(text) if len(text) <= _LONGEST_INT else Decimal(text)
 
 
 def _finite(text: str) -> float:

@@ -3,9 +3,9 @@
 from typing import Any
 
 from hub.catalog import App
-from hub.errors import BadInput
+from hub.errors import BadInput, TooLarge
 from hub.state.codec import EMPTY, dumps, loads, members
-from hub.state.diff import calmed, flat_diff, items_diff, patch_diff, same
+from hub.state.diff import ABSENT, calmed, fits_by_position, flat_diff, items_diff, patch_diff, same
 from hub.state.legacy import legacy_diff
 from hub.state.outline import outlines
 
@@ -50,6 +50,13 @@ def changed_members(before: bytes, after: bytes) -> tuple[dict[str, Any], dict[s
     )
 
 
+def changed_keys(before: bytes, after: bytes, app: App) -> list[str]:
+    """The top-level keys that differ by more than their volatile paths."""
+    old, new = changed_members(before, after)
+    new = calmed(old, new, app.volatile)
+    return [key for key in old | new if not same(old.get(key, ABSENT), new.get(key, ABSENT))]
+
+
 def same_state(one: bytes | None, other: bytes | None) -> bool:
     if one is None or other is None or one == other:
         return one == other
@@ -59,6 +66,8 @@ def same_state(one: bytes | None, other: bytes | None) -> bool:
 def _deep_diff(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     from deepdiff import DeepDiff  # Slow to import, and rarely asked for.
 
+    if not fits_by_position(old, new):
+        raise TooLarge("a deep diff of these states would be too large: use diff=items")
     tree = DeepDiff(
         _whole_floats_as_ints(old),
         _whole_floats_as_ints(new),

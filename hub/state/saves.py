@@ -6,9 +6,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from hub.settings import Settings
 from hub.state import codec
 from hub.state.changes import Change, apply_change
 from hub.state.flags import Flag
+from hub.state.limits import check_growth
 from hub.state.report import same_state
 from hub.state.session import Session
 
@@ -31,7 +33,12 @@ class Save(msgspec.Struct, frozen=True):
     number: int
     #: The page had had input when it made this save.
     touched: bool
-    change: Change
+    #: None if the page could keep only the save's number for the next load.
+    change: Change | None
+    #: A later load sends it, in case it never arrived.
+    resent: bool = False
+    #: No input or load led to it: a timer did.
+    unprompted: bool = False
 
 
 def is_behind(session: Session, page: Page) -> bool:
@@ -41,6 +48,12 @@ def is_behind(session: Session, page: Page) -> bool:
 
 def last_save(session: Session, page: Page) -> int:
     return dict(session.saves).get(page.id, 0)
+
+
+def may_be_forgotten(session: Session, page: Page) -> bool:
+    """Whether so many other pages have saved since that this one's numbers may be gone."""
+    others = min(len(session.saves), session.rev - page.rev)
+    return others > _PAGES_REMEMBERED and not last_save(session, page)
 
 
 def loaded(session: Session, url: str, *, visit: bool, now: float) -> Session:
@@ -65,18 +78,28 @@ def flagged(session: Session, flag: Flag) -> Session:
 
 
 def saved(
-    session: Session, page: Page, save: Save, *, default: bytes | None, settle: bool
+    session: Session,
+    page: Page,
+    save: Save,
+    *,
+    default: bytes | None,
+    settle: bool,
+    max_depth: int = Settings.max_depth,
+    max_size: int = Settings.max_body,
 ) -> tuple[Session, bool]:
     """The session after a save, and whether the save was taken. The revision is not counted."""
-    if save.number <= last_save(session, page):
+    if save.change is None or save.number <= last_save(session, page):
         return session, True
     before = session.state
     behind = is_behind(session, page)
     untouched = session.settling and not save.touched
     settles = untouched and (settle or not session.seeded) and same_state(session.baseline, before)
     # Another tab has settled the session, and what this one did on loading would only repeat it.
-    after = before if settles and behind and before else None
-    after = after or apply_change(before or codec.EMPTY, save.change)
+    if settles and behind and before:
+        after = before
+    else:
+        start = before or codec.EMPTY
+        after = check_growth(start, apply_change(start, save.change, max_depth), max_size)
 
     baseline, flags = session.baseline, session.flags
     if settles:

@@ -83,6 +83,56 @@ def test_the_items_diff_goes_into_arrays_by_id_and_reports_a_new_order():
     }
 
 
+def rooms(names, key="roomId", **fields):
+    return {
+        "rooms": [{"ownerId": "u1", key: name, "name": fields.get(name, name)} for name in names]
+    }
+
+
+@pytest.mark.parametrize("key", ["roomId", "room_id", "roomID", "_id", "uuid", "key"])
+def test_the_items_diff_follows_elements_that_shift_by_an_id_of_another_name(key):
+    new = rooms("zabc", key, b="Renamed")
+    assert diff("items", rooms("abc", key), new) == {
+        f"rooms[{key}=b].name": {"old": "b", "new": "Renamed"},
+        f"rooms[{key}=z]": {"new": new["rooms"][0]},
+    }
+    assert list(diff("items", rooms("abc", key), rooms("cab", key))) == ["rooms[order]"]
+
+
+def test_such_elements_go_by_position_while_none_has_shifted():
+    assert list(diff("items", rooms("ab"), rooms("abc", b="B"))) == ["rooms[1].name", "rooms[2]"]
+    traded = rooms("ba", b="a", a="b")
+    assert list(diff("items", rooms("ab"), traded)) == ["rooms[0].roomId", "rooms[1].roomId"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "count"),
+    [
+        (list(range(500)), list(range(-1, 499)), 2),
+        ([n % 9 for n in range(500)], [n % 9 for n in range(1, 501)], 2),
+        ([[n] for n in range(500)], [[n] for n in (499, *range(499))], 2),
+        ([False] * 500, [n in (3, 400) for n in range(500)], 2),
+        (rooms("abcdef")["rooms"], rooms("zabcde", a="A")["rooms"], 3),
+    ],
+    ids=["feed", "repeating values", "moved", "edited in place", "shifted and edited"],
+)
+def test_a_patch_is_as_long_as_the_change(old, new, count):
+    patch = diff("patch", {"v": old}, {"v": new})
+    assert (len(patch), jsonpatch.apply_patch({"v": old}, patch)) == (count, {"v": new})
+
+
+@seeded
+@given(st.lists(st.integers(0, 5), max_size=12), st.lists(st.integers(0, 5), max_size=12))
+def test_a_patch_between_any_two_arrays_applies(old, new):
+    assert jsonpatch.apply_patch({"v": old}, diff("patch", {"v": old}, {"v": new})) == {"v": new}
+
+
+def test_an_array_with_too_many_changes_is_reported_whole(monkeypatch):
+    monkeypatch.setattr("hub.state.diff.MAX_CHANGES", 10)
+    old, new = ({"a": {"many": [n] * 11, "few": [n, n]}} for n in (0, 1))
+    assert list(diff("items", old, new)) == ["a.many", "a.few[0]", "a.few[1]"]
+
+
 def test_a_volatile_path_does_not_hide_its_neighbours():
     old, ticked = {"s": [{"price": 1, "n": 1}]}, {"s": [{"price": 2, "n": 1}]}
     assert diff("flat", old, ticked, volatile=("s.*.price",)) == {}
