@@ -1,6 +1,6 @@
 """What a store keeps, and the protocol that the file and Redis stores share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
@@ -45,7 +45,7 @@ class Store(Protocol):
     async def close(self) -> None: ...
 
     async def check(self) -> None:
-        """Raise unless the storage can be reached."""
+        """Raise unless the storage can be reached and, room allowing, written."""
 
     async def load(self, key: Key, *, use: bool = True) -> Session | None:
         """The newest version, never a stale one. A `use` puts off the session's expiry."""
@@ -65,6 +65,9 @@ class Store(Protocol):
         """Remove the episode's sessions, uploads and events."""
 
     async def put_upload(self, key: Key, name: str, content: IO[bytes]) -> None: ...
+
+    async def put_uploads(self, key: Key, files: Mapping[str, IO[bytes]]) -> None:
+        """Store all of the files, or none."""
 
     async def get_upload(self, key: Key, name: str) -> Path | bytes | None: ...
 

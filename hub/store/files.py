@@ -1,11 +1,14 @@
 """The store for one process: a log file per session, in the state folder."""
 
 import asyncio
+import errno
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import IO
 
@@ -15,12 +18,14 @@ from hub.store import log, logfile
 from hub.store.base import MAX_EVENTS, Key, Listing, Outdated, Upload
 from hub.store.cache import Cache
 from hub.store.folder import StateFolder, entries
+from hub.store.listing import SessionIndex, scan_sessions
 from hub.store.locks import Locks
 from hub.store.names import drop_text, file_name, keep_text, text_of
 from hub.store.offload import LARGE, sized_call
 from hub.store.page_marks import PageMarks
 
 _NOTE_CACHE_BYTES = 16 * 1024 * 1024
+_NOTES_A_TURN = 200
 _EVENT_FILE_BYTES = 2 * 1024 * 1024
 
 
@@ -33,6 +38,7 @@ class FileStore:
         self._notes = Cache[tuple[str, str], bytes](_NOTE_CACHE_BYTES)
         self._locks = Locks()
         self._marks = PageMarks()
+        self._index = SessionIndex(self._folder)
 
     async def open(self) -> None:
         self._folder.claim()
@@ -61,6 +67,7 @@ class FileStore:
             except OSError:
                 pass  # A read-only disk can still be read.
             tail.touched = now
+            self._index.update(key, time.time())
         return tail.session
 
     async def commit(self, key: Key, previous: Session | None, session: Session) -> None:
@@ -79,6 +86,7 @@ class FileStore:
                 self._tails.drop(key)
                 raise
             self._tails.put(key, tail, session.size)
+            self._index.update(key, time.time())
 
     async def _tail(self, key: Key) -> logfile.Tail | None:
         if tail := self._tails.get(key):
@@ -109,46 +117,40 @@ class FileStore:
                 with suppress(FileNotFoundError):
                     os.unlink(self._folder.log(key))
                     self._folder.sync_entry(self._folder.log(key))
-                with suppress(FileNotFoundError):
-                    shutil.rmtree(self._folder.uploads(key))
+                self._index.update(key, None)
+                _remove_tree(self._folder.uploads(key))
                 drop_text(self._folder.app(key), key.sid)
 
     async def sessions(self, episode: str) -> list[Listing]:
         with self._folder:
             self._folder.check()
-            return self._list(episode) if episode else await asyncio.to_thread(self._list, "")
-
-    def _list(self, episode: str) -> list[Listing]:
-        found = []
-        for app in entries(self._folder.episode(episode)):
-            if app.name.startswith(("_", ".")) or not app.is_dir():
-                continue
-            name = text_of(self._folder.episode(episode), app.name)
-            for file in entries(app.path):
-                if file.name.endswith(".log"):
-                    with suppress(FileNotFoundError):
-                        key = Key(episode, name, text_of(app.path, file.name[:-4]))
-                        found.append(Listing(key, file.stat().st_mtime))
-        return found
+            if episode:
+                return list(starmap(Listing, scan_sessions(self._folder, episode).items()))
+            return await self._index.listings()
 
     async def delete_episode(self, episode: str) -> None:
         if not episode:
             raise ValueError("the hub's own namespace is not an episode")
         for listing in await self.sessions(episode):
             await self.delete(listing.key)
-        with self._folder, suppress(FileNotFoundError):
-            shutil.rmtree(self._folder.episode(episode))
+        with self._folder:
+            _remove_tree(self._folder.episode(episode))
 
     async def put_upload(self, key: Key, name: str, content: IO[bytes]) -> None:
-        def write() -> None:
-            folder = self._folder.uploads(key)
-            self._folder.make(folder)
-            keep_text(folder, name)
-            path = f"{folder}/{file_name(name)}"
-            self._folder.replace(path, lambda file: shutil.copyfileobj(content, file))
+        await self.put_uploads(key, {name: content})
 
-        with self._folder:
-            await asyncio.to_thread(write)
+    async def put_uploads(self, key: Key, files: Mapping[str, IO[bytes]]) -> None:
+        def write() -> None:
+            self._folder.make(folder := self._folder.uploads(key))
+            writers = {}
+            for name, content in files.items():
+                keep_text(folder, name)
+                writers[f"{folder}/{file_name(name)}"] = partial(shutil.copyfileobj, content)
+            self._folder.replace_all(writers)
+
+        async with self._locks(key):
+            with self._folder:
+                await asyncio.to_thread(write)
 
     async def get_upload(self, key: Key, name: str) -> Path | None:
         path = Path(self._folder.uploads(key), file_name(name))
@@ -208,17 +210,24 @@ class FileStore:
     async def notes(self, kind: str) -> dict[str, bytes]:
         folder = self._folder.notes(kind)
 
-        def read() -> dict[str, bytes]:
+        def names() -> list[str]:
             self._folder.check()
-            found = {}
+            found = []
             for file in entries(folder):
                 if "." not in file.name:
                     with suppress(FileNotFoundError):
-                        found[text_of(folder, file.name)] = Path(file.path).read_bytes()
+                        found.append(text_of(folder, file.name))
             return found
 
         with self._folder:
-            return await asyncio.to_thread(read)
+            listed = await asyncio.to_thread(names)
+        notes = {}
+        for count, name in enumerate(listed, 1):
+            if (value := await self.get_note(kind, name)) is not None:
+                notes[name] = value
+            if count % _NOTES_A_TURN == 0:
+                await asyncio.sleep(0)
+        return notes
 
     async def add_event(self, episode: str, event: bytes) -> None:
         with self._folder:
@@ -248,3 +257,13 @@ class FileStore:
 
     async def is_busy(self, key: Key, ignoring: str = "") -> bool:
         return self._marks.is_busy(key, ignoring)
+
+
+def _remove_tree(path: str) -> None:
+    """A write in another thread can add or rename a file meanwhile."""
+    while os.path.lexists(path):
+        try:
+            shutil.rmtree(path)
+        except OSError as error:
+            if error.errno not in (errno.ENOENT, errno.ENOTEMPTY):
+                raise

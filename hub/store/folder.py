@@ -1,8 +1,10 @@
 """The state folder: who owns it, what goes where, and how a file is written safely."""
 
+import errno
+import fcntl
 import os
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
@@ -15,6 +17,11 @@ from hub.store.base import Key
 from hub.store.names import file_name
 
 FORMAT = b"cua-hub state folder 1\n"
+
+Writer = Callable[[IO[bytes]], object]
+
+# Network file systems have no full sync.
+_UNSUPPORTED = (errno.ENOTSUP, errno.ENOTTY, errno.EINVAL)
 
 
 class StateFolder:
@@ -94,28 +101,49 @@ class StateFolder:
             os.makedirs(folder, exist_ok=True)
             self.sync_entry(folder)
 
-    def replace(self, path: str, write: Callable[[IO[bytes]], object]) -> None:
+    def replace(self, path: str, write: Writer) -> None:
         """Write a whole file: a reader sees the old one or the new one."""
-        draft = f"{os.path.dirname(path)}/.{secrets.token_hex(8)}.tmp"
+        self.replace_all({path: write})
+
+    def replace_all(self, files: Mapping[str, Writer]) -> None:
+        """No file takes its place until the disk has had room for all."""
+        drafts = {path: f"{os.path.dirname(path)}/.{secrets.token_hex(8)}.tmp" for path in files}
         try:
-            with open(draft, "wb") as file:
-                write(file)
-                if self.fsync:
+            for path, write in files.items():
+                with open(drafts[path], "wb") as file:
+                    write(file)
                     file.flush()
-                    os.fsync(file.fileno())
-            os.replace(draft, path)
+                    self.sync(file.fileno())
+            for path, draft in drafts.items():
+                os.replace(draft, path)
         except BaseException:
-            with suppress(OSError):
-                os.unlink(draft)
+            for draft in drafts.values():
+                with suppress(OSError):
+                    os.unlink(draft)
             raise
-        self.sync_entry(path)
+        for path in files:
+            self.sync_entry(path)
+
+    def sync(self, descriptor: int) -> None:
+        """With --fsync, wait until the file would survive a power cut."""
+        if not self.fsync:
+            return
+        # On macOS, fsync leaves the data in the drive's own cache.
+        if full_sync := getattr(fcntl, "F_FULLFSYNC", None):
+            try:
+                fcntl.fcntl(descriptor, full_sync)
+                return
+            except OSError as error:
+                if error.errno not in _UNSUPPORTED:
+                    raise
+        os.fsync(descriptor)
 
     def sync_entry(self, path: str) -> None:
         """A new or removed name lasts only once its folder is synced too."""
         if self.fsync:
             descriptor = os.open(os.path.dirname(path), os.O_RDONLY)
             try:
-                os.fsync(descriptor)
+                self.sync(descriptor)
             finally:
                 os.close(descriptor)
 

@@ -19,6 +19,7 @@ import msgspec
 import zstandard
 
 from hub.errors import Damaged
+from hub.state.overlap import shared_ends
 from hub.state.session import Session
 
 VERSION = 1
@@ -138,7 +139,7 @@ def _encode_part(state: bytes | None, before: bytes | None, reference: bytes) ->
         return b"-"
     if state == before:
         return b"="
-    head, tail = _shared_ends(reference, state)
+    head, tail = shared_ends(reference, state)
     middle = memoryview(state)[head : len(state) - tail]
     replaced = reference[head : len(reference) - tail]
     if len(replaced) > _SMALL:
@@ -168,19 +169,3 @@ def _decode_part(part: bytes, before: bytes | None, reference: bytes) -> bytes |
 
 def _dictionary(text: bytes) -> zstandard.ZstdCompressionDict:
     return zstandard.ZstdCompressionDict(text, dict_type=zstandard.DICT_TYPE_RAWCONTENT)
-
-
-def _shared_ends(old: bytes, new: bytes) -> tuple[int, int]:
-    """How many bytes match at the start and at the end, to within 128, by bisecting with memcmp."""
-    view = memoryview(old)
-    low, high = 0, min(len(old), len(new))
-    while high - low > 128:
-        middle = (low + high) // 2
-        low, high = (middle, high) if new.startswith(view[low:middle], low) else (low, middle)
-    head = low
-    low, high = 0, min(len(old), len(new)) - head
-    while high - low > 128:
-        middle = (low + high) // 2
-        matches = new.startswith(view[len(old) - middle : len(old) - low], len(new) - middle)
-        low, high = (middle, high) if matches else (low, middle)
-    return head, low

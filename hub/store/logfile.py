@@ -88,11 +88,12 @@ def _write_at(folder: StateFolder, path: str, flags: int, data: bytes, start: in
         written = 0
         while written < len(data):
             written += os.pwrite(descriptor, data[written:], start + written)
-        if folder.fsync:
-            os.fsync(descriptor)
+        folder.sync(descriptor)
     except OSError:
         with suppress(OSError):
             os.ftruncate(descriptor, start)
+            if not start:
+                os.unlink(path)  # An empty log would be listed as a session.
         raise
     finally:
         os.close(descriptor)

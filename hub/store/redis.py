@@ -1,7 +1,7 @@
 """The store that any number of hubs share: Redis or Valkey, one server or a cluster."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import IO, Any, NamedTuple
 
 from cachetools import TTLCache
@@ -39,7 +39,7 @@ class RedisStore:
         # The other quarter of the cache holds /go replies.
         self._tails = Cache[Key, _Tail](settings.cache_bytes * 3 // 4)
         # The versions that this hub has seen. A Redis that has an older one has lost data.
-        self._seen = TTLCache[Key, int](_WITNESSED_SESSIONS, _WITNESS_SECONDS)
+        self._seen: TTLCache[Key, int] = TTLCache(_WITNESSED_SESSIONS, _WITNESS_SECONDS)
 
     async def open(self) -> None:
         await self._link.open(fsync=self._settings.fsync)
@@ -48,7 +48,7 @@ class RedisStore:
         await self._link.close()
 
     async def check(self) -> None:
-        await self._link.call("GET", keys.FORMAT_KEY)
+        await self._link.check()
 
     async def load(self, key: Key, *, use: bool = True) -> Session | None:
         tail = await self._tail(key, use=use)
@@ -102,6 +102,9 @@ class RedisStore:
 
     async def put_upload(self, key: Key, name: str, content: IO[bytes]) -> None:
         await self._uploads.put(key, name, content)
+
+    async def put_uploads(self, key: Key, files: Mapping[str, IO[bytes]]) -> None:
+        await self._uploads.put_all(key, files)
 
     async def get_upload(self, key: Key, name: str) -> bytes | None:
         return await self._uploads.get(key, name)

@@ -15,6 +15,8 @@ from hub.store.base import Key
 FORMAT = b"1"
 FORMAT_KEY = "cua-hub:format"
 SHARDS = 64
+#: Never stored. The health check deletes them, which in a cluster reaches each shard's node.
+PROBE_KEYS = tuple(f"cua-hub:{{shard:{number}}}:probe" for number in range(SHARDS))
 
 
 class SessionKeys(NamedTuple):

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import logging
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -14,7 +15,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from hub.errors import BadInput, Damaged, DiskFull, Unavailable
-from hub.store.redis_keys import FORMAT, FORMAT_KEY
+from hub.store.redis_keys import FORMAT, FORMAT_KEY, PROBE_KEYS
 
 logger = logging.getLogger("hub")
 
@@ -29,7 +30,7 @@ class Link:
     """No command is sent twice: one whose reply was lost may have been carried out."""
 
     def __init__(self, url: str) -> None:
-        self._url = url
+        self._url = url = re.sub("^valkey", "redis", url)
         self._turns = asyncio.Semaphore(_CONNECTIONS)
         self._options: dict[str, Any] = {
             "retry": Retry(NoBackoff(), 0),
@@ -48,11 +49,11 @@ class Link:
 
     async def open(self, *, fsync: bool) -> None:
         try:
-            info = await self.call("INFO")
-            await self._check_durability(info, fsync=fsync)
-            if info.get("cluster_enabled"):
+            if await self._inspect(fsync=fsync):
                 await self.close()
-                self._client = RedisCluster.from_url(self._url, **self._options)
+                # The nodes may all move, and then only the given address leads to them.
+                options = self._options | {"dynamic_startup_nodes": False}
+                self._client = RedisCluster.from_url(self._url, **options)
             if await self.call("GET", FORMAT_KEY) is None:
                 await self.call("SETNX", FORMAT_KEY, FORMAT)
             if await self.call("GET", FORMAT_KEY) != FORMAT:
@@ -65,6 +66,12 @@ class Link:
 
     async def close(self) -> None:
         await self._client.aclose()
+
+    async def check(self) -> None:
+        """Deleting nothing is refused wherever a write would be, except by a Redis that is full."""
+        await self.call("DEL", PROBE_KEYS[0])
+        if isinstance(self._client, RedisCluster):
+            await asyncio.gather(*(self.call("DEL", key) for key in PROBE_KEYS[1:]))
 
     async def call(self, *command: Argument) -> Any:
         try:
@@ -94,6 +101,19 @@ class Link:
         if isinstance(self._client, Redis):
             with suppress(exceptions.RedisError, OSError):
                 await self._client.connection_pool.disconnect(inuse_connections=False)
+
+    async def _inspect(self, *, fsync: bool) -> bool:
+        """Check the server's settings, if this user may. Returns whether it is a cluster."""
+        try:
+            info = await self.call("INFO")
+        except Unavailable as error:
+            if not isinstance(error.__cause__, exceptions.NoPermissionError):
+                raise
+            logger.warning("this Redis user may not run INFO: its durability cannot be checked")
+            facts = await self.call("HELLO")
+            return bool(facts[facts.index(b"mode") + 1] == b"cluster")
+        await self._check_durability(info, fsync=fsync)
+        return bool(info.get("cluster_enabled"))
 
     async def _check_durability(self, info: dict[str, Any], *, fsync: bool) -> None:
         if fsync:

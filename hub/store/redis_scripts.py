@@ -10,7 +10,7 @@ A session's head holds:
     lost          set once a hub has found that Redis forgot a write
 
 When Redis is out of memory it refuses a script only at its first write, so a script that stores
-data does that first.
+data does that first. A script that reads makes its incidental writes with `pcall`.
 """
 
 _NOW = """
@@ -26,9 +26,9 @@ local head = redis.call('HMGET', KEYS[1], 'stamp', 'version', 'chain', 'chain_by
 local stamp, version, chain = head[1], tonumber(head[2]) or 0, tonumber(head[3]) or 0
 if head[5] then return {'lost'} end
 if version < tonumber(ARGV[2]) or redis.call('LLEN', KEYS[2]) < chain then
-    redis.call('HSET', KEYS[1], 'lost', 1)
-    redis.call('PERSIST', KEYS[1])
-    redis.call('ZADD', KEYS[3], now, ARGV[1])
+    redis.pcall('HSET', KEYS[1], 'lost', 1)
+    redis.pcall('PERSIST', KEYS[1])
+    redis.pcall('ZADD', KEYS[3], now, ARGV[1])
     return {'lost'}
 end
 """
@@ -38,9 +38,9 @@ end
 LOAD = (
     _UNLESS_LOST
     + """
--- A full Redis can still be read. A replica refuses this write too, and may be behind.
+-- A Redis that is full or cannot save can still be read. A replica cannot: it may be behind.
 local touch = ARGV[4] == '1' and redis.pcall('ZADD', KEYS[3], 'XX', now, ARGV[1])
-if type(touch) == 'table' and not string.find(touch.err, 'OOM') then return touch end
+if type(touch) == 'table' and string.find(touch.err, 'READONLY') then return touch end
 if not stamp then return {'unknown'} end
 local missing = chain - (redis.call('HGET', KEYS[1], 'at:' .. ARGV[3]) or 0)
 local records = missing > 0 and redis.call('LRANGE', KEYS[2], -missing, -1) or {}
@@ -109,10 +109,13 @@ if redis.call('HINCRBY', KEYS[1], 'holders', ARGV[1]) <= 0 then redis.call('UNLI
 return 1
 """
 
-# KEYS: uploads, uploaders. ARGV: member, name, entry. Returns the entry that it replaced.
+# KEYS: uploads, uploaders. ARGV: member, then names and entries. Returns the replaced entries.
 LINK_UPLOAD = """
-local replaced = redis.call('HGET', KEYS[1], ARGV[2])
-redis.call('HSET', KEYS[1], ARGV[2], ARGV[3])
+local replaced = {}
+for at = 2, #ARGV, 2 do
+    replaced[#replaced + 1] = redis.call('HGET', KEYS[1], ARGV[at]) or nil
+    redis.call('HSET', KEYS[1], ARGV[at], ARGV[at + 1])
+end
 redis.call('SADD', KEYS[2], ARGV[1])
 return replaced
 """
@@ -139,7 +142,7 @@ for at = 1, #fields, 2 do
     if tonumber(lease_end) > now then
         ranks[fields[at]] = tonumber(rank)
     else
-        redis.call('HDEL', KEYS[1], fields[at])
+        redis.pcall('HDEL', KEYS[1], fields[at])
     end
 end
 """

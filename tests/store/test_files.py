@@ -1,5 +1,7 @@
 """What only the file store has: a log that can be cut, and a folder that can be kept."""
 
+import fcntl
+import os
 import shutil
 from pathlib import Path
 
@@ -57,3 +59,41 @@ async def test_a_folder_from_a_newer_release_is_refused(tmp_path):
     with pytest.raises(Damaged, match="newer release"):
         async with opened(state_dir=tmp_path):
             pass
+
+
+async def test_a_listing_that_is_repeated_follows_writes_without_reading_the_disk(tmp_path):
+    other, third = KEY._replace(sid="s2"), KEY._replace(sid="s3")
+    async with opened(state_dir=tmp_path) as store:
+        for key in (KEY, other):
+            await write(store, key, 1)
+        await store.put_note("episode", "e1", b"kept")
+        assert len(await store.sessions("")) == 2
+        await store.delete(other)
+        await write(store, third, 1)
+        # Behind the store's back, so that only reading the files again could show it.
+        (tmp_path / "drive/s1.log").unlink()
+        (tmp_path / "_notes/episode/e1").write_bytes(b"read again")
+        assert sorted(key for key, _ in await store.sessions("")) == [KEY, third]
+        assert await store.notes("episode") == {"e1": b"kept"}
+
+
+@pytest.mark.parametrize("supported", [True, False])
+async def test_fsync_asks_for_a_full_sync_where_the_system_has_one(
+    tmp_path, monkeypatch, supported
+):
+    """Linux stands in for macOS: its F_GETFD succeeds, and an unknown command is EINVAL."""
+    command = fcntl.F_GETFD if supported else 9999
+    calls = {"fcntl": [], "fsync": []}
+    for module, name in ((fcntl, "fcntl"), (os, "fsync")):
+
+        def spy(descriptor, *rest, name=name, real=getattr(module, name)):  # noqa: B008
+            calls[name].append(os.fstat(descriptor).st_ino)
+            return real(descriptor, *rest)
+
+        monkeypatch.setattr(module, name, spy)
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", command, raising=False)
+    async with opened(state_dir=tmp_path, fsync=True) as store:
+        await write(store, KEY, 1)
+    written = {(tmp_path / name).stat().st_ino for name in ("drive", "drive/s1.log")}
+    assert written <= set(calls["fcntl"])
+    assert calls["fsync"] == ([] if supported else calls["fcntl"])
