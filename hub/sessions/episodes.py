@@ -5,12 +5,14 @@ import logging
 import re
 import secrets
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated
 
 import msgspec
 from msgspec.structs import asdict, replace
 
-from hub.errors import Damaged, NotFound
+from hub.errors import Damaged, DiskFull, NotFound
 from hub.sessions.notes import Note, read_note
 from hub.settings import Compat, clock_start
 from hub.store.base import Store
@@ -103,8 +105,26 @@ class Episodes:
         return sorted(found, key=lambda episode: episode.created, reverse=True)
 
     async def delete(self, episode: Episode) -> None:
-        await self.put(replace(episode, hidden=True))
+        """It is hidden first, so that nobody reads an episode that is half gone."""
+        try:
+            await self.put(replace(episode, hidden=True))
+        except DiskFull:
+            # Removing its record hides it too, and needs no room.
+            await self._store.take_note(_KIND, episode.id)
         await self.erase(episode.id)
+
+    @asynccontextmanager
+    async def adding_to(self, name: str) -> AsyncIterator[None]:
+        """Wraps a write that could bring a deleted episode's files back, and removes them again.
+
+        A deletion hides and then erases, and this writes and then looks: one sees the other.
+        """
+        try:
+            yield
+        finally:
+            if name and await self.find(name) is None:
+                await self._store.delete_episode(name)
+                raise NotFound(f"episode {name} was deleted during this request")
 
     async def erase(self, name: str) -> None:
         """Needs no readable record."""

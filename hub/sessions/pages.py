@@ -1,16 +1,20 @@
 """The hub's side of the page runtime: a page opens, signals input, and saves."""
 
 import time
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hub.sessions.audit import Audit
+from hub.errors import DiskFull, Unavailable
+from hub.sessions.audit import UNPROMPTED_CHANGE, Audit
 from hub.sessions.episodes import Episodes
 from hub.sessions.service import SessionRef, Sessions
 from hub.settings import Settings
 from hub.state import saves
+from hub.state.codec import EMPTY
 from hub.state.flags import Flag
+from hub.state.report import changed_keys
 from hub.state.saves import Page, Save
 from hub.state.session import Session
 from hub.store.base import Key
@@ -41,7 +45,12 @@ class Pages:
         self._sessions = sessions
         self._episodes = episodes
         self._audit = audit
-        self._settle = settings.baseline == "settled"
+        self._saved = partial(
+            saves.saved,
+            settle=settings.baseline == "settled",
+            max_depth=settings.max_depth,
+            max_size=settings.max_body,
+        )
 
     async def open(self, key: Key, page: Page, url: str, *, visit: bool) -> Session:
         # The page that this one replaces may still be delivering its last save.
@@ -83,10 +92,30 @@ class Pages:
         return PageAnswer(session)
 
     async def save(self, target: SessionRef, page: Page, save: Save, size: int) -> PageAnswer:
-        refusal: Flag | None = None
+        key = target.key
+        if save.resent and not await self._can_take_late(key, page, save):
+            return PageAnswer(await self._sessions.store.load(key) or Session())
+        try:
+            before, answer = await self._apply(target, page, save, size)
+        except (DiskFull, Unavailable):
+            if save.touched:
+                self._sessions.owed.add(key, page, save.number)
+            raise
+        if answer.refusal:
+            return await self.refuse(key, answer.refusal)
+        if save.unprompted and not answer.session.settling:
+            await self._note_unprompted(target, before, answer.session)
+        return answer
+
+    async def _apply(
+        self, target: SessionRef, page: Page, save: Save, size: int
+    ) -> tuple[Session, PageAnswer]:
+        """Returns the session as it was, too."""
+        before, refusal = Session(), None
 
         async def change(session: Session) -> Session:
-            nonlocal refusal
+            nonlocal before, refusal
+            before = session
             # Asked after the session is loaded: sealing then changes each session's stamp.
             if await self._episodes.is_sealed(target.key.episode):
                 refusal = Flag.SEALED_WRITE
@@ -98,7 +127,7 @@ class Pages:
             default = await target.default() if compares else None
             after, taken = await sized_call(
                 size + len(session.current or b""),
-                lambda: saves.saved(session, page, save, default=default, settle=self._settle),
+                lambda: self._saved(session, page, save, default=default),
             )
             refusal = None if taken else Flag.SEED_DESTROYED
             if not taken or after.current == session.state:
@@ -109,7 +138,27 @@ class Pages:
             )
 
         session = await self._sessions.update(target.key, change)
-        return await self.refuse(target.key, refusal) if refusal else PageAnswer(session)
+        return before, PageAnswer(session, refusal)
+
+    async def _can_take_late(self, key: Key, page: Page, save: Save) -> bool:
+        """Whether to apply a save that an earlier load left behind. Most arrived long ago."""
+        if save.change is None:
+            # The closing page's own request may still be on its way.
+            await self._sessions.quiet(key, ignoring=_NEXT_PAGE)
+        session = await self._sessions.store.load(key) or Session()
+        if session.epoch != page.epoch or saves.last_save(session, page) >= save.number:
+            return False
+        if save.change is None or saves.may_be_forgotten(session, page):
+            await self.lost(key, page, save.number)
+            return False
+        return True
+
+    async def _note_unprompted(self, target: SessionRef, before: Session, after: Session) -> None:
+        old, new = before.state or EMPTY, after.state or EMPTY
+        keys = await sized_call(len(old) + len(new), lambda: changed_keys(old, new, target.app))
+        if keys:
+            detail = f"the page changed {', '.join(keys)} with no input"
+            await self._audit.record(target.key, UNPROMPTED_CHANGE, detail, cause=after.epoch)
 
     async def lost(self, key: Key, page: Page, number: int) -> None:
         """The page has given up on its save of that number, which may have arrived after all."""
@@ -119,6 +168,7 @@ class Pages:
         )
         if missing and not await self._episodes.is_sealed(key.episode):
             await self.refuse(key, Flag.LOST_WRITE)
+            self._sessions.owed.write_off(key, page)
 
     async def refuse(self, key: Key, flag: Flag) -> PageAnswer:
         async def change(session: Session) -> Session:

@@ -2,18 +2,24 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from typing import NamedTuple
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import nullcontext
+from functools import partial
+from typing import IO, NamedTuple
 
 from msgspec.structs import replace
 
 from hub.catalog import App
 from hub.errors import NotFound
+from hub.sessions.episodes import Episodes
 from hub.sessions.history import revision
+from hub.sessions.owed import OwedSaves
 from hub.settings import Settings
-from hub.state.actions import HarnessWrite, apply_command, needs_default, new_epoch
+from hub.state.actions import HarnessWrite, apply_command, needs_default, new_epoch, read_command
+from hub.state.limits import Measured, check_values
 from hub.state.session import Session, new_id
 from hub.store.base import Key, Outdated, Store
+from hub.store.cache import Cache
 from hub.store.locks import Locks
 from hub.store.offload import sized_call
 
@@ -34,10 +40,13 @@ class SessionRef(NamedTuple):
 
 
 class Sessions:
-    def __init__(self, store: Store, settings: Settings) -> None:
+    def __init__(self, store: Store, settings: Settings, episodes: Episodes | None = None) -> None:
         self.store = store
         self.locks = Locks()
-        self._max_depth = settings.max_depth
+        self.owed = OwedSaves(store)
+        self._settings = settings
+        self._adding_to = episodes.adding_to if episodes else nullcontext
+        self._last_posted = Cache[Key, Measured](settings.cache_bytes // 8)
 
     async def update(self, key: Key, change: Callable[[Session], Awaitable[Session]]) -> Session:
         """Store what `change` makes of the session, or nothing if it returns its argument.
@@ -53,10 +62,29 @@ class Sessions:
                     return before
                 after = replace(after, stamp=new_id(), epoch=after.epoch or new_id())
                 try:
-                    await self.store.commit(key, stored, after)
+                    if stored is None:
+                        async with self._adding_to(key.episode):
+                            await self.store.commit(key, None, after)
+                    else:
+                        await self.store.commit(key, stored, after)
                 except Outdated:
                     continue
                 return after
+
+    async def read_write(self, key: Key, body: bytes) -> HarnessWrite:
+        """Parse and check the body of a harness's write to this session."""
+        settings, like = self._settings, self._last_posted.get(key)
+
+        def read() -> HarnessWrite:
+            check_values(body, settings.max_body, "the body")
+            return read_command(body, settings.max_depth, like)
+
+        write = await sized_call(len(body), read)
+        if write.action in ("set", "set_current") and not write.merge:
+            self._last_posted.put(key, Measured(write.state, write.depth), len(write.state))
+        else:
+            self._last_posted.drop(key)
+        return write
 
     async def write(
         self,
@@ -98,17 +126,26 @@ class Sessions:
             past = await revision(self.store, target.key, command.rev)
             return new_epoch(session, past.baseline, past.current)
         default = await target.default() if needs_default(session, command) else None
-        parses = command.merge or command.action == "patch"
-        return await sized_call(
-            len(session.current or b"") + len(command.state) + len(command.patch) if parses else 0,
-            lambda: apply_command(
-                session,
-                command,
-                default=default,
-                legacy=target.app.legacy if target.legacy else None,
-                max_depth=self._max_depth,
-            ),
+        apply = partial(
+            apply_command,
+            session,
+            command,
+            default=default,
+            legacy=target.app.legacy if target.legacy else None,
+            max_depth=self._settings.max_depth,
+            max_size=self._settings.max_body,
         )
+        if command.action == "patch":
+            # However small it is, it can copy a lot.
+            return await asyncio.to_thread(apply)
+        size = len(session.state or default or b"") + len(command.state)
+        return await sized_call(size, apply) if command.merge else apply()
+
+    async def upload(self, key: Key, files: Mapping[str, IO[bytes]]) -> None:
+        """Store all of the files, or none."""
+        await self.ensure(key)
+        async with self._adding_to(key.episode):
+            await self.store.put_uploads(key, files)
 
     async def ensure(self, key: Key) -> None:
         """Uploads need a session, so that they are listed, forked and expired with it."""
@@ -125,7 +162,7 @@ class Sessions:
     async def quiet(self, key: Key, ignoring: str = "") -> bool:
         """Wait for the session's pages to save. False if one is still busy after the limit."""
         deadline = time.monotonic() + QUIET_SECONDS
-        while await self.store.is_busy(key, ignoring):
+        while await self.store.is_busy(key, ignoring) or await self.owed.any(key):
             if time.monotonic() > deadline:
                 return False
             await asyncio.sleep(_POLL_SECONDS)

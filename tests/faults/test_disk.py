@@ -5,10 +5,11 @@ import random
 import resource
 import shutil
 import sys
+from urllib.parse import urlsplit
 
 import pytest
 
-from tests.faults.kit import call, current, go, post, upload
+from tests.faults.kit import call, current, dial, go, post, read_answer, upload
 
 # Loaded by the hub's interpreter: records each fsync, and fails it while a marker file exists.
 WATCH_FSYNC = """
@@ -106,3 +107,24 @@ def test_with_fsync_a_write_is_acknowledged_only_once_it_is_on_the_disk(start_hu
     (tmp_path / "fail").touch()
     assert post(hub.url, "s", "set_current", {"n": 3}).status == 503
     assert current(hub.url, "s") == {"n": 2}
+
+
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [("post?sid=s", b'{"state": {}}'), ("post?sid=s", b"not JSON"), ("upload?filename=a", b"a")],
+    ids=["a write", "an error's audit event", "an upload"],
+)
+def test_an_episode_that_is_deleted_during_a_write_leaves_no_folder(hub, route, body):
+    episode = call(f"{hub.url}/_hub/episodes", {}, token=hub.token).ok()
+    post(episode["harness_url"], "s", "set", {"n": 1}).ok()
+    head = f"POST {urlsplit(episode['harness_url']).path}/drive/{route} HTTP/1.1\r\nHost: localhost"
+    with dial(hub.url) as connection:
+        connection.sendall(
+            f"{head}\r\nContent-Length: {len(body)}\r\nExpect: 100-continue\r\n\r\n".encode()
+        )
+        # The hub asks for the body once it has admitted the request.
+        assert connection.recv(100).startswith(b"HTTP/1.1 100")
+        call(f"{hub.url}/_hub/episodes/{episode['id']}", method="DELETE", token=hub.token).ok()
+        connection.sendall(body)
+        assert read_answer(connection).status in (400, 404)
+    assert not (hub.state_dir / "_episodes" / episode["id"]).exists()
