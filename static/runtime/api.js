@@ -3,7 +3,7 @@
 import { isObject } from "./changes.js";
 import { standing, startAgain } from "./link.js";
 import { config } from "./place.js";
-import { ACCEPTED, save, saveNow } from "./saver.js";
+import { ACCEPTED, expectReading, save, saveNow } from "./saver.js";
 import { asWritten } from "./urls.js";
 
 let isSeeded = false;
@@ -22,6 +22,21 @@ export function startRead() {
     readsUnderWay--;
     hasRead = true;
   };
+}
+
+/** Call this as a read goes out, and the returned function with the text of a good reply. */
+export function expectReply() {
+  const noteReading = expectReading();
+  /** @param {string} text */
+  return (text) => noteReading(stateIn(objectIn(text)));
+}
+
+/** @param {Record<string, any> | null} reply Of /go or /state, in any app's shape. */
+function stateIn(reply) {
+  if (!reply) return null;
+  if ("has_custom_state" in reply && "stored_state" in reply) return reply.stored_state;
+  if ("state_diff" in reply && "current_state" in reply) return reply.current_state;
+  return Object.keys(reply).join() === "current,initial" ? reply.current : reply;
 }
 
 /**

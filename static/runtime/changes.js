@@ -122,6 +122,25 @@ function listChange(old, now) {
 }
 
 /**
+ * The state from which an app made `now`. It may have built on any member of the state that it
+ * last read, or ignored it. The wrong start would repeat another tab's work or undo it, and
+ * either makes the change longer.
+ * @param {Record<string, any>} saved
+ * @param {Record<string, any>} read
+ * @param {Record<string, any>} now
+ * @param {boolean} tookAll
+ */
+export function likelyStart(saved, read, now, tookAll) {
+  const members = Object.entries(saved).map(([key, own]) => {
+    if (!Object.hasOwn(read, key) || !Object.hasOwn(now, key)) return [key, own];
+    /** @param {unknown} start */
+    const lengthFrom = (start) => JSON.stringify(changeBetween(start, now[key])).length;
+    return [key, tookAll || lengthFrom(read[key]) < lengthFrom(own) ? read[key] : own];
+  });
+  return Object.fromEntries(members);
+}
+
+/**
  * As the state API's `merge`: objects recursively, and all else replaces.
  * @param {any} state
  * @param {any} update

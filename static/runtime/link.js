@@ -61,18 +61,24 @@ export async function tellHub(path, body, keepalive = false) {
  * Blocks the page, for what the hub must know before the app or the agent goes on.
  * @param {string} path
  * @param {string} body
+ * @param {string} [mark] Another page's, to speak for it.
  */
-export function tellHubNow(path, body) {
+export function tellHubNow(path, body, mark = pageMark()) {
   try {
     const request = new XMLHttpRequest();
     nativeOpenRequest.call(request, "POST", hubUrl(path), false);
-    request.setRequestHeader(MARK_HEADER, pageMark());
+    request.setRequestHeader(MARK_HEADER, mark);
     request.setRequestHeader("Content-Type", "application/json");
     nativeSendRequest.call(request, body);
     return answerOf(request.status, request.responseText);
   } catch {
     return answerOf(0, "");
   }
+}
+
+/** @param {Answer} answer Whether it is a failure that the same request may not meet again. */
+export function mayPass({ status }) {
+  return status === 0 || status === 408 || status === 429 || status >= 500;
 }
 
 export function startAgain() {

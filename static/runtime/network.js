@@ -1,7 +1,7 @@
 // Sending the app's requests to its prefix and its session.
 
 import { awaited, holdQuiet } from "./activity.js";
-import { postFromApp, startRead } from "./api.js";
+import { expectReply, postFromApp, startRead } from "./api.js";
 import { MARK_HEADER, pageMark } from "./link.js";
 import { nativeFetch, wrapMethod } from "./native.js";
 import { pinSid } from "./place.js";
@@ -45,12 +45,21 @@ async function readState(url, init) {
   const endRead = startRead();
   try {
     await whenSaved();
+    const noteReply = expectReply();
     const reply = await nativeFetch(url, init);
     const text = await reply.clone().text();
+    if (reply.ok) noteReply(text);
     return Object.assign(reply, { text: async () => text, json: async () => JSON.parse(text) });
   } finally {
     endRead();
   }
+}
+
+/** @param {XMLHttpRequest} request */
+function textOf({ status, response, responseType }) {
+  if (status !== 200) return "";
+  if (responseType === "json") return JSON.stringify(response);
+  return typeof response === "string" ? response : "";
 }
 
 /**
@@ -101,11 +110,13 @@ export function routeRequests() {
     request.addEventListener("loadend", holdQuiet(), { once: true });
     if (purpose !== "read") return;
     const endRead = startRead();
+    const noteReply = expectReply();
     const listening = new AbortController();
     const whenDone = () => {
       if (request.readyState !== XMLHttpRequest.DONE) return;
       listening.abort();
       endRead();
+      noteReply(textOf(request));
     };
     // Capturing, to come before the app's own handler.
     const options = { capture: true, signal: listening.signal };
