@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from hub.catalog import load_catalog
+from hub.bundles.sites import Sites
 from hub.cli.options import settings_options
 from hub.cli.plain_files import PlainSession, find_sessions
 from hub.errors import BadInput, Conflict, NotFound
@@ -23,20 +23,30 @@ _FAULTS_SHOWN = 20
 @click.command("import")
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--replace", is_flag=True, help="Also write over sessions that hold other states.")
-@settings_options("state_dir", "store")
+@settings_options("state_dir", "store", "apps", "catalog")
 def command(folder: Path, replace: bool, **options: Any) -> None:
     """Read sessions from an export, CUA-Gym-Hub's websites/, or one app's folder in either."""
     try:
-        found = find_sessions(folder, set(load_catalog()))
+        settings = Settings(**options)
+        known = _known_apps(settings)
+        found = find_sessions(folder, known)
         if not found:
             raise NotFound(
                 f"there are no sessions in {folder}: "
                 "expected <app>/<sid>.json or <app>/.mock-states/<sid>.json"
             )
-        asyncio.run(_import(Settings(**options), found, replace=replace))
+        asyncio.run(_import(settings, found, replace=replace))
     except OSError as error:
         raise BadInput(f"cannot read {error.filename}: {error.strerror}") from None
     click.echo(f"Imported {len(found)} {'session' if len(found) == 1 else 'sessions'}")
+    if unknown := sorted({key.app for key in found} - known):
+        names = ", ".join(unknown)
+        click.echo(f"Warning: a hub serves these only if it mounts their apps: {names}", err=True)
+
+
+def _known_apps(settings: Settings) -> set[str]:
+    """Every name under which a hub with these settings would serve an app."""
+    return {site.name for site in Sites(settings).all()}
 
 
 async def _import(settings: Settings, found: dict[Key, PlainSession], *, replace: bool) -> None:

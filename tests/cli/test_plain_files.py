@@ -63,3 +63,41 @@ def test_an_import_writes_over_a_session_only_when_asked(cli, states, tmp_path):
     cli("export", "out")
     assert json.loads((tmp_path / "out/canvas_lms/s.json").read_text()) == {"n": 2}
     assert "not empty" in cli("export", "out", status=1)
+
+
+@pytest.mark.parametrize("name", ["s.Initial.json", "s.INITIAL.JSON", "s_Initial.json"])
+def test_a_baseline_is_one_in_any_case(cli, states, tmp_path, name):
+    (states / name).write_text('{"n": 1}')
+    (states / "s.json").write_text('{"n": 2}')
+    assert "1 session" in cli("import", "websites")
+    cli("export", "out")
+    assert json.loads((tmp_path / "out/canvas_lms/s.initial.json").read_text()) == {"n": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("s.intial.json", {}, "name it s.initial.json"),
+        ("s-initial.json", {}, "name it s.initial.json"),
+        ("s.initial (1).json", {}, "name it s.initial.json"),
+        ("t.json", {"action": "set", "state": {"n": 1}}, "t.json is the body of a /post"),
+        ("s.initial.json", {"action": "set", "state": {"n": 1}}, "is the body of a /post"),
+        ("t.json", {"state": {"n": 1}}, "looks like the body of a /post"),
+        ("t.json", {"stored_state": {}, "has_custom_state": True, "sid": "t"}, "reply of /state"),
+        ("../mock-states/t.json", {}, "name it .mock-states"),
+        ("../../gmial/t.json", {}, "did you mean gmail?"),
+    ],
+)
+def test_what_would_be_misread_is_refused(cli, states, name, content, cause):
+    (states / "s.json").write_text('{"n": 2}')
+    (states / name).parent.mkdir(exist_ok=True)
+    (states / name).write_text(json.dumps(content))
+    assert cause in cli("import", "websites", status=1)
+
+
+def test_an_app_of_the_users_own_imports(cli, tmp_path):
+    for app in ("gmail2", "ledger"):
+        (tmp_path / "in" / app).mkdir(parents=True)
+        (tmp_path / "in" / app / "s.json").write_text('{"state": {"n": 1}, "version": 0}')
+    (tmp_path / "own.toml").write_text("[apps.gmail2]")
+    assert "2 sessions" in cli("import", "in", "--catalog", "own.toml")
