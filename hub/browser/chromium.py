@@ -2,9 +2,12 @@
 
 import importlib.util
 import ipaddress
+import os
 import shutil
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -29,6 +32,52 @@ _FLAGS = (
     "--num-raster-threads=1",
 )
 
+# What Playwright would add, for a Chromium that is started without it.
+_DIRECT_FLAGS = (
+    "--remote-debugging-pipe",
+    "--no-startup-window",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-extensions",
+    "--disable-breakpad",
+    "--disable-dev-shm-usage",
+    "--disable-hang-monitor",
+    "--disable-popup-blocking",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--mute-audio",
+    "--log-level=3",
+    "--force-color-profile=srgb",
+    "--lang=en-US",
+    # Containers rarely allow Chromium's own sandbox, and Playwright turns it off too.
+    "--no-sandbox",
+    # Every rollout's tab is in front.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-ipc-flooding-protection",
+    "--allow-pre-commit-input",
+    # A mouse that can hover, and GIFs that stand still.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,"
+    "availablePointerTypes=4,imageAnimationPolicy=2",
+    # Fewer processes, and no renderer that waits for a page or keeps an old one.
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    "--disable-features=SpareRendererForSitePerProcess,BackForwardCache,PaintHolding,"
+    "RenderDocument,Translate,HttpsUpgrades,MediaRouter,OptimizationHints",
+)
+_ON_DEMAND_FLAGS = (
+    "--enable-begin-frame-control",
+    "--run-all-compositor-stages-before-draw",
+    "--disable-new-content-rendering-timeout",
+    "--disable-threaded-animation",
+    "--disable-checker-imaging",
+)
+
+_NOT_FOUND = "Chromium was not found: put `chromium` on PATH, or run `playwright install chromium`"
 _LOOPBACK_NAMES = ("127.0.0.1", "::1", "localhost", "*.localhost")
 
 
@@ -56,12 +105,34 @@ def launch_options(url: str | None = None, *, headless: bool = True) -> dict[str
     return options
 
 
+def direct_command(url: str, profile: Path, *, headless: bool, on_demand: bool) -> list[str]:
+    """The command that starts Chromium for the DevTools protocol on a pipe."""
+    flags = [*launch_options(url)["args"], *_DIRECT_FLAGS, f"--user-data-dir={profile}"]
+    flags += ["--headless"] if headless else []
+    return [str(_program(headless)), *flags, *(_ON_DEMAND_FLAGS if on_demand else ())]
+
+
+def has_headless_shell() -> bool:
+    return "headless" in _program(headless=True).name
+
+
+def _program(headless: bool) -> Path:
+    """The one on PATH, else the newest that Playwright has downloaded."""
+    if program := launch_options(headless=headless).get("executable_path"):
+        return Path(program)
+    cache = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
+    folder = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or cache / "ms-playwright")
+    patterns = ["chromium-*/*/chrome", "chromium-*/*/*.app/Contents/MacOS/*"]
+    for pattern in ["chromium_headless_shell-*/*/*headless?shell"] * headless + patterns:
+        if found := sorted(folder.glob(pattern)):
+            return found[-1]
+    raise Unavailable(_NOT_FOUND)
+
+
 def launch_error(error: Exception) -> Unavailable:
     """What to raise when `chromium.launch` fails."""
     if "Executable doesn't exist" in str(error):
-        return Unavailable(
-            "Chromium was not found: put `chromium` on PATH, or run `playwright install chromium`"
-        )
+        return Unavailable(_NOT_FOUND)
     cause = str(error).partition("\n")[0]
     return Unavailable(f"Chromium did not start: {cause}")
 

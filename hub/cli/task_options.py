@@ -1,6 +1,8 @@
 """The flags that the `tasks` commands share."""
 
+import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,12 +12,13 @@ import click
 
 from hub.browser.chromium import launch_options
 from hub.cli.options import DURATION, SIZE, F, as_flags, settings_options
+from hub.errors import BadInput
 from hub.tasks.formats.discover import Selection, open_tasks
 from hub.tasks.model import Task
 from hub.tasks.reports.exclusions import read_exclusions
 from hub.tasks.scripts.isolation import IsolationMode
+from hub.tasks.scripts.options import RunOptions, Time
 from hub.tasks.scripts.process import Limits
-from hub.tasks.scripts.rig import RunOptions
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -34,6 +37,13 @@ def _positive(_: click.Context, __: click.Parameter, value: float) -> float:
     if value <= 0:
         raise click.BadParameter("it must be more than 0")
     return value
+
+
+def _share(_: click.Context, __: click.Parameter, value: str) -> str | float:
+    try:
+        return float(value.strip().removesuffix("%")) / (100 if "%" in value else 1)
+    except ValueError:
+        return value.strip()
 
 
 def _all(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -65,7 +75,8 @@ choosing = _all(
     ),
     settings_options("catalog"),
 )
-playing = _all(
+#: The hub, and how scripts run.
+hosting = _all(
     settings_options("apps", "stand_in"),
     click.option("--url", help="Use this hub, with the token in CUA_GYM_ADMIN_TOKEN."),
     click.option(
@@ -73,7 +84,6 @@ playing = _all(
         type=click.Path(file_okay=False, path_type=Path),
         help="The hub's state folder. A private hub keeps its captured defaults there.",
     ),
-    click.option("--jobs", type=click.IntRange(1), default=2, help="Rollouts at a time."),
     click.option("--judge", type=_FILE, help="The reward_judge module that some rewards import."),
     click.option("--pass-env", metavar="NAME", multiple=True, help="Let scripts see a variable."),
     click.option(
@@ -86,6 +96,35 @@ playing = _all(
     _limit("--script-memory", SIZE, "2GiB", "How much memory a script may take."),
     _limit("--script-output", SIZE, "8MiB", "How much a script may print."),
     _limit("--page-timeout", DURATION, "60s", "How long a page may take to load or save."),
+)
+playing = _all(
+    hosting,
+    click.option("--jobs", type=click.IntRange(1), default=2, help="Rollouts at a time."),
+    click.option(
+        "--time",
+        type=click.Choice(get_args(Time)),
+        help="stepped stops a page's clock between actions. It is a model's default.",
+    ),
+    _limit("--tick", float, "1.0", "The seconds of stepped time that an action takes."),
+    click.option(
+        "--max-steps",
+        type=click.IntRange(1),
+        default=50,
+        help="When a model is stopped, and scored.",
+    ),
+    click.option(
+        "--condition",
+        type=click.Choice(("cua", "code-only")),
+        default="cua",
+        help="Whether an agent that repairs code also sees the app.",
+    ),
+    click.option(
+        "--keep-traces",
+        metavar="all|failures|none|SHARE",
+        default="all",
+        callback=_share,
+        help="Whose traces are written. A share is written like 0.1 or 10%.",
+    ),
     _limit("--agent-timeout", DURATION, "30m", "When the agent is stopped, and scored."),
     click.option("--timezone", default="UTC", help="The timezone of pages and scripts."),
     click.option("--clock", help="Start each page's clock at this ISO time."),
@@ -115,7 +154,19 @@ def chosen_tasks(flags: dict[str, Any]) -> Iterator[list[Task]]:
         yield tasks
 
 
-def read_options(flags: dict[str, Any], *, headless: bool = True) -> RunOptions:
+def read_options(
+    flags: dict[str, Any], *, headless: bool = True, time: Time = "real"
+) -> RunOptions:
+    """`time` is for a command that was given no --time."""
+    if (
+        not headless
+        and sys.platform == "linux"
+        and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
+    ):
+        raise BadInput(
+            "--agent human opens a window, and this machine has no display: "
+            "use `cua-hub tasks record PATH`, which you open in your own browser"
+        )
     source = click.get_current_context().get_parameter_source
     for name in ("apps", "stand_in"):
         if flags["url"] and source(name) is click.core.ParameterSource.COMMANDLINE:
@@ -124,7 +175,8 @@ def read_options(flags: dict[str, Any], *, headless: bool = True) -> RunOptions:
     # Says how to install Playwright, before the modules that need it are imported.
     launch_options()
     same = ("url", "state_dir", "isolation", "judge", "pass_env", "timezone", "clock", "seed",
-            "viewport", "screenshots", "page_timeout", "agent_timeout")  # fmt: skip
+            "viewport", "screenshots", "page_timeout", "agent_timeout", "tick", "max_steps",
+            "condition", "keep_traces")  # fmt: skip
     return RunOptions(
         hub_flags=tuple(as_flags(**{n: flags[n] for n in ("apps", "catalog", "stand_in")})),
         limits=Limits(
@@ -133,5 +185,7 @@ def read_options(flags: dict[str, Any], *, headless: bool = True) -> RunOptions:
             output=flags["script_output"],
         ),
         headless=headless,
-        **{name: flags[name] for name in same},
+        time=flags.get("time") or time,
+        source=str(flags["path"]) if "path" in flags else None,
+        **{name: flags[name] for name in same if name in flags},
     )

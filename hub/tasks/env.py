@@ -1,165 +1,226 @@
-"""A Gymnasium environment whose episodes are rollouts of tasks."""
+"""Gymnasium environments whose episodes are rollouts of tasks; docs/engine.md describes them."""
 
-import io
-import math
-import os
-import uuid
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from pathlib import Path
-from typing import Any, TypeVar
+import asyncio
+from datetime import UTC, datetime
+from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium import spaces
-from numpy.typing import NDArray
-from PIL import Image
+from gymnasium.vector import AutoresetMode, VectorEnv, utils
 
-from hub.errors import BadInput, HubError
-from hub.tasks.engine.actions import action_space, read_action
-from hub.tasks.engine.stepper import Stepper, View
-from hub.tasks.formats.discover import Selection, open_tasks
-from hub.tasks.model import Abort, Task
-from hub.tasks.reports.trace import Trace, trace_folder
-from hub.tasks.reports.views import write_trace
-from hub.tasks.scripts.rig import RunOptions
-from hub.tasks.spaces import Unicode
+from hub.errors import BadInput
+from hub.tasks.engine.blocking import BlockingEngine
+from hub.tasks.engine.engine import Engine, Location
+from hub.tasks.engine.rollout import Rollout
+from hub.tasks.formats.discover import Selection
+from hub.tasks.gym.drawing import begin_drawn
+from hub.tasks.gym.first_actions import read_action
+from hub.tasks.gym.seat import (
+    Fields,
+    Seat,
+    Transition,
+    action_space,
+    engine_action_space,
+    observation_space,
+)
+from hub.tasks.gym.stepper import KeptSetups, answer_dialogs
+from hub.tasks.model import Task
 
-T = TypeVar("T")
-Fields = dict[str, Any]
-
-_LONGEST_TREE = 200_000
-_MOST_DRAWS = 5
+_RESET_NEEDED = "call reset() first, and again after the last step"
 
 
-class TaskEnv(gymnasium.Env[Fields, Fields]):
-    """`reset` draws a task, and the reward comes with the last step. See docs/tasks.md.
+class _OnEngine:
+    """What the environments share. Nothing is started until the first `reset`."""
 
-    Other keywords are the fields of `RunOptions`. Nothing is started until the first `reset`.
+    def _load(self, path: Location, render_mode: str | None, keywords: Fields) -> None:
+        if render_mode not in (None, "rgb_array"):
+            raise BadInput(f"the render mode is {render_mode!r}: use rgb_array")
+        self.render_mode = render_mode
+        self._engine = engine = Engine(path, **keywords)
+        self._blocking = BlockingEngine(engine)
+        #: The tasks that `reset` draws from.
+        self.task_ids = engine.task_ids
+        if not self.task_ids:
+            self._blocking.close()
+            raise BadInput(f"no task at {path} can run: `cua-hub tasks list` says why")
+        # With this and the random seed of `reset`, the same actions give the same episode.
+        self._clock = engine.options.clock or datetime.now(UTC).isoformat(timespec="seconds")
+
+    async def _group(self, task: Task, count: int, chance: np.random.Generator) -> list[Rollout]:
+        options = self._engine.options
+        if options.time == "real":
+            return await self._engine.group(task, count)
+        seed = int(chance.integers(2**31)) if options.seed is None else options.seed
+        return await self._engine.group(task, count, clock=self._clock, seed=seed)
+
+
+class EngineEnv(gymnasium.Env[Fields, Any], _OnEngine):
+    """`CuaHubTask-v1`. `reset` draws a task, and the reward comes with the last step.
+
+    The keywords are those of `Engine`.
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 1}  # noqa: RUF012
 
-    def __init__(
-        self,
-        path: str | os.PathLike[str],
-        *,
-        selection: Selection | None = None,
-        apps: str | os.PathLike[str] | None = None,
-        accessibility: bool = False,
-        max_steps: int = 50,
-        traces: str | os.PathLike[str] | None = None,
-        render_mode: str | None = None,
-        **options: Any,
-    ) -> None:
-        if render_mode not in (None, "rgb_array"):
-            raise BadInput(f"the render mode is {render_mode!r}: use rgb_array")
-        if apps is not None:
-            options["hub_flags"] = (*options.get("hub_flags", ()), f"--apps={os.fspath(apps)}")
-        options.setdefault("screenshots", traces is not None)
-        self._options = RunOptions(**options)
-        self._accessibility, self._max_steps, self._traces = accessibility, max_steps, traces
-        self.render_mode = render_mode
-
-        width, height = self._options.viewport
-        self.action_space = action_space(width, height)
-        parts: Fields = {"screenshot": spaces.Box(0, 255, (height, width, 3), np.uint8)}
-        if accessibility:
-            parts["accessibility"] = Unicode(_LONGEST_TREE)
-        self.observation_space = spaces.Dict(parts)
-
-        self._stack = ExitStack()
-        found = self._stack.enter_context(open_tasks(Path(path), selection or Selection()))
-        self._tasks = {task.id: task for task in found}
-        #: The tasks that `reset` draws from.
-        self.task_ids = tuple(task.id for task in found if not task.problem)
-        if not self.task_ids:
-            self._stack.close()
-            raise BadInput(f"no task at {path} can run: `cua-hub tasks list` says why")
-        # Playwright allows one sync instance a thread, and none beside a running event loop.
-        self._thread = self._stack.enter_context(ThreadPoolExecutor(1))
-        self._stepper: Stepper | None = None
-        self._trace: Trace | None = None
-        self._view: View | None = None
-        self._steps = 0
+    def __init__(self, path: Location, *, render_mode: str | None = None, **keywords: Any) -> None:
+        self._load(path, render_mode, keywords)
+        self.action_space = engine_action_space(*self._engine.options.viewport)
+        self.observation_space = observation_space(self._engine.options)
+        self._seat = Seat()
 
     def reset(
         self, *, seed: int | None = None, options: Fields | None = None
     ) -> tuple[Fields, Fields]:
         """`options={"task": id}` names the task. One that is drawn and fails is drawn again."""
         super().reset(seed=seed)
-        self._trace, self._steps = None, 0
-        if (name := (options or {}).get("task")) is not None:
-            if name not in self._tasks:
-                raise BadInput(f"there is no task {name!r}: task_ids lists them")
-            return self._begin(self._tasks[name])
-        failure = ""
-        for place in self.np_random.permutation(len(self.task_ids))[:_MOST_DRAWS]:
-            if failure:
-                gymnasium.logger.warn("%s", f"drawing another task, after {failure}")
-            task = self._tasks[self.task_ids[place]]
-            try:
-                return self._begin(task)
-            except HubError as error:
-                failure = f"{task.id}: {error}"
-        raise Abort(f"no task that was drawn could start; the last was {failure}")
+        name = (options or {}).get("task")
+        return self._blocking.run(begin_drawn(self._engine, self.np_random, name, self._begin))
 
-    def step(self, action: Fields) -> tuple[Fields, float, bool, bool, Fields]:
-        stepper, trace = self._stepper, self._trace
-        if stepper is None or trace is None:
-            raise gymnasium.error.ResetNeeded("call reset() first, and again after the last step")
-        chosen = read_action(action)
-        view, error = self._call(lambda: stepper.act(chosen))
-        self._view = view or self._view
-        self._steps += 1
-        observation, info = self._observe(trace)
-        info["action_error"] = error or ""
-        terminated = chosen.type == "done" or view is None
-        if not terminated and self._steps < self._max_steps:
-            return observation, 0.0, False, False, info
-
-        outcome, self._trace = self._call(stepper.end), None
-        info |= {"status": outcome.status, "reason": outcome.reason or ""}
-        if self._traces is not None:
-            write_trace(trace, Path(self._traces, trace_folder(trace.task, uuid.uuid4().hex[:12])))
-        if outcome.reward is None:
-            return observation, math.nan, False, True, info
-        return observation, outcome.reward, terminated, not terminated, info
+    def step(self, action: Any) -> Transition:
+        if self._seat.rollout is None:
+            raise gymnasium.error.ResetNeeded(_RESET_NEEDED)
+        return self._blocking.run(self._seat.step(action))
 
     def render(self) -> Any:
-        return _pixels(self._view) if self._view and self.render_mode else None
+        shows = self.render_mode and self._seat.seen.screenshot
+        return self._seat.pixels(self._engine.options.viewport) if shows else None
 
     def close(self) -> None:
-        stepper, self._stepper = self._stepper, None
-        with self._stack:
-            if stepper:
-                self._call(stepper.close)
+        self._blocking.close()
 
-    def _begin(self, task: Task) -> tuple[Fields, Fields]:
-        tasks, accessibility = list(self._tasks.values()), self._accessibility
-        self._stepper = stepper = self._stepper or self._call(
-            lambda: Stepper(self._options, tasks, accessibility=accessibility)
+    async def _begin(self, task: Task) -> tuple[Fields, Fields]:
+        await self._seat.leave()
+        return await self._seat.begin((await self._group(task, 1, self.np_random))[0])
+
+
+class TaskEnv(EngineEnv):
+    """`CuaHubTask-v0`: real time, nine actions, and dialogs that are accepted at once."""
+
+    def __init__(
+        self,
+        path: Location,
+        *,
+        selection: Selection | None = None,
+        apps: Location | None = None,
+        accessibility: bool = False,
+        max_steps: int = 50,
+        traces: Location | None = None,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(
+            path,
+            selection=selection,
+            apps=apps,
+            accessibility=accessibility,
+            max_steps=max(1, max_steps),
+            traces=traces,
+            render_mode=render_mode,
+            **{"time": "real"} | options,
         )
-        self._trace, self._view = self._call(lambda: stepper.begin(task))
-        return self._observe(self._trace)
+        self.action_space = action_space(*self._engine.options.viewport)
+        self._setups = KeptSetups(self._engine)
 
-    def _observe(self, trace: Trace) -> tuple[Fields, Fields]:
-        view = self._view
-        assert view is not None
-        observation: Fields = {"screenshot": _pixels(view)}
-        if self._accessibility:
-            observation["accessibility"] = view.tree[:_LONGEST_TREE]
-        info = {"task": trace.task, "instruction": trace.instruction, "dialog": view.dialog}
-        return observation, info | {"tabs": list(view.tabs), "tab": view.tab}
+    def step(self, action: Fields) -> Transition:
+        if (rollout := self._seat.rollout) is None:
+            raise gymnasium.error.ResetNeeded(_RESET_NEEDED)
+        chosen = read_action(action)
+        dialogs = answer_dialogs(rollout, chosen.text)
+        transition = super().step(chosen.as_dict())
+        transition[4]["dialog"] = "".join(dialogs[-1:])
+        return transition
 
-    def _call(self, work: Callable[[], T]) -> T:
-        return self._thread.submit(work).result()
+    async def _begin(self, task: Task) -> tuple[Fields, Fields]:
+        await self._seat.leave()
+        return await self._seat.begin(await self._setups.rollout(task))
 
 
-def _pixels(view: View) -> NDArray[np.uint8]:
-    with Image.open(io.BytesIO(view.png)) as picture:
-        return np.array(picture.convert("RGB"))
+class EngineVectorEnv(VectorEnv[Fields, Any, Any], _OnEngine):
+    """The vector form of `CuaHubTask-v1`. Its environments share one engine, and step at once."""
+
+    metadata = EngineEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self, path: Location, *, num_envs: int = 1, render_mode: str | None = None, **keywords: Any
+    ) -> None:
+        self._load(path, render_mode, keywords | {"capacity": num_envs})
+        self.num_envs = num_envs
+        self.single_action_space = engine_action_space(*self._engine.options.viewport)
+        self.single_observation_space = observation_space(self._engine.options)
+        self.action_space = utils.batch_space(self.single_action_space, num_envs)
+        self.observation_space = utils.batch_space(self.single_observation_space, num_envs)
+        self._seats: list[Seat] = []
+
+    def reset(
+        self, *, seed: int | None = None, options: Fields | None = None
+    ) -> tuple[Fields, Fields]:
+        """With `options={"task": id}` all are one group of that task, until each of them ends."""
+        super().reset(seed=seed)
+        return self._batched(
+            *zip(*self._blocking.run(self._reset((options or {}).get("task"))), strict=True)
+        )
+
+    def step(self, actions: Any) -> tuple[Fields, Any, Any, Any, Fields]:
+        """A batch from the action space, or a list with what `Rollout.step` takes for each."""
+        if not self._seats:
+            raise gymnasium.error.ResetNeeded("call reset() first")
+        listed = (
+            actions
+            if isinstance(actions, list | tuple)
+            else list(utils.iterate(self.action_space, actions))
+        )
+        if len(listed) != self.num_envs:
+            raise BadInput(f"there are {self.num_envs} environments, and {len(listed)} actions")
+        observations, *figures, infos = zip(*self._blocking.run(self._step(listed)), strict=True)
+        observation, info = self._batched(observations, infos)
+        rewards, terminated, truncated = map(np.array, figures)
+        return observation, rewards, terminated, truncated, info
+
+    def render(self) -> Any:
+        viewport = self._engine.options.viewport
+        return tuple(seat.pixels(viewport) for seat in self._seats) if self.render_mode else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._blocking.close()
+
+    async def _reset(self, name: str | None) -> list[tuple[Fields, Fields]]:
+        await asyncio.gather(*(seat.leave() for seat in self._seats))
+        self._seats = [Seat() for _ in range(self.num_envs)]
+        if name is None:
+            return await asyncio.gather(*map(self._begin, self._seats, self._chances()))
+        group = await self._group(self._engine.task(name), self.num_envs, self.np_random)
+        return await asyncio.gather(*map(Seat.begin, self._seats, group))
+
+    async def _step(self, actions: Any) -> list[Transition]:
+        async def step(seat: Seat, action: Any, chance: np.random.Generator) -> Transition:
+            if seat.rollout:
+                return await seat.step(action)
+            observation, info = await self._begin(seat, chance)
+            return observation, 0.0, False, False, info
+
+        return await asyncio.gather(*map(step, self._seats, actions, self._chances()))
+
+    def _chances(self) -> list[np.random.Generator]:
+        """One for each, so that what is drawn does not depend on which of them is quicker."""
+        return self.np_random.spawn(self.num_envs)
+
+    async def _begin(self, seat: Seat, chance: np.random.Generator) -> tuple[Fields, Fields]:
+        async def begin(task: Task) -> tuple[Fields, Fields]:
+            return await seat.begin((await self._group(task, 1, chance))[0])
+
+        return await begin_drawn(self._engine, chance, None, begin)
+
+    def _batched(self, observations: Any, infos: Any) -> tuple[Fields, Fields]:
+        space, merged = self.single_observation_space, dict[str, Any]()
+        for place, info in enumerate(infos):
+            merged = self._add_info(merged, info, place)
+        empty = utils.create_empty_array(space, self.num_envs)
+        return utils.concatenate(space, observations, empty), merged  # type: ignore[return-value]
 
 
 gymnasium.register("CuaHubTask-v0", entry_point="hub.tasks.env:TaskEnv")
+gymnasium.register(
+    "CuaHubTask-v1",
+    entry_point="hub.tasks.env:EngineEnv",
+    vector_entry_point="hub.tasks.env:EngineVectorEnv",
+)

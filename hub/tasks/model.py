@@ -1,11 +1,12 @@
 """One model for every kind of task, and for what a rollout of it comes to."""
 
+import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from hub.errors import HubError
+from hub.errors import BadInput, HubError
 
 Status = Literal["scored", "invalid", "error", "skipped"]
 
@@ -137,3 +138,16 @@ def describe(error: BaseException) -> str:
     """One line about an exception from code that is not ours."""
     first_line = str(error).strip().partition("\n")[0]
     return f"{type(error).__name__}: {first_line[:300]}".removesuffix(": ")
+
+
+def check_callable(function: Callable[..., object], what: str, arguments: int) -> None:
+    """A call that returns a coroutine or a generator does nothing, and would be scored 0."""
+    if not callable(function):
+        raise BadInput(f"{what} is not callable")
+    kinds = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
+    if any(kind(each) for kind in kinds for each in (function, type(function).__call__)):
+        raise BadInput(f"{what} must be a plain function: it gets a page of Playwright's sync API")
+    try:
+        inspect.signature(function).bind(*[None] * arguments)
+    except TypeError:
+        raise BadInput(f"{what} must take {arguments} arguments, the page last") from None

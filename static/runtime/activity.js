@@ -1,7 +1,7 @@
 // Whether the page still has work under way that could end in a save.
 
 import { elapsed, nativeTimeout, wrapMethod } from "./native.js";
-import { runNextTimer, stepping } from "./stepped.js";
+import { dueTime, runNextTimer, stepping } from "./stepped.js";
 
 /** A longer timer is no save's delay. */
 const LONGEST_DELAY = 1000;
@@ -140,12 +140,17 @@ function advance(until, shouldPause) {
   });
 }
 
+/** When the next timer that may be a save's delay is due. */
+function nextShortTimer() {
+  return shortTimers.size ? Math.min(...[...shortTimers.keys()].map(dueTime)) : null;
+}
+
 /**
  * What a script that drives the page may call.
  * @param {object} [more] What the page's own scripts may.
  */
 export function offerControls(more) {
-  const controls = { quiet: whenQuiet, ...(stepping && { advance }), ...more };
+  const controls = { quiet: whenQuiet, ...(stepping && { advance, nextShortTimer }), ...more };
   Object.defineProperty(globalThis, "cuaHub", { value: Object.freeze(controls) });
 }
 

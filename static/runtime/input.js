@@ -27,6 +27,7 @@ const signalOf = (kind) => JSON.stringify({ kind, turn: inputTurn });
 /** Returns false if the page is out of date, and the input must not reach the app. */
 export function noteInput() {
   if (standing.abandoned) return false;
+  standing.inputs++;
   if (!standing.touched) {
     // What the app did on loading has to be saved apart from what the agent is about to do.
     hurryTimers();

@@ -11,6 +11,7 @@ import { logicCalls } from "./logic.js";
 import { nativeTimeout } from "./native.js";
 import { routeNavigation } from "./navigation.js";
 import { routeRequests } from "./network.js";
+import { resendSaves } from "./outbox.js";
 import { base, pinOwnUrl, rememberSid } from "./place.js";
 import { seedRandom } from "./random.js";
 import { startFrom } from "./saver.js";
@@ -52,10 +53,11 @@ function showFailure({ status, body }) {
 function boot() {
   const visit = isVisit();
   pinOwnUrl();
-  const answer = tellHubNow("/_hub/open", JSON.stringify({ url: placeInApp(), visit }));
+  const answer =
+    resendSaves() ?? tellHubNow("/_hub/open", JSON.stringify({ url: placeInApp(), visit }));
   if (answer.status !== 200) return showFailure(answer);
   const opening = answer.body;
-  Object.assign(standing, { epoch: opening.epoch, rev: opening.rev });
+  Object.assign(standing, { epoch: opening.epoch, rev: opening.rev, private: opening.private });
   rememberSid(storeItem);
 
   if (stepping) stopTime();

@@ -79,6 +79,11 @@ export function runNextTimer(until) {
   return true;
 }
 
+/** @param {number} id */
+export function dueTime(id) {
+  return Math.ceil(loadedAt + (steppedTimers.get(id)?.due ?? Infinity));
+}
+
 /** @param {boolean} repeats */
 function timerSetter(repeats) {
   /** @param {Function | string} handler @param {unknown} delay @param {unknown[]} args */

@@ -3,9 +3,10 @@
 import os
 import sys
 
+from hub.tasks.engine.window import Window
+
 from hub.tasks.agents.players import load_agent
 from hub.tasks.agents.runner import Attempt, play
-from hub.tasks.engine.window import Window
 from hub.tasks.formats.discover import Selection, open_tasks
 from hub.tasks.scripts.rig import RunOptions, open_rig
 from tests.tasks.kit import assert_outcomes, bundle

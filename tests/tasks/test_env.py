@@ -11,7 +11,7 @@ from gymnasium.utils.env_checker import check_env
 
 from hub.errors import BadInput
 from hub.tasks import Abort, TaskEnv
-from hub.tasks.engine.actions import TYPES, read_action
+from hub.tasks.gym.first_actions import TYPES, read_action
 from tests.tasks.kit import APPS, bundle
 
 ID = "hub.tasks.env:CuaHubTask-v0"

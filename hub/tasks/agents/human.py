@@ -6,8 +6,7 @@ from contextlib import suppress
 
 from playwright.sync_api import Error, Page
 
-from hub.tasks.engine.rollout import Rollout
-from hub.tasks.engine.window import Window
+from hub.tasks.agents.blocking import BlockingRollout, PlaywrightWindow
 
 _WATCH = """
 if (!globalThis.cuaWatching) {
@@ -18,7 +17,7 @@ if (!globalThis.cuaWatching) {
 """
 
 
-def wait_for_person(rollout: Rollout, window: Window, page: Page) -> None:
+def wait_for_person(rollout: BlockingRollout, window: PlaywrightWindow, page: Page) -> None:
     """Returns when they press Enter in the terminal, or close the window."""
     seen: list[tuple[str, Page]] = []
     context = window.context

@@ -1,9 +1,10 @@
 """Who does the work of a rollout: nobody, a script, a task's own solver, or the user's agent."""
 
 import inspect
+import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial, reduce
 from importlib import import_module
 from pathlib import Path
@@ -11,15 +12,29 @@ from pathlib import Path
 from playwright.sync_api import Error, Page
 
 from hub.errors import BadInput
+from hub.tasks.agents.blocking import BlockingRollout, PlaywrightThread
 from hub.tasks.agents.human import wait_for_person
-from hub.tasks.agents.recorder import recording
 from hub.tasks.engine.rollout import Rollout
-from hub.tasks.engine.window import Chromium
-from hub.tasks.model import Abort, Command, Outcome, Skip, Solver, Task, describe
-from hub.tasks.scripts.sources import import_file
+from hub.tasks.formats.hosted import HostedStage
+from hub.tasks.model import (
+    BUNDLE,
+    Abort,
+    Command,
+    Outcome,
+    Policy,
+    Skip,
+    Solution,
+    Solver,
+    Task,
+    check_callable,
+    describe,
+)
+from hub.tasks.scripts.inside import solver as inside
 
-#: Plays a rollout to its outcome.
-Player = Callable[[Rollout, Chromium], Outcome]
+#: Plays a rollout to its outcome. Or it is a coroutine function, which only steps the rollout.
+Player = (
+    Callable[[BlockingRollout, PlaywrightThread], Outcome] | Callable[[Rollout], Awaitable[None]]
+)
 #: Gives the player for a task, or raises `Skip`.
 Agent = Callable[[Task], Player]
 
@@ -38,49 +53,69 @@ def load_agent(name: str) -> Agent:
     if name == "human":
         return lambda _: _human
     function = _import_callable(name)
-    return lambda _: partial(_drive, function)
+    return lambda _: function if is_stepping(function) else partial(_drive, function)
 
 
-def player_for(solution: Command | Solver | None, what: str = "") -> Player:
+def player_for(solution: Solution | None, what: str = "") -> Player:
     if solution is None:
         raise Skip(f"has no {what}")
+    if isinstance(solution, Policy):
+        return solution.play
     if isinstance(solution, Command):
         return partial(_patch, solution)
     return partial(_solve, solution)
 
 
-def noop(rollout: Rollout, chromium: Chromium) -> Outcome:
-    rollout.open(chromium)
+def noop(rollout: BlockingRollout, chromium: PlaywrightThread) -> Outcome:
+    rollout.show()
     return rollout.finish()
 
 
-def _patch(script: Command, rollout: Rollout, chromium: Chromium) -> Outcome:
-    # A bundle's patch may spell out a whole state, which only matches the seed as it was set.
+def _patch(script: Command, rollout: BlockingRollout, chromium: PlaywrightThread) -> Outcome:
+    # A script task's patch may spell out a whole state, which only matches the seed as it was set.
     if rollout.task.kind == "module":
-        window, _ = rollout.open(chromium)
-        window.close()
+        rollout.show()
     rollout.patch(script)
     return rollout.finish()
 
 
-def _solve(solver: Solver, rollout: Rollout, chromium: Chromium) -> Outcome:
-    task = rollout.task
+def _solve(solver: Solver, rollout: BlockingRollout, chromium: PlaywrightThread) -> Outcome:
+    """A task's own code is not trusted, so it runs where the task's scripts do."""
+    driven, window = rollout.lend(trusted=False)
+    stage, seconds = rollout.inner.stage, rollout.options.agent_timeout
+    assert isinstance(stage, HostedStage)
+    file = solver.path.relative_to(rollout.task.folder).as_posix()
+    command = Command(solver.name, ("python3", "-P", "-m", inside.__name__, BUNDLE, file))
     try:
-        solve = import_file(solver.path, task.folder).solve
-    except (Exception, SystemExit) as error:
-        raise Abort(f"{solver.name} failed to load: {describe(error)}") from None
-    _check_callable(solve, f"solve() in {solver.path.name}", 2 if task.variant else 1)
-    arguments = [task.variant] if task.variant else []
-    return _drive(lambda _, page: solve(*arguments, page), rollout, chromium)
+        run = stage.workspace.run(
+            command, variables={"CUA_WINDOW": json.dumps(window)}, seconds=seconds
+        )
+    finally:
+        rollout.run(driven.close())
+    rollout.trace.scripts.append(run)
+    code, reason = run.finished.code, run.finished.stderr.strip().rpartition("\n")[2][:300]
+    if run.finished.overran:
+        rollout.trace.trouble = f"the agent {run.finished.overran}"
+    elif code == inside.RAISED_IN_PAGE or (code == inside.RAISED and driven.calls):
+        rollout.trace.trouble = f"the agent raised {reason}"
+    elif code == inside.RAISED:
+        return rollout.finish(Abort(f"before its first action, the agent raised {reason}"))
+    elif code:
+        return rollout.finish(
+            Abort(reason if code == inside.UNUSABLE else f"{solver.name} crashed: {reason}")
+        )
+    return rollout.finish()
 
 
-def _human(rollout: Rollout, chromium: Chromium) -> Outcome:
+def _human(rollout: BlockingRollout, chromium: PlaywrightThread) -> Outcome:
     window, page = rollout.open(chromium)
     wait_for_person(rollout, window, page)
     return rollout.finish()
 
 
-def _drive(agent: Callable[[str, Page], object], rollout: Rollout, chromium: Chromium) -> Outcome:
+def _drive(
+    agent: Callable[[str, Page], object], rollout: BlockingRollout, chromium: PlaywrightThread
+) -> Outcome:
     """Once an agent has acted, its own failure does not spare it the score of what it left."""
     window, page = rollout.open(chromium)
     trace, seconds = rollout.trace, rollout.options.agent_timeout
@@ -96,7 +131,7 @@ def _drive(agent: Callable[[str, Page], object], rollout: Rollout, chromium: Chr
 
     failure = None
     try:
-        with window.limit(seconds), recording(listen):
+        with window.limit(seconds), window.driver.recorded(listen):
             agent(trace.instruction, page)
     except _OutOfTime:
         pass
@@ -108,10 +143,11 @@ def _drive(agent: Callable[[str, Page], object], rollout: Rollout, chromium: Chr
             failure = Abort(f"before its first action, {trace.trouble}")
     if window.interrupted:
         trace.trouble = f"the agent was stopped after {seconds:g} s"
+        rollout.run(rollout.inner.stop_looping_pages())
     return rollout.finish(failure)
 
 
-def _import_callable(name: str) -> Callable[[str, Page], object]:
+def _import_callable(name: str) -> Callable[..., object]:
     source, _, attribute = name.rpartition(":")
     if not source or not attribute:
         raise BadInput(f"the agent is {name!r}: use noop, golden, oracle, human or MODULE:CALLABLE")
@@ -121,21 +157,22 @@ def _import_callable(name: str) -> Callable[[str, Page], object]:
         sys.path.insert(0, folder)
     try:
         module = import_module(Path(source).stem if source.endswith(".py") else source)
-        function: Callable[[str, Page], object] = reduce(getattr, attribute.split("."), module)  # type: ignore[assignment]
+        function: Callable[..., object] = reduce(getattr, attribute.split("."), module)  # type: ignore[assignment]
     except (Exception, SystemExit) as error:
         raise BadInput(f"cannot load the agent {name}: {describe(error)}") from None
-    _check_callable(function, f"the agent {name}", 2)
+    if not is_stepping(function):
+        check_callable(function, f"the agent {name}", 2)
     return function
 
 
-def _check_callable(function: Callable[..., object], what: str, arguments: int) -> None:
-    """A call that returns a coroutine or a generator does nothing, and would be scored 0."""
-    if not callable(function):
-        raise BadInput(f"{what} is not callable")
-    kinds = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
-    if any(kind(each) for kind in kinds for each in (function, type(function).__call__)):
-        raise BadInput(f"{what} must be a plain function: it gets a page of Playwright's sync API")
+def is_stepping(player: object) -> bool:
+    """Whether it is a coroutine function that takes a rollout."""
+    if not callable(player):
+        return False
+    if not any(map(inspect.iscoroutinefunction, (player, type(player).__call__))):
+        return False
     try:
-        inspect.signature(function).bind(*[None] * arguments)
+        inspect.signature(player).bind(None)
     except TypeError:
-        raise BadInput(f"{what} must take {arguments} arguments, the page last") from None
+        return False
+    return True

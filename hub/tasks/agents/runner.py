@@ -1,28 +1,30 @@
-"""Playing many rollouts at once. A task's setup runs once, and each rollout forks it."""
+"""Playing many attempts on an engine. A task's setup runs once, and each attempt forks it."""
 
-import itertools
+import asyncio
 import queue
 import threading
 import time
-from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections import Counter
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
-from hub.errors import BadInput
-from hub.tasks.agents.players import Agent, Player
+from hub.tasks.agents.blocking import BlockingRollout, PlaywrightThread
+from hub.tasks.agents.players import Agent, is_stepping
+from hub.tasks.engine.blocking import BlockingEngine
+from hub.tasks.engine.engine import Engine
+from hub.tasks.engine.group import Group
 from hub.tasks.engine.rollout import Rollout
-from hub.tasks.engine.window import Chromium
-from hub.tasks.formats.prepared import Prepared
-from hub.tasks.model import Outcome, Task
+from hub.tasks.model import Abort, Outcome, Skip, Task, describe
+from hub.tasks.reports.keeping import keep_trace
 from hub.tasks.reports.trace import Trace, trace_folder
-from hub.tasks.reports.views import write_trace
 from hub.tasks.scripts.rig import Rig
-from hub.tasks.scripts.workspace import ScriptRun
 
 #: Seconds for workers to tidy up after a stop. An agent that is busy elsewhere is left behind.
-_PATIENCE = 10
+_PATIENCE = 2
+#: Seconds with no result, after which the hub is asked whether it is still there.
+_HUB_CHECK = 3
 
 
 class Attempt(NamedTuple):
@@ -39,138 +41,143 @@ class Played(NamedTuple):
 
 
 Plan = Sequence[tuple[Task, Sequence[Attempt]]]
-_Job = Callable[[Chromium], None]
 
 
-@dataclass
-class _Shared:
-    prepared: Prepared
-    users: int
+def play(rig: Rig, plan: Plan, *, jobs: int, traces: Path | None) -> Generator[Played, None, None]:
+    """Yield each attempt as it ends. Closing the generator abandons those that are under way.
+
+    Raises `Unavailable` if the hub dies.
+    """
+    with BlockingEngine(Engine.on(rig, capacity=jobs)) as engine:
+        yield from play_on(engine, plan, jobs=jobs, traces=traces)
 
 
-def play(rig: Rig, plan: Plan, *, jobs: int, traces: Path) -> Generator[Played, None, None]:
-    """Yield each attempt as it ends. Closing the generator abandons those that are under way."""
-    pool = _Pool(rig, traces)
+def play_on(
+    engine: BlockingEngine, plan: Plan, *, jobs: int, traces: Path | None
+) -> Generator[Played, None, None]:
+    """As `play`, on an engine that can then play more. Abandoning the attempts closes it."""
+    engine.call(lambda: None)
+    pool, rig = _Pool(engine, plan, traces), engine.engine.rig
     total = sum(len(attempts) for _, attempts in plan)
-    for place, (task, attempts) in enumerate(plan):
-        pool.add(place, partial(pool.set_up, place, task, attempts))
+    workers = [threading.Thread(target=pool.work, daemon=True) for _ in range(min(jobs, total))]
     try:
-        pool.start(min(jobs, total))
+        for worker in workers:
+            worker.start()
         for _ in range(total):
-            result = pool.results.get()
-            if isinstance(result, BaseException):
-                raise result
-            yield result
+            yield pool.next_result()
     except BaseException:
-        pool.abandon()
+        pool.is_stopping = True
+        rig.processes.stop()
+        engine.close()
         raise
     finally:
-        pool.join()
+        deadline = time.monotonic() + _PATIENCE
+        for worker in filter(threading.Thread.is_alive, workers):
+            worker.join(max(0, deadline - time.monotonic()))
+
+
+async def play_stepping(rollout: Rollout, player: Any) -> Outcome:
+    """Once a player has acted, its own failure does not spare it the score of what it left."""
+    await rollout.start()
+    seconds, failure = rollout.options.agent_timeout, None
+    try:
+        if not rollout.done:
+            async with asyncio.timeout(seconds) as limit:
+                await player(rollout)
+    except Abort as error:
+        failure = error
+    except Skip:
+        raise
+    except Exception as error:
+        stopped = f"the agent was stopped after {seconds:g} s"
+        rollout.trace.trouble = (
+            stopped if limit.expired() else f"the agent raised {describe(error)}"
+        )
+        if not rollout.steps_taken:
+            failure = Abort(f"before its first action, {rollout.trace.trouble}")
+    return await rollout.finish(failure=failure)
 
 
 class _Pool:
-    """Threads, each with a browser. Earlier tasks go first, so few setups are alive at a time."""
+    """Threads, since an agent may block. Tasks go in order, so few setups are alive at a time."""
 
-    def __init__(self, rig: Rig, traces: Path) -> None:
-        self._rig, self._traces = rig, traces
-        self.results: queue.Queue[Played | BaseException] = queue.Queue()
-        self._jobs: queue.PriorityQueue[tuple[int, int, _Job | None]] = queue.PriorityQueue()
-        self._order = itertools.count()
-        self._workers: list[tuple[threading.Thread, Chromium]] = []
-        self._alive: dict[int, _Shared] = {}
+    def __init__(self, engine: BlockingEngine, plan: Plan, traces: Path | None) -> None:
+        self._engine, self._rig, self._traces = engine, engine.engine.rig, traces
+        self._jobs = (
+            (n, task, each) for n, (task, attempts) in enumerate(plan) for each in attempts
+        )
+        self._results: queue.Queue[Played | BaseException] = queue.Queue()
+        #: By place in the plan: its setup once that is needed, and its attempts yet to end.
+        self._groups: dict[int, Group] = {}
+        self._left = Counter({place: len(attempts) for place, (_, attempts) in enumerate(plan)})
         self._lock = threading.Lock()
-        self._stopping = False
+        self.is_stopping = False
 
-    def add(self, place: int, job: _Job | None) -> None:
-        self._jobs.put((place, next(self._order), job))
-
-    def start(self, count: int) -> None:
-        for _ in range(count):
-            chromium = Chromium(self._rig)
-            thread = threading.Thread(target=self._work, args=(chromium,), daemon=True)
-            thread.start()
-            self._workers.append((thread, chromium))
-
-    def abandon(self) -> None:
-        self._stopping = True
-        self._rig.processes.stop()
-        for _, chromium in self._workers:
-            chromium.interrupt()
-
-    def join(self) -> None:
-        for _ in self._workers:
-            self.add(-1, None)
-        deadline = time.monotonic() + _PATIENCE
-        for thread, _ in self._workers:
-            thread.join(max(0, deadline - time.monotonic()))
-        for shared in list(self._alive.values()):
-            shared.prepared.close()
-
-    def set_up(self, place: int, task: Task, attempts: Sequence[Attempt], _: Chromium) -> None:
-        players: list[tuple[Attempt, Player]] = []
-        for attempt in attempts:
+    def next_result(self) -> Played:
+        while True:
             try:
-                if task.problem:
-                    raise task.problem
-                players.append((attempt, attempt.agent(task)))
-            except Exception as error:
-                self._fail(task, attempt, [], error)
-        if not players:
-            return
-        scripts: list[ScriptRun] = []
-        try:
-            self._alive[place] = _Shared(Prepared(self._rig, task, scripts), len(players))
-        except Exception as error:
-            for attempt, _player in players:
-                self._fail(task, attempt, scripts, error)
-        else:
-            for attempt, player in players:
-                self.add(place, partial(self._play, place, attempt, player))
+                result = self._results.get(timeout=_HUB_CHECK)
+            except queue.Empty:
+                self._rig.check_hub()
+                continue
+            if isinstance(result, BaseException):
+                raise result
+            return result
 
-    def _work(self, chromium: Chromium) -> None:
+    def work(self) -> None:
         try:
-            while (job := self._jobs.get()[2]) and not self._stopping:
-                job(chromium)
+            with closing(PlaywrightThread(self._rig)) as playwright:
+                while not self.is_stopping and (job := self._next_job()):
+                    place, task, attempt = job
+                    trace = self._play(place, task, attempt, playwright)
+                    self._engine.run(self._end_attempt(place))
+                    self._deliver(Played(task, attempt.label, trace))
         except BaseException as error:
-            self.results.put(error)
-        finally:
-            chromium.close()
+            self._results.put(error)
 
-    def _play(self, place: int, attempt: Attempt, player: Player, chromium: Chromium) -> None:
-        shared = self._alive[place]
-        trace = _new_trace(shared.prepared.task, attempt, shared.prepared.scripts)
+    def _next_job(self) -> tuple[int, Task, Attempt] | None:
+        with self._lock:
+            return next(self._jobs, None)
+
+    def _play(
+        self, place: int, task: Task, attempt: Attempt, playwright: PlaywrightThread
+    ) -> Trace:
+        trace = Trace(task=task.id, agent=attempt.agent_name, instruction=task.instruction)
         try:
-            with Rollout(shared.prepared, trace) as rollout:
-                trace.outcome = player(rollout, chromium)
+            if task.problem:
+                raise task.problem
+            player = attempt.agent(task)
+            inner = self._engine.run(self._new_rollout(place, task))
+            trace, inner.trace.agent = inner.trace, attempt.agent_name
+            with BlockingRollout(inner, self._engine) as rollout:
+                if is_stepping(player):
+                    trace.outcome = rollout.run(play_stepping(inner, player))
+                else:
+                    rollout.start()
+                    trace.outcome = cast(Any, player)(rollout, playwright)
         except Exception as error:
             trace.outcome = Outcome.of_failure(error)
-        with self._lock:
-            shared.users -= 1
-            last = not shared.users
-        if last:
-            self._alive.pop(place).prepared.close()
-        self._deliver(shared.prepared.task, attempt, trace)
+        return trace
 
-    def _fail(
-        self, task: Task, attempt: Attempt, scripts: list[ScriptRun], error: Exception
-    ) -> None:
-        trace = _new_trace(task, attempt, scripts)
-        trace.outcome = Outcome.of_failure(error)
-        self._deliver(task, attempt, trace)
+    async def _new_rollout(self, place: int, task: Task) -> Rollout:
+        engine = self._engine.engine
+        if place not in self._groups:
+            self._groups[place] = engine.new_group(task)
+            self._groups[place].hold()
+        return engine.add_rollout(self._groups[place])
 
-    def _deliver(self, task: Task, attempt: Attempt, trace: Trace) -> None:
-        if self._stopping:
-            return
-        folder = self._traces / trace_folder(task.id, attempt.label)
-        try:
-            if trace.outcome.status != "skipped":
-                write_trace(trace, folder)
-        except OSError as error:
-            raise BadInput(f"cannot write a trace into {folder}: {error.strerror}") from None
-        self.results.put(Played(task, attempt.label, trace))
+    async def _end_attempt(self, place: int) -> None:
+        self._left[place] -= 1
+        if not self._left[place] and (group := self._groups.pop(place, None)):
+            await group.release()
 
-
-def _new_trace(task: Task, attempt: Attempt, scripts: list[ScriptRun]) -> Trace:
-    return Trace(
-        task=task.id, agent=attempt.agent_name, instruction=task.instruction, scripts=list(scripts)
-    )
+    def _deliver(self, played: Played) -> None:
+        task, label, trace = played
+        if trace.outcome.status == "error" and not task.problem:
+            # Without the hub every other rollout would be an error too, and a quick one.
+            self._rig.check_hub()
+        if not self.is_stopping:
+            if self._traces is not None:
+                folder = self._traces / trace_folder(task.id, label)
+                keep_trace(trace, folder, self._rig.options.keep_traces)
+            self._results.put(played)

@@ -1,133 +1,138 @@
-"""The Gymnasium environment's actions, and what each does to a page."""
+"""What an agent can do in a step, and reading that from what a policy gave.
 
+read_action({"type": "click", "x": 120, "y": 80, "modifiers": ["shift"]})
+"""
+
+import math
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args
 
-from gymnasium import spaces
-from playwright.sync_api import Page
-
+from hub.browser.keys import MODIFIERS, key_named, read_chord
 from hub.errors import BadInput
-from hub.tasks.spaces import Unicode
 
 Button = Literal["left", "middle", "right"]
 
 #: By type, the fields that it uses. A type's number is its place here.
 TYPES = {
-    "click": ("x", "y", "button", "clicks"),
-    "move": ("x", "y"),
-    "mouse_down": ("x", "y", "button"),
-    "mouse_up": ("x", "y", "button"),
-    "drag": ("x", "y", "to_x", "to_y"),
-    "scroll": ("x", "y", "dx", "dy"),
+    "click": ("x", "y", "button", "clicks", "modifiers"),
+    "move": ("x", "y", "modifiers"),
+    "mouse_down": ("x", "y", "button", "modifiers"),
+    "mouse_up": ("x", "y", "button", "modifiers"),
+    "drag": ("x", "y", "to_x", "to_y", "modifiers"),
+    "scroll": ("x", "y", "dx", "dy", "modifiers"),
     "type": ("text",),
     "key": ("text",),
-    "done": (),
+    "done": ("text",),
+    "wait": ("seconds",),
+    "key_down": ("text",),
+    "key_up": ("text",),
+    "fail": ("text",),
 }
-_FURTHEST_SCROLL = 5000
-_LONGEST_TEXT = 10_000
-# Drag libraries wait for a few moves before they take a press for a drag.
-_DRAG_STEPS = 10
+ENDINGS = ("done", "fail")
+LONGEST_TEXT = 10_000
+LONGEST_WAIT = 600
+_KEYS = ("key", "key_down", "key_up")
+_REQUIRED = {"drag": ("to_x", "to_y"), "type": ("text",)} | dict.fromkeys(_KEYS, ("text",))
+_FURTHEST = 10**7
 
 
 @dataclass(frozen=True, kw_only=True)
 class Action:
     type: str
-    x: float = 0
-    y: float = 0
-    to_x: float = 0
-    to_y: float = 0
-    dx: float = 0
-    dy: float = 0
+    #: With None, the pointer stays where it is.
+    x: int | None = None
+    y: int | None = None
+    to_x: int = 0
+    to_y: int = 0
+    dx: int = 0
+    dy: int = 0
     button: Button = "left"
     clicks: int = 1
+    modifiers: tuple[str, ...] = ()
     text: str = ""
+    #: With None, one tick.
+    seconds: float | None = None
 
-    def __str__(self) -> str:
-        used = (f"{name}={getattr(self, name)!r}" for name in TYPES[self.type])
-        return f"{self.type}({', '.join(used)})"
-
-    def perform(self, page: Page) -> None:
-        mouse = page.mouse
-        if "x" in TYPES[self.type]:
-            mouse.move(self.x, self.y, steps=_DRAG_STEPS if self.type == "move" else 1)
-        match self.type:
-            case "click":
-                mouse.click(self.x, self.y, button=self.button, click_count=self.clicks)
-            case "mouse_down":
-                mouse.down(button=self.button)
-            case "mouse_up":
-                mouse.up(button=self.button)
-            case "drag":
-                mouse.down()
-                mouse.move(self.to_x, self.to_y, steps=_DRAG_STEPS)
-                mouse.up()
-            case "scroll":
-                mouse.wheel(self.dx, self.dy)
-            case "type":
-                page.keyboard.type(self.text)
-            case "key":
-                _press(page, self.text)
+    def as_dict(self) -> dict[str, Any]:
+        """As `read_action` takes it, with no field that is optional and has its default."""
+        given = {
+            name: list(value) if name == "modifiers" else value
+            for name in TYPES[self.type]
+            if (value := getattr(self, name)) != getattr(Action, name)
+            or name in _REQUIRED.get(self.type, ())
+        }
+        return {"type": self.type, **given}
 
 
-def action_space(width: int, height: int) -> spaces.Dict:
-    def scroll() -> spaces.Space[Any]:
-        return spaces.Discrete(2 * _FURTHEST_SCROLL + 1, start=-_FURTHEST_SCROLL)
-
-    return spaces.Dict(
-        type=spaces.Discrete(len(TYPES)),
-        x=spaces.Discrete(width),
-        y=spaces.Discrete(height),
-        to_x=spaces.Discrete(width),
-        to_y=spaces.Discrete(height),
-        dx=scroll(),
-        dy=scroll(),
-        button=spaces.Discrete(len(get_args(Button))),
-        clicks=spaces.Discrete(3, start=1),
-        text=Unicode(_LONGEST_TEXT),
-    )
+def written(action: Mapping[str, Any]) -> str:
+    """For a person to read: `click(x=120, y=80)`."""
+    used = (f"{name}={value!r}" for name, value in action.items() if name != "type")
+    return f"{action['type']}({', '.join(used)})"
 
 
-def read_action(given: object) -> Action:
-    """A sample of the space, or the fields that its type uses, with names for the numbers."""
+def read_action(given: object, viewport: tuple[int, int] | None = None) -> Action:
+    """A sample of the Gymnasium space, or the fields that its type uses, with names for numbers."""
     if not isinstance(given, Mapping) or "type" not in given:
-        raise BadInput(f"the action is {given!r}: write it like {{'type': 'done'}}")
+        raise BadInput(f"the action is {given!r:.200}: write it like {{'type': 'done'}}")
     if unknown := given.keys() - {field.name for field in fields(Action)}:
-        raise BadInput(f"an action has no field {min(map(str, unknown))!r}")
-    values: dict[str, Any] = {}
-    for name, value in given.items():
-        try:
-            values[name] = _read_field(name, value)
-        except (TypeError, ValueError, OverflowError):
-            raise BadInput(f"the action's {name} cannot be {value!r}") from None
-    optional = ("button", "clicks", "dx", "dy")
-    if missing := [n for n in TYPES[values["type"]] if n not in values and n not in optional]:
-        raise BadInput(f"the action {values['type']} needs {' and '.join(missing)}")
-    return Action(**values)
+        raise BadInput(f"an action has no field {min(map(str, unknown))!r:.200}")
+    kind = read_field("type", given["type"])
+    values = {n: read_field(n, given[n]) for n in TYPES[kind] if given.get(n) is not None}
+    needed = [*_REQUIRED.get(kind, ()), *("xy" if "x" in values or "y" in values else "")]
+    if missing := [name for name in needed if name not in values]:
+        raise BadInput(f"the action {kind} needs {' and '.join(missing)}")
+    action = Action(type=kind, **values)
+    _check_text(action)
+    for across, down in (("x", "y"), ("to_x", "to_y")):
+        if viewport and across in values:
+            point, (width, height) = (values[across], values[down]), viewport
+            if not (0 <= point[0] < width and 0 <= point[1] < height):
+                raise BadInput(f"the point {point} is off the screen, which is {width}x{height}")
+    return action
 
 
-def _read_field(name: str, value: Any) -> object:
-    if name in ("type", "button"):
-        names = tuple(TYPES) if name == "type" else get_args(Button)
-        place = names.index(value) if isinstance(value, str) else range(len(names)).index(value)
-        return names[place]
-    if name == "text":
-        if not isinstance(value, str):
-            raise TypeError
-        return str(value)
-    return (1, 2, 3).index(value) + 1 if name == "clicks" else round(float(value))
-
-
-def _press(page: Page, chord: str) -> None:
-    """Playwright's own `press` leaves the modifiers down if it does not know the last key."""
-    *modifiers, key = chord.removesuffix("+").split("+")
-    key = key or chord[-1:]
-    held = []
+def read_field(name: str, value: Any) -> Any:
     try:
-        for modifier in modifiers:
-            page.keyboard.down(modifier)
-            held.append(modifier)
-        page.keyboard.press(key)
-    finally:
-        for modifier in reversed(held):
-            page.keyboard.up(modifier)
+        if name in ("type", "button"):
+            names = tuple(TYPES) if name == "type" else get_args(Button)
+            return names[(names if isinstance(value, str) else range(len(names))).index(value)]
+        if name == "text":
+            return str.__str__(value)
+        if name == "clicks":
+            return (1, 2, 3).index(value) + 1
+        if name == "modifiers":
+            return _read_modifiers(value)
+        number = float(value)
+        if name == "seconds" and not 0 <= number <= LONGEST_WAIT:
+            raise BadInput(f"a wait lasts from 0 to {LONGEST_WAIT} seconds, not {number:g}")
+        if math.isfinite(number):
+            return number if name == "seconds" else max(-_FURTHEST, min(round(number), _FURTHEST))
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise BadInput(f"the action's {name} cannot be {value!r:.200}")
+
+
+def _read_modifiers(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str):
+        keys = read_chord(value) if value else []
+    elif all(isinstance(each, str) for each in value):
+        keys = [key_named(each) for each in value]
+    else:
+        keys = [key_named(name) for name, bit in zip(MODIFIERS, value, strict=True) if bit]
+    if any(key.name not in MODIFIERS for key in keys):
+        raise ValueError
+    return tuple(dict.fromkeys(key.name for key in keys))
+
+
+def _check_text(action: Action) -> None:
+    if action.type in ENDINGS:
+        return
+    if len(action.text) > LONGEST_TEXT:
+        raise BadInput(f"the action's text is over {LONGEST_TEXT:,} characters long")
+    if action.type in _KEYS:
+        read_chord(action.text)
+    for character in action.text:
+        if character not in "\n\r\t" and unicodedata.category(character) in ("Cc", "Cs"):
+            raise BadInput(f"no keyboard types the character {character!a}")

@@ -1,148 +1,473 @@
 """One rollout, from its fork of the setup to its outcome."""
 
-from contextlib import suppress
-from typing import Self
+import asyncio
+import json
+import math
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
 
-from playwright.sync_api import Page
-
-from hub.client import Report
-from hub.errors import HubError
-from hub.tasks.engine.window import Chromium, Window
-from hub.tasks.formats.prepared import Prepared
-from hub.tasks.model import Abort, Command, Outcome
+from hub.browser.desktop import Desktop
+from hub.browser.pace import Pace
+from hub.browser.tab import ImageFormat, Stalled
+from hub.browser.window import Window, WindowSettings
+from hub.errors import BadInput, HubError
+from hub.runtime import runtime_script
+from hub.settings import clock_start
+from hub.tasks.engine.actions import ENDINGS, Action, read_action, written
+from hub.tasks.engine.dialects import find_dialect, parse_reply
+from hub.tasks.engine.group import Group, Made
+from hub.tasks.engine.screen import Observation, Screen
+from hub.tasks.formats.base import Ending, Stage
+from hub.tasks.model import HOME, Abort, Command, Copy, Outcome, Skip, describe
 from hub.tasks.reports.trace import Trace
-from hub.tasks.scripts.addresses import fill
-from hub.tasks.scripts.score import check_script, read_score
+from hub.tasks.scripts.sources import SCRIPT_SUFFIXES
 
-_MOST_PAGE_ERRORS = 20
+if TYPE_CHECKING:
+    from hub.tasks.engine.engine import Engine
+
+#: One of the browser's, or the fields of one that the stage carries out.
+_Readable = Action | dict[str, Any]
+_MOST_ACTIONS = 100
 
 
 class Rollout:
-    def __init__(self, prepared: Prepared, trace: Trace) -> None:
-        self.task, self.trace, self.options = prepared.task, trace, prepared.rig.options
-        self._prepared = prepared
-        self.window: Window | None = None
-        self._tabs: list[Page] = []
-        (self._episode,) = prepared.episode.fork()
-        try:
-            self._workspace = prepared.workspace.fork(self._episode.harness_url)
-        except BaseException:
-            self._episode.delete()
-            raise
-        trace.instruction = fill(
-            self.task.instruction,
-            self.task.addresses,
-            base=self._episode.page_url,
-            sid=prepared.starts[0].sid,
+    """From `Engine.group`. As a context manager, it waits its turn, opens its pages, and closes.
+
+    Neither a policy's mistake nor a failure of the machinery raises from `step`: the first is an
+    `action_error`, and the second sets `done` and makes `finish` give an `error`.
+    """
+
+    stage: Stage
+
+    def __init__(self, engine: "Engine", group: Group, *, browser: bool = True) -> None:
+        self.engine, self.group, self.options = engine, group, engine.options
+        self.task = task = group.task
+        self.viewport = task.viewport or self.options.viewport
+        #: After this many calls of `step` it is done.
+        self.max_steps = task.max_steps or self.options.max_steps
+        self.steps_taken = 0
+        self.trace = Trace.of(task, group.conditions, self.options)
+        #: Whether pickers and dialogs are as on a desktop. Set it before the pages open.
+        self.desktop = True
+        self.screen: Screen | None = None
+        self._has_browser = browser
+        self._made: Made[Stage] | None = None
+        self._has_turn = self._is_started = self._is_opened = self._is_done = self._is_closed = (
+            False
         )
+        self._broke_page = False
+        self._failure: Exception | None = None
+        self._outcome: Outcome | None = None
+        self._seen: Observation | None = None
+        self._start_time: float | None = None
+        self._history: list[_Readable] = []
+        #: For a fork, what it has to repeat, and the state that must come of that.
+        self._inherited: tuple[list[_Readable], str] | None = None
+        group.hold()
 
-    def open(self, chromium: Chromium) -> tuple[Window, Page]:
-        """Open the start pages and return the first. What fails here is not the agent's doing."""
-        starts, trace = self._prepared.starts, self.trace
-        trace.rendered = False
-        for start in starts:
-            self._prepared.rig.require_bundle(start.app)
-        self.window = window = chromium.new_window()
-        secret = self._prepared.episode.harness_url.rpartition("/")[2]
-        for start in starts:
-            path = start.path.replace(secret, self._episode.page_url.rpartition("/")[2])
-            try:
-                self._tabs.append(window.open(start.app, self._episode.page_url + path))
-            finally:
-                if window.context.pages:
-                    self.note(f"open {path}", window.context.pages[-1])
-        trace.rendered = True
-        report = self._report()
-        trace.seed_kept = not _flagged(report, "seed_destroyed")
-        if not trace.seed_kept:
-            app = _flagged(report, "seed_destroyed")[0]
-            raise Abort(f"the seed was destroyed: {app} tried to replace it as it loaded")
-        if lost := _flagged(report, "lost_write"):
-            raise Abort(f"the page of {lost[0]} could not save as it loaded")
-        if report.offences:
-            raise Abort(f"before any action, the hub {report.offences[0].detail}")
-        self._tabs[0].bring_to_front()
-        return window, self._tabs[0]
+    @property
+    def instruction(self) -> str:
+        return self.trace.instruction
 
-    def note(self, action: str, page: Page | None, error: str | None = None) -> None:
-        """Add a step to the trace, with a screenshot of the page."""
-        screenshot = None
-        if self.options.screenshots and self.window and page:
-            screenshot = self.window.screenshot(page)
-        self.trace.add(action, screenshot, error)
+    @property
+    def urls(self) -> list[str]:
+        """Its start pages."""
+        if not hasattr(self, "stage"):
+            raise BadInput("a rollout has its URLs once it has started: use `async with rollout`")
+        return [page.url for page in self.stage.pages]
 
-    def patch(self, script: Command) -> None:
-        """Run a script that does the agent's work through the state API."""
-        run = self._workspace.run(script)
-        self.trace.scripts.append(run)
-        self.note(f"run {script.name}", None)
-        check_script(run)
+    @property
+    def window(self) -> Window | None:
+        return self.screen.window if self.screen else None
 
-    def finish(self, failure: Abort | None = None) -> Outcome:
-        """Seal the episode and score it. `failure` stands unless the agent broke a rule first."""
-        intact = self._leave_pages()
-        self._episode.seal(accept_flags="all")
-        sealed = self._report()
+    @property
+    def done(self) -> bool:
+        return self._has_ended or self.out_of_steps or self._is_closed
+
+    @property
+    def out_of_steps(self) -> bool:
+        """Whether the limit on steps is all that ended it."""
+        return not self._has_ended and self.steps_taken >= (self.max_steps or math.inf)
+
+    @property
+    def _has_ended(self) -> bool:
+        return self._is_done or self._broke_page or bool(self._failure)
+
+    @property
+    def failure(self) -> Exception | None:
+        """What has failed in the machinery, if anything."""
+        return self._failure
+
+    async def __aenter__(self) -> Self:
         try:
-            if sealed.offences:
-                offence = sealed.offences[0]
-                return Outcome("invalid", 0.0, f"{offence.kind}: the hub {offence.detail}")
-            if failure:
-                raise failure
-            if not intact and self._lost_browser():
-                raise Abort("Chromium ended while the agent was at work")
-            if intact and (lost := _flagged(sealed, "lost_write")):
-                raise Abort(f"a save of {lost[0]} was lost, so the state is not the agent's work")
-            run = self._workspace.run(self.task.reward)
-            self.trace.scripts.append(run)
-            earlier = set(sealed.events)
-            events = [event for event in self._report().events if event not in earlier]
-            reward = read_score(run, events, labelled=self.task.labels_score)
-            return Outcome("scored", reward, self.trace.trouble)
-        finally:
-            self._keep_changes(sealed)
-
-    def close(self) -> None:
-        if self.window:
-            self.trace.page_errors = list(dict.fromkeys(self.window.errors))[:_MOST_PAGE_ERRORS]
-            self.window.close()
-        self._workspace.remove()
-        with suppress(HubError):
-            self._episode.delete()
-
-    def __enter__(self) -> Self:
+            await self.open()
+        except BaseException:
+            await self.close()
+            raise
         return self
 
-    def __exit__(self, *failure: object) -> None:
-        self.close()
+    async def __aexit__(self, *failure: object) -> None:
+        await self.close()
 
-    def _leave_pages(self) -> bool:
-        """Let the pages save. False if the agent broke or closed one: then what is saved counts."""
-        if self.window is None:
-            return True
-        if not self.window.interrupted and not self.window.settle():
-            self.trace.trouble = self.trace.trouble or "the agent left a page that does not settle"
-        acted = len(self.trace.steps) > len(self._tabs)
-        for page in self.window.context.pages if acted and not self.window.interrupted else ():
-            self.note("end", page)
-        return not self.window.interrupted and not any(tab.is_closed() for tab in self._tabs)
+    async def start(self) -> None:
+        """Wait for its turn and fork the setup. No page is opened yet."""
+        if self._is_started or self._is_closed:
+            return
+        if self._has_browser:
+            await self.engine.turns.acquire()
+            self._has_turn = True
+        self._is_started = True
+        async with self._watched():
+            try:
+                setup = await self.group.setup()
+            finally:
+                self.trace.scripts = list(self.group.scripts)
+            self._made = Made(setup.fork())
+            self.stage = await self._made.get()
+            self.trace.instruction = self.stage.instruction
+            self.trace.setup |= {"tools": dict(self.stage.tools)} if self.stage.tools else {}
 
-    def _lost_browser(self) -> bool:
-        by_agent = any(step.action.startswith("browser.close(") for step in self.trace.steps)
-        return not (by_agent or self.window is None or self.window.has_browser())
+    async def open(self) -> None:
+        """Open the start pages. What fails here is not the agent's doing."""
+        await self.start()
+        if self._is_opened or self._is_closed or self._failure:
+            return
+        self._is_opened, self.trace.rendered = True, False
+        async with self._watched():
+            if self._has_browser and self.stage.pages:
+                await self._open_pages()
+            self.trace.rendered = True
+            if self.window:
+                await self.stage.check_pages(self.window)
+            await self._catch_up()
 
-    def _report(self) -> Report:
-        report = self._episode.report(accept_flags="all")
-        self.trace.events = list(report.events)
-        return report
+    async def observe(self) -> Observation:
+        await self.open()
+        if self._seen is None or not self.group.conditions.stepped:
+            await self._look()
+        return replace(self._seen or Observation(), done=self.done)
 
-    def _keep_changes(self, report: Report) -> None:
-        for entry in report.sessions:
-            with suppress(HubError):
-                session = self._episode.session(entry.app, entry.sid)
-                diff = session.read(diff="items", accept_flags="all").state_diff
-                self.trace.changes.append({"app": entry.app, "sid": entry.sid, "diff": diff})
+    async def step(
+        self,
+        action: Any,
+        *,
+        dialect: str | None = None,
+        reply: str | None = None,
+        usage: Mapping[str, Any] | None = None,
+    ) -> Observation:
+        """One action or a list; with `dialect`, a model's reply as it came.
+
+        `reply` and `usage` are a model's words and tokens, for the trace.
+        """
+        if dialect is not None:
+            find_dialect(dialect)
+            reply = reply or (action if isinstance(action, str) else _as_json(action))
+        if not self._has_browser:
+            raise BadInput("this rollout has no browser: open its `urls` in yours, then `finish`")
+        await self.open()
+        if self.done:
+            return replace(await self.observe(), action_error="the rollout is over")
+        self.steps_taken += 1
+        begun, outputs = len(self._history), list[str]()
+        error = None
+        async with self._watched():
+            try:
+                given = action if dialect is None else parse_reply(action, dialect, self.viewport)
+                for each in self._read(given):
+                    outputs += await self._act(each) if not self._has_ended else []
+            except BadInput as mistake:
+                error = str(mistake)
+        await self._look()
+        actions = [_fields(each) for each in self._history[begun:]]
+        output = "\n".join(outputs) if outputs else None
+        self._seen = seen = replace(
+            self._seen or Observation(), action_error=error, output=output, done=self.done
+        )
+        details = {"actions": actions, "reply": reply, "usage": usage and dict(usage)}
+        what = "; ".join(map(written, actions)) or "no action"
+        await self.note(what, error, picture=seen.screenshot, output=output, **details)
+        return seen
+
+    async def state(self) -> dict[str, Any]:
+        """The current state by app. It is for the harness, and never for the policy."""
+        if self._is_closed:
+            return {entry["app"]: entry["current"] for entry in self.trace.states}
+        await self.open()
+        if not hasattr(self, "stage"):
+            raise Abort(f"the rollout did not start: {self._failure}")
+        return await self.stage.state()
+
+    async def text(self) -> str:
+        """The text that is on the screen."""
+        await self.open()
+        return await self.screen.text() if self.screen and self.screen.window.tabs else ""
+
+    async def fork(self, count: int = 1) -> "list[Rollout]":
+        """Copies at this step. Each repeats this one's actions when it is entered."""
+        if not (self.group.conditions.stepped and self._has_browser):
+            raise BadInput("a fork repeats its parent's actions, which needs time='stepped'")
+        await self.open()
+        if self._is_closed or self._failure:
+            raise BadInput(f"this rollout cannot be forked: {self._failure or 'it has ended'}")
+        state = await self.comparable_state()
+        forks = [self.engine.add_rollout(self.group) for _ in range(count)]
+        for fork in forks:
+            fork._inherited = list(self._history), state
+            fork.steps_taken, fork.max_steps = self.steps_taken, self.max_steps
+            fork.trace.steps, fork.trace.agent = list(self.trace.steps), self.trace.agent
+        return forks
+
+    async def comparable_state(self) -> str:
+        """The state as text that is the same in any rollout that has done the same."""
+        return self.stage.anonymous(json.dumps(await self.stage.state(), sort_keys=True))
+
+    async def patch(self, script: Command) -> None:
+        """Run a script that does the agent's work. Pages that are open save, and are closed."""
+        await self.start()
+        self._is_opened = True
+        if self.done:
+            return
+        async with self._watched():
+            await self._close_pages()
+            self.trace.add(f"run {script.name}", None)
+            await self.stage.patch(script)
+
+    async def finish(self, answer: str | None = None, *, failure: Abort | None = None) -> Outcome:
+        """Score it and close it. `failure` makes it an `error`, unless the agent broke a rule."""
+        if self._outcome is None:
+            if self._is_closed:
+                raise BadInput("this rollout is closed: call `finish` inside its `async with`")
+            self.trace.answer = self.trace.answer if answer is None else str(answer)
+            await self.open()
+            await self.rest()
+            self._outcome = self.trace.outcome = await self._score(failure)
+            await self.close()
+            await self.engine.keep_trace(self.trace)
+        return self._outcome
+
+    async def close(self) -> None:
+        """Free all that it holds, without scoring it."""
+        if not self._is_closed:
+            self._is_closed = True
+            await asyncio.shield(self.engine.tidy(self._free()))
+
+    async def rest(self, seconds: float | None = None) -> None:
+        """Let the pages finish saving, or let that much stepped time pass."""
+        if self.screen and not (self._failure or self._broke_page):
+            async with self._watched():
+                if seconds is None:
+                    await self.screen.finish_saving()
+                else:
+                    await self.screen.pass_time(self.screen.desktop.pace.now, seconds * 1000)
+
+    async def note(
+        self, action: str, error: str | None = None, *, picture: bytes | None = None, **details: Any
+    ) -> None:
+        """Add a step to the trace, with a screenshot if none is given."""
+        if self.trace.keeps_pictures and picture is None:
+            picture = await self._picture("jpeg")
+        self.trace.add(action, picture if self.trace.keeps_pictures else None, error, **details)
+        if self.trace.unseen and self._can_look():
+            async with self._watched():
+                assert self.screen
+                shown = await self.screen.text()
+                self.trace.unseen = [
+                    t for t in self.trace.unseen if " ".join(t.split()) not in shown
+                ]
+
+    async def stop_looping_pages(self) -> None:
+        """For an agent that was stopped, since a page in an endless loop may be what held it up."""
+        for tab in self.window.tabs if self.window else ():
+            if await tab.is_in_a_loop():
+                self.blame_agent("the agent left a page that does not settle")
+
+    def blame_agent(self, trouble: str) -> None:
+        """The agent has broken or closed its page, and is scored on what it had saved."""
+        self._broke_page = True
+        self.trace.trouble = self.trace.trouble or trouble
+
+    @asynccontextmanager
+    async def _watched(self) -> AsyncIterator[None]:
+        """Decides whose fault a failure is. Where that is not known, it is the machinery's."""
+        try:
+            yield
+        except Stalled as stall:
+            if await stall.tab.is_in_a_loop():
+                self.blame_agent("the agent left a page that does not settle")
+            else:
+                waited = f"a page did not finish saving or loading in {stall.tab.patience:g} s"
+                self._failure = self._failure or Abort(waited)
+        except Exception as error:
+            self._failure = self._failure or error
+        if window := self.window:
+            if window.crash:
+                self._failure = Abort(f"{window.crash} while the agent was at work")
+            elif lost := [url for url in window.unanswered if url.startswith(self.engine.hub_url)]:
+                self._failure = self._failure or Abort(
+                    f"the hub did not answer {len(lost)} page loads"
+                )
+
+    async def _open_pages(self) -> None:
+        options, conditions, stage = self.options, self.group.conditions, self.stage
+        copied = (step.target for step in self.task.setup if isinstance(step, Copy))
+        settings = WindowSettings(
+            viewport=self.viewport,
+            timezone=options.timezone,
+            patience=options.page_timeout,
+            home=stage.home,
+            # A setup's own scripts hold the seed, and the harness URL.
+            unlisted=tuple(
+                p.removeprefix(f"{HOME}/") for p in copied if p.endswith(SCRIPT_SUFFIXES)
+            ),
+            desktop=self.desktop,
+        )
+        # Playwright waits for frames, so a page that it drives has to be drawn all the time.
+        on_demand = conditions.stepped and self.desktop
+        window = await self.engine.browsers.new_window(settings, on_demand=on_demand)
+        if conditions.stepped:
+            self._start_time = 1000 * (clock_start(conditions.clock, options.timezone) or 0)
+        desktop = Desktop(window, Pace(window, self._start_time, conditions.seed))
+        self.screen = screen = Screen(desktop, options.tick)
+        self.trace.setup["desktop"] = self.desktop
+        if not self.desktop and options.headless:
+            window.accept_dialogs()
+        if stage.foreign_pages:
+            await window.add_script(runtime_script("foreign.js").decode())
+        await stage.prepare_browser(window)
+        try:
+            tabs = [await screen.open(page) for page in stage.pages]
+            if len(tabs) > 1:
+                await desktop.commands.switch_to(tabs[0])
+                await desktop.run_until(None)
+        finally:
+            if not self._inherited:
+                picture = await self._picture(self.options.image) if self._shows_steps() else None
+                opened = ", ".join(stage.anonymous(page.url) for page in stage.pages)
+                await self.note(f"open {opened}", picture=picture)
+
+    def _shows_steps(self) -> bool:
+        """Whether a trace should have the very pictures that a policy gets."""
+        return self.desktop and self.trace.keeps_pictures
+
+    async def _catch_up(self) -> None:
+        if self._inherited:
+            actions, state = self._inherited
+            for place, action in enumerate(actions, 1):
+                if place == len(actions):
+                    # If it opens a dialog, that is drawn over the last picture.
+                    await self._picture(self.options.image)
+                with suppress(BadInput):
+                    await self._act(action)
+            if await self.comparable_state() != state:
+                raise Abort("the fork repeated its parent's actions, and came to another state")
+
+    def _read(self, given: Any) -> list[_Readable]:
+        """All are read before any is done, so that a malformed step changes nothing."""
+        listed = list(given) if isinstance(given, list | tuple) else [given]
+        if not 0 < len(listed) <= _MOST_ACTIONS:
+            raise BadInput(f"a step has from 1 to {_MOST_ACTIONS} actions, not {len(listed)}")
+        read: list[_Readable] = []
+        for each in listed:
+            kind = each.get("type") if isinstance(each, Mapping) else None
+            if isinstance(kind, str) and kind in self.stage.actions:
+                read.append(json.loads(_as_json(dict(each))))
+                continue
+            read.append(
+                action := each if isinstance(each, Action) else read_action(each, self.viewport)
+            )
+            if self.screen is None and action.type not in (*ENDINGS, "wait"):
+                raise BadInput(f"this rollout has no screen, so it cannot {action.type}")
+        return read
+
+    async def _act(self, action: _Readable) -> list[str]:
+        """Returns its output, if it has any."""
+        self._history.append(action)
+        outputs = []
+        if isinstance(action, dict):
+            outputs.append(await self.stage.act(action))
+            await self.rest(self.options.tick)
+        elif action.type in ENDINGS:
+            self._is_done, self.trace.answer = True, action.text or None
+            self.trace.trouble = "the agent gave up" if action.type == "fail" else None
+        elif screen := self.screen:
+            await screen.act(action)
+            self._is_done = not screen.window.tabs
+            if refusal := screen.desktop.refusal:
+                raise BadInput(refusal)
+        self._is_done = self._is_done or await self.stage.is_over()
+        return outputs
+
+    def _can_look(self) -> bool:
+        window = self.window
+        return bool(window and window.tabs and not (window.crash or self._broke_page))
+
+    async def _picture(self, kind: ImageFormat) -> bytes:
+        if self._can_look() and not self._failure:
+            async with self._watched():
+                assert self.screen
+                return await self.screen.desktop.screenshot(kind)
+        return b""
+
+    async def _look(self) -> None:
+        """If the page is gone, the last observation stands."""
+        if picture := await self._picture(self.options.image):
+            async with self._watched():
+                assert self.screen
+                window = self.screen.window
+                self._seen = Observation(
+                    screenshot=picture,
+                    url=window.tab.url,
+                    tabs=tuple(tab.title for tab in window.tabs),
+                    tab=window.tabs.index(window.tab),
+                    dialog=self.screen.desktop.dialog,
+                    accessibility=await self.screen.accessibility()
+                    if self.options.accessibility
+                    else None,
+                )
+
+    async def _score(self, failure: Abort | None) -> Outcome:
+        cause = self._failure or failure
+        if isinstance(cause, Skip) or not hasattr(self, "stage"):
+            return Outcome.of_failure(cause or Abort("the rollout did not start"))
+        now = self.screen and self.screen.desktop.pace.now
+        ending = Ending(
+            answer=self.trace.answer,
+            elapsed=(now - self._start_time) / 1000 if now and self._start_time else 0,
+            failure=cause and Abort(str(cause) if isinstance(cause, HubError) else describe(cause)),
+            broke_page=self._broke_page,
+            window=self.window,
+        )
+        try:
+            outcome = await self.stage.score(ending)
+        except Exception as error:
+            return Outcome.of_failure(ending.failure or error)
+        return replace(outcome, reason=outcome.reason or self.trace.trouble)
+
+    async def _close_pages(self) -> None:
+        if screen := self.screen:
+            self.screen = None
+            self.trace.page_errors = screen.window.errors
+            await screen.desktop.close()
+
+    async def _free(self) -> None:
+        try:
+            await self._close_pages()
+            if hasattr(self, "stage"):
+                self.trace.take_evidence(self.stage)
+            if self._made:
+                await self._made.close()
+        finally:
+            if self._has_turn:
+                self.engine.turns.release()
+            self.engine.forget(self)
+            await self.group.release()
 
 
-def _flagged(report: Report, flag: str) -> list[str]:
-    return [session.app for session in report.sessions if flag in session.flags]
+def _fields(action: _Readable) -> dict[str, Any]:
+    return action if isinstance(action, dict) else action.as_dict()
+
+
+def _as_json(value: Any) -> str:
+    return json.dumps(value, default=str, skipkeys=True)

@@ -20,7 +20,7 @@ def write_trace(trace: Trace, folder: Path) -> None:
     """Replace the folder with trace.json, the screenshots, trajectory.json and index.html."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    for name, picture in trace.screenshots().items():
+    for name, picture in trace.files().items():
         (folder / name).write_bytes(picture)
     record = trace.as_json()
     (folder / "trace.json").write_text(json.dumps(record) + "\n", encoding="utf-8")

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
+from hub.errors import BadInput
 from hub.settings import clock_start
 from hub.tasks.scripts.isolation import IsolationMode
 from hub.tasks.scripts.process import Limits
@@ -20,6 +21,9 @@ class RunOptions:
     token: str | None = field(default=None, repr=False)
     hub_flags: tuple[str, ...] = ()
     state_dir: Path | None = None
+
+    #: The path that the tasks were found at, which a trace needs to be replayed.
+    source: str | None = None
 
     isolation: IsolationMode = "auto"
     limits: Limits = field(default_factory=Limits)
@@ -44,6 +48,7 @@ class RunOptions:
     accessibility: bool = False
     #: Whether traces keep pictures.
     screenshots: bool = True
+    #: all, failures, none, or a share from 0 to 1.
     keep_traces: str | float = "all"
     #: Seconds for a page to load or to save. Only a broken page takes that long.
     page_timeout: float = 60
@@ -51,3 +56,20 @@ class RunOptions:
 
     def __post_init__(self) -> None:
         clock_start(self.clock, self.timezone)
+        choices = {
+            "time": get_args(Time),
+            "image": ("png", "jpeg"),
+            "condition": ("cua", "code-only"),
+        }
+        for name, allowed in choices.items():
+            if getattr(self, name) not in allowed:
+                raise BadInput(f"{name} is {getattr(self, name)!r}: use {' or '.join(allowed)}")
+        if not 0.001 <= self.tick <= 600:
+            raise BadInput(f"the tick is {self.tick!r}: give from 0.001 to 600 seconds")
+        if self.max_steps is not None and self.max_steps < 1:
+            raise BadInput(f"max_steps is {self.max_steps}: it must be 1 or more")
+        kept = self.keep_traces
+        if not (kept in ("all", "failures", "none") if isinstance(kept, str) else 0 <= kept <= 1):
+            raise BadInput(
+                f"keep_traces is {kept!r}: use all, failures, none, or a share such as 0.1"
+            )

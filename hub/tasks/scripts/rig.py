@@ -2,27 +2,32 @@
 
 import asyncio
 import os
+import subprocess
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+import httpx2
+
 from hub.browser.capture import capture_missing
 from hub.catalog import app_name
 from hub.client import HubClient
+from hub.client.connection import blocking_http
+from hub.errors import Unavailable
 from hub.launch import find_hub, launch_hub
 from hub.settings import Settings
-from hub.tasks.model import Abort, Task
+from hub.tasks.model import Abort, Task, describe
 from hub.tasks.scripts.isolation import Isolation
 from hub.tasks.scripts.options import RunOptions
 from hub.tasks.scripts.process import Processes
 
 T = TypeVar("T")
 
-# Threads only wait, for scripts and for the hub, and are started as they are needed.
-_MOST_THREADS = 512
+_HUB_PATIENCE = 30
 
 
 class Rig:
@@ -32,14 +37,24 @@ class Rig:
         self.options, self.scratch, self.isolation = options, scratch, isolation
         self.client = client
         self.processes = Processes(options.limits)
-        self.threads = ThreadPoolExecutor(_MOST_THREADS)
         listed = client.apps()
         self._kinds: dict[str, str] = {app["name"]: app["kind"] for app in listed}
         self._names = {app_name(alias): app["name"] for app in listed for alias in app["aliases"]}
 
     async def in_thread(self, work: Callable[..., T], *arguments: Any) -> T:
         """Do blocking work without holding up other rollouts."""
-        return await asyncio.get_running_loop().run_in_executor(self.threads, work, *arguments)
+        return await asyncio.wrap_future(_started(work, *arguments))
+
+    def check_hub(self) -> None:
+        """Raise if the hub has died, or does not answer."""
+        try:
+            with blocking_http(self.client.url, _HUB_PATIENCE) as http:
+                http.get(f"{self.client.url}/_hub/health").raise_for_status()
+        except httpx2.HTTPError as error:
+            raise Unavailable(
+                f"the hub at {self.client.url} no longer works ({describe(error)}), so the run "
+                "stopped: once it does, add --resume"
+            ) from None
 
     def app(self, written: str) -> str:
         """The hub's own name for an app."""
@@ -66,15 +81,39 @@ def open_rig(options: RunOptions, tasks: Iterable[Task]) -> Iterator[Rig]:
         else:
             hub = stack.enter_context(launch_hub(*options.hub_flags, state_dir=options.state_dir))
             url, token = hub.url, hub.token
+            stack.callback(_stop_quickly, hub.process)
         client = stack.enter_context(HubClient(url, token))
         # A wrong token would otherwise fail every rollout, one by one.
         client.episode().delete()
         rig = Rig(options, scratch, isolation, client)
-        stack.callback(rig.threads.shutdown, wait=False)
         stack.callback(rig.processes.stop)
         apps = {rig.app(app) for task in tasks if not task.problem for app in task.apps}
         capture_missing(client.url, token, [app for app in apps if rig.kind(app) != "missing"])
         yield rig
+
+
+def _stop_quickly(hub: "subprocess.Popen[bytes]") -> None:
+    """A frozen hub does not hear that it should stop, and a killed one loses nothing."""
+    hub.terminate()
+    try:
+        hub.wait(2)
+    except subprocess.TimeoutExpired:
+        hub.kill()
+
+
+def _started(work: Callable[..., T], *arguments: Any) -> Future[T]:
+    """In a thread that Python does not wait for as it exits, unlike those of an executor."""
+    result: Future[T] = Future()
+    result.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            result.set_result(work(*arguments))
+        except BaseException as error:
+            result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return result
 
 
 def _find_token(url: str, state_dir: Path) -> str | None:

@@ -8,14 +8,12 @@ from typing import Any
 
 from playwright import sync_api as api
 
-from hub.tasks.model import describe
-
 _OWNERS = (api.Browser, api.BrowserContext, api.Page, api.Frame, api.Locator, api.ElementHandle,
            api.Mouse, api.Keyboard, api.Touchscreen)  # fmt: skip
 _ACTIONS = """bring_to_front check clear click close dblclick dispatch_event down drag_and_drop
     drag_to evaluate fill focus go_back go_forward goto hover insert_text move press
     press_sequentially reload select_option set_checked set_content set_input_files tap type
-    uncheck up wheel""".split()  # noqa: SIM905
+    uncheck up wait_for_timeout wheel""".split()  # noqa: SIM905
 _LONGEST_ARGUMENT = 300
 
 #: Given an action, the page that it was on if that is known, and its error.
@@ -25,10 +23,12 @@ _thread = threading.local()
 
 
 @contextmanager
-def recording(listener: Listener) -> Iterator[None]:
-    """Report this thread's actions. Other threads' calls go straight through."""
+def recording(
+    listener: Listener, on_wait: Callable[[str, api.Page | None, float], None] | None = None
+) -> Iterator[None]:
+    """Report this thread's actions, and its waits in seconds. Other threads are left alone."""
     _wrap_actions()
-    _thread.listener = listener
+    _thread.listener, _thread.on_wait = listener, on_wait
     try:
         yield
     finally:
@@ -56,9 +56,16 @@ def _recorded(method: Callable[..., Any]) -> Callable[..., Any]:
         try:
             result = method(self, *args, **kwargs)
         except api.Error as error:
-            listener(action, page, describe(error))
+            listener(
+                action,
+                page,
+                f"{type(error).__name__}: {error.message.strip().splitlines()[0][:300]}",
+            )
             raise
-        listener(action, page, None)
+        if method.__name__ != "wait_for_timeout":
+            listener(action, page, None)
+        elif _thread.on_wait:
+            _thread.on_wait(action, page, (*args, *kwargs.values())[0] / 1000)
         return result
 
     vars(call)["is_recorded"] = True

@@ -1,0 +1,115 @@
+"""One Chromium process, which holds a private window for each rollout."""
+
+import asyncio
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+from hub.browser.chromium import direct_command, has_headless_shell
+from hub.browser.devtools import Connection, Message, Session, SessionEnded
+from hub.errors import Unavailable
+
+_START_SECONDS = 60
+# Chromium reads commands from descriptor 3 and answers on 4. It ends when they close, and so
+# cannot outlive this process, however that ends.
+_WITH_PIPES = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
+
+
+class Context(Protocol):
+    """The owner of one of the browser's private profiles."""
+
+    def adopt(self, session: Session, target: Message) -> None: ...
+
+    def hear(self, method: str, params: Message) -> None:
+        """An event of the browser, which may be about another context."""
+
+
+class Browser:
+    """With `on_demand`, a page is drawn only when it is asked to be, where Chromium can do that."""
+
+    def __init__(self, url: str, scratch: Path, *, headless: bool, on_demand: bool) -> None:
+        self.headless = headless
+        #: It is the headless shell, which has no windows or tab strip of its own.
+        self.is_shell = headless and has_headless_shell()
+        self.on_demand = on_demand and self.is_shell and sys.platform == "linux"
+        self.contexts: dict[str, Context] = {}
+        self.folder = Path(tempfile.mkdtemp(prefix="chromium-", dir=scratch))
+        self._url = url
+        self.connection = Connection(self._tell_end)
+        self.root = self.connection.browser
+        self.root.listener = self._hear
+        self._process: subprocess.Popen[bytes] | None = None
+
+    @property
+    def pid(self) -> int | None:
+        return self._process and self._process.pid
+
+    async def start(self) -> None:
+        argv = direct_command(
+            self._url, self.folder / "profile", headless=self.headless, on_demand=self.on_demand
+        )
+        (commands, writing), (reading, replies) = os.pipe(), os.pipe()
+        log = self.folder / "log"
+        with log.open("wb") as errors:
+            self._process = subprocess.Popen(
+                ["/bin/sh", "-c", _WITH_PIPES, "sh", *argv],
+                stdin=commands,
+                stdout=replies,
+                stderr=errors,
+                env=os.environ | {"TMPDIR": str(self.folder)},
+                # Ctrl-C is for the engine, which must not take a closed browser for a result.
+                start_new_session=True,
+            )
+        os.close(commands)
+        os.close(replies)
+        try:
+            await self.connection.open(writing, reading)
+            async with asyncio.timeout(_START_SECONDS):
+                await self.root.send(
+                    "Target.setAutoAttach",
+                    autoAttach=True,
+                    waitForDebuggerOnStart=True,
+                    flatten=True,
+                    filter=[{"type": "page"}],
+                )
+        except (SessionEnded, TimeoutError):
+            cause = log.read_text(errors="replace").strip().rpartition("\n")[2]
+            self.close()
+            raise Unavailable(f"Chromium did not start: {cause or 'it gave no reason'}") from None
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """It has nothing to save, so it is simply killed."""
+        self.connection.close()
+        if process := self._process:
+            self._process = None
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _hear(self, method: str, params: Message) -> None:
+        if method == "Target.attachedToTarget":
+            target = params["targetInfo"]
+            session = self.connection.session(params["sessionId"])
+            if context := self.contexts.get(target.get("browserContextId", "")):
+                context.adopt(session, target)
+            elif params["waitingForDebugger"]:
+                session.send("Runtime.runIfWaitingForDebugger")
+            return
+        if method == "Target.detachedFromTarget":
+            self.connection.session(params["sessionId"]).end("the tab was closed")
+        for context in list(self.contexts.values()):
+            context.hear(method, params)
+
+    def _tell_end(self) -> None:
+        for context in list(self.contexts.values()):
+            context.hear("Browser.ended", {})

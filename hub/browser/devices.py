@@ -1,0 +1,110 @@
+"""A mouse and a keyboard: what is held down, and the events that each movement sends to a tab."""
+
+import asyncio
+from typing import Any
+
+from hub.browser.devtools import Message
+from hub.browser.keys import MODIFIERS, Key
+from hub.browser.tab import Stalled, Tab
+
+_BUTTONS = {"left": 1, "right": 2, "middle": 4}
+#: Seconds for an event to arrive before another frame is drawn for it.
+_ARRIVAL = 0.02
+
+
+class Devices:
+    def __init__(self) -> None:
+        self.x = self.y = 0
+        self.buttons: list[str] = []
+        self.held: set[str] = set()
+        #: What the page has started to drag with the browser's own drag and drop.
+        self._dragged: Message | None = None
+
+    @property
+    def modifiers(self) -> int:
+        return sum(bit for name, bit in MODIFIERS.items() if name in self.held)
+
+    async def move(self, tab: Tab, x: int, y: int) -> None:
+        self.x, self.y = x, y
+        if self._dragged:
+            await self._drag(tab, "dragOver")
+        else:
+            button = self.buttons[-1] if self.buttons else "none"
+            await _with_frames(tab, self._mouse(tab, "mouseMoved", button=button))
+
+    async def press(self, tab: Tab, button: str, count: int) -> None:
+        self.buttons = [*(each for each in self.buttons if each != button), button]
+        tab.session.send("Input.setInterceptDrags", enabled=True)
+        await tab.answer(self._mouse(tab, "mousePressed", button=button, clickCount=count))
+
+    async def release(self, tab: Tab, button: str, count: int) -> None:
+        self.buttons = [each for each in self.buttons if each != button]
+        if self._dragged:
+            await self._drag(tab, "dragOver")
+            await self._drag(tab, "drop")
+        else:
+            await tab.answer(self._mouse(tab, "mouseReleased", button=button, clickCount=count))
+
+    async def start_drag(self, tab: Tab, data: Message) -> None:
+        self._dragged = data
+        await self._drag(tab, "dragEnter")
+
+    async def scroll(self, tab: Tab, dx: float, dy: float) -> None:
+        if "Shift" in self.held and not dx:
+            dx, dy = dy, 0
+        await _with_frames(tab, self._mouse(tab, "mouseWheel", deltaX=dx, deltaY=dy))
+
+    async def key_down(self, tab: Tab, key: Key) -> None:
+        repeats = key.name in self.held
+        self.held.add(key.name)
+        if self._dragged and key.name == "Escape":
+            return await self._drag(tab, "dragCancel")
+        event = self._key_event(key)
+        # With any modifier but Shift, a key is a shortcut and types nothing.
+        is_shortcut = self.modifiers & ~MODIFIERS["Shift"]
+        text = "" if is_shortcut else event["key"] if key.shifted else key.text
+        if text and not key.code and len(text.encode("utf-16-le")) > 2:
+            await tab.send("Input.insertText", text=text)
+        else:
+            kind = "keyDown" if text else "rawKeyDown"
+            await tab.send(
+                "Input.dispatchKeyEvent", type=kind, text=text, autoRepeat=repeats, **event
+            )
+
+    async def key_up(self, tab: Tab, key: Key) -> None:
+        self.held.discard(key.name)
+        await tab.send("Input.dispatchKeyEvent", type="keyUp", **self._key_event(key))
+
+    def _key_event(self, key: Key) -> Message:
+        modifiers = self.modifiers | (MODIFIERS["Shift"] if key.needs_shift else 0)
+        return {
+            "key": key.shifted if key.shifted and "Shift" in self.held else key.name,
+            "code": key.code,
+            "windowsVirtualKeyCode": key.number,
+            "location": int(key.name in MODIFIERS),
+            "modifiers": modifiers,
+        }
+
+    def _mouse(self, tab: Tab, kind: str, **more: Any) -> "asyncio.Future[Message]":
+        buttons = sum(_BUTTONS[button] for button in self.buttons)
+        place = {"x": self.x, "y": self.y, "modifiers": self.modifiers, "buttons": buttons}
+        force = 0.5 if buttons else 0
+        return tab.session.send("Input.dispatchMouseEvent", type=kind, force=force, **place, **more)
+
+    async def _drag(self, tab: Tab, kind: str) -> None:
+        data = self._dragged
+        if kind in ("drop", "dragCancel"):
+            self._dragged = None
+        place = {"x": self.x, "y": self.y, "modifiers": self.modifiers}
+        await tab.send("Input.dispatchDragEvent", type=kind, data=data, **place)
+
+
+async def _with_frames(tab: Tab, reply: "asyncio.Future[Message]") -> None:
+    """Chromium keeps moves and wheel turns for the page's next frame."""
+    deadline = asyncio.get_running_loop().time() + tab.patience
+    while tab.on_demand and not reply.done():
+        if asyncio.get_running_loop().time() > deadline:
+            raise Stalled(tab)
+        await tab.draw(shown=False)
+        await asyncio.wait([reply], timeout=_ARRIVAL)
+    await tab.answer(reply)

@@ -1,0 +1,55 @@
+"""Bringing a window's downloads into its home folder, under the names that Chromium gives."""
+
+import itertools
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from hub.browser.devtools import Message
+
+_LONGEST_NAME = 200
+
+
+class Downloads:
+    def __init__(self, scratch: Path, home: Path | None) -> None:
+        #: Where Chromium writes them, each under its id.
+        self.arrivals = Path(tempfile.mkdtemp(prefix="downloads-", dir=scratch))
+        #: How many the pages have asked for that Chromium has yet to announce.
+        self.expected = 0
+        #: The names of those under way, by id.
+        self.under_way: dict[str, str] = {}
+        #: Those that have landed since this was last emptied.
+        self.landed: list[Path] = []
+        self._home = home
+
+    def begin(self, params: Message) -> None:
+        self.expected = max(0, self.expected - 1)
+        self.under_way[params["guid"]] = params["suggestedFilename"]
+
+    def progress(self, params: Message) -> None:
+        if params["state"] != "inProgress":
+            name = self.under_way.pop(params["guid"])
+            if params["state"] == "completed":
+                self.keep(name, self.arrivals / params["guid"])
+
+    def keep(self, name: str, file: Path) -> None:
+        if self._home is None:
+            return
+        folder = self._home / "Downloads"
+        # A task's script may have left a link here, and this process is not in its sandbox.
+        if folder.is_symlink():
+            folder.unlink()
+        folder.mkdir(parents=True, exist_ok=True)
+        plain = Path(name.replace("/", "_").strip(". ") or "download")
+        stem, suffix = (
+            part.encode(errors="replace")[:size].decode(errors="ignore")
+            for part, size in ((plain.stem, _LONGEST_NAME), (plain.suffix, 20))
+        )
+        names = (f"{stem} ({n}){suffix}" if n else f"{stem}{suffix}" for n in itertools.count())
+        target = next(folder / each for each in names if not os.path.lexists(folder / each))
+        shutil.copyfile(file, target)
+        self.landed.append(target)
+
+    def remove(self) -> None:
+        shutil.rmtree(self.arrivals, ignore_errors=True)

@@ -1,0 +1,234 @@
+"""One tab: what is under way in it, and the calls that its page has to answer."""
+
+import asyncio
+import base64
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, Literal, TypeVar
+
+from hub.browser.devtools import CommandError, Message, Session, SessionEnded
+from hub.errors import HubError
+
+T = TypeVar("T")
+ImageFormat = Literal["png", "jpeg"]
+
+#: Requests of other types are the page runtime's to wait for, or may never end.
+_AWAITED_TYPES = {"Document", "Script", "Stylesheet", "Image", "Font"}
+_JPEG_QUALITY = 80
+_PROBE_SECONDS = 5
+
+
+class PageError(HubError):
+    """A script that was run in the page threw, or the page could not be opened."""
+
+
+class Blocked(HubError):
+    """A dialog is open, so the page runs nothing."""
+
+
+class Stalled(HubError):
+    """The page did not answer in time."""
+
+    def __init__(self, tab: "Tab") -> None:
+        super().__init__(f"the page did not answer in {tab.patience:g} s")
+        self.tab = tab
+
+
+class Signal:
+    """Lets coroutines wait for a condition that events change."""
+
+    def __init__(self) -> None:
+        self._waiters: list[asyncio.Future[None]] = []
+
+    def notify(self, *_: object) -> None:
+        waiters, self._waiters = self._waiters, []
+        for waiter in waiters:
+            if not waiter.done():
+                waiter.set_result(None)
+
+    async def until(self, condition: Callable[[], object], seconds: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not condition():
+                    self._waiters.append(asyncio.get_running_loop().create_future())
+                    await self._waiters[-1]
+        return bool(condition())
+
+
+class Tab:
+    def __init__(
+        self,
+        session: Session,
+        target: Message,
+        *,
+        signal: Signal,
+        is_blocked: Callable[[], object],
+        patience: float,
+        on_demand: bool,
+    ) -> None:
+        self.session, self.target = session, target
+        self.id: str = target["targetId"]
+        self.url, self.title = "about:blank", ""
+        #: The HTTP status of its page; 0 until there is an answer.
+        self.status = 200
+        #: Seconds for the page to answer. Only a broken one takes that long.
+        self.patience = patience
+        self.on_demand = on_demand
+        #: Resolves once it has been given its scripts and its size.
+        self.ready: Awaitable[object] = asyncio.gather()
+        self.is_hidden = False
+        self.zoom: float = 1
+        self._navigations = 0
+        self._signal, self._is_blocked = signal, is_blocked
+        self._loading = False
+        self._requests: set[str] = set()
+        self._frame: asyncio.Future[Message] | None = None
+        self._picture: tuple[ImageFormat, bytes] | None = None
+        self._is_damaged = True
+
+    @property
+    def is_loading(self) -> bool:
+        return self._loading or bool(self._requests)
+
+    @property
+    def last_picture(self) -> bytes:
+        return self._picture[1] if self._picture else b""
+
+    async def send(self, method: str, /, **params: Any) -> Message:
+        return await self.answer(self.session.send(method, **params))
+
+    async def answer(self, reply: "asyncio.Future[T]") -> T:
+        """Wait for a reply, but not behind a dialog, and not for ever."""
+        reply.add_done_callback(self._signal.notify)
+        await self._until(reply.done)
+        return reply.result()
+
+    async def evaluate(self, expression: str) -> Any:
+        """The value of a JavaScript expression, or of the promise that it gives, as JSON."""
+        reply = await self.send(
+            "Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True
+        )
+        if details := reply.get("exceptionDetails"):
+            raise PageError(exception_text(details))
+        return reply["result"].get("value")
+
+    async def goto(self, url: str) -> None:
+        reply = await self.send("Page.navigate", url=url)
+        if (error := reply.get("errorText")) and self.status < 400:
+            raise PageError(error)
+        await self.loaded()
+
+    async def navigate(self, method: str, **params: Any) -> None:
+        """For commands that are answered before their navigation has begun, such as a reload."""
+        before = self._navigations
+        await self.send(method, **params)
+        await self._signal.until(
+            lambda: self._navigations != before or self._is_blocked() or self.session.ended,
+            _PROBE_SECONDS,
+        )
+
+    def set_size(self, viewport: tuple[int, int], zoom: float = 1) -> "asyncio.Future[Message]":
+        """Zoomed in, the page has fewer CSS pixels, which are drawn larger."""
+        self.zoom, (width, height) = zoom, viewport
+        return self.session.send(
+            "Emulation.setDeviceMetricsOverride",
+            width=round(width / zoom),
+            height=round(height / zoom),
+            scale=zoom,
+            dontSetVisibleSize=zoom != 1,
+            screenWidth=width,
+            screenHeight=height,
+            deviceScaleFactor=1,
+            mobile=False,
+        )
+
+    async def choose_files(self, field: int, files: list[str]) -> None:
+        await self.send("DOM.setFileInputFiles", backendNodeId=field, files=files)
+
+    async def loaded(self) -> None:
+        await self._until(lambda: not self.is_loading or self.session.ended)
+
+    async def draw(self, *, shown: bool = True) -> None:
+        """One frame, which brings the page its observers' and scroll events, and late input."""
+        if self.on_demand:
+            reply = await self._begin_frame(noDisplayUpdates=not shown)
+            self._is_damaged |= reply["hasDamage"]
+        else:
+            await self.evaluate("cuaDesk.frame()")
+
+    async def screenshot(self, kind: ImageFormat) -> bytes:
+        """Of the last frame that was drawn. One that changed nothing needs no new picture."""
+        if self.on_demand and not self._is_damaged and self._picture and self._picture[0] == kind:
+            return self._picture[1]
+        how: Message = {"format": kind, "optimizeForSpeed": True}
+        how |= {"quality": _JPEG_QUALITY} if kind == "jpeg" else {}
+        if self.on_demand:
+            data = (await self._begin_frame(screenshot=how)).get("screenshotData")
+        else:
+            data = (await self.send("Page.captureScreenshot", **how))["data"]
+        if not data:
+            raise CommandError("the page has drawn nothing yet")
+        self._picture, self._is_damaged = (kind, base64.b64decode(data)), False
+        return self._picture[1]
+
+    async def is_in_a_loop(self) -> bool:
+        """Whether the app's own script is what keeps the page from answering. That ends it."""
+
+        async def answers() -> bool:
+            probe = self.session.send("Runtime.evaluate", expression="0")
+            probe.add_done_callback(self._signal.notify)
+            await self._signal.until(probe.done, _PROBE_SECONDS)
+            return probe.done() and not isinstance(probe.exception(), SessionEnded)
+
+        if await answers():
+            return False
+        self.session.send("Runtime.terminateExecution")
+        self.session.send("Emulation.setScriptExecutionDisabled", value=True)
+        return await answers()
+
+    def hear(self, method: str, params: Message) -> None:
+        is_main = params.get("frameId") == self.id
+        match method:
+            case "Network.requestWillBeSent" if params.get("type") in _AWAITED_TYPES:
+                if params["request"]["url"].startswith("http"):
+                    self._requests.add(params["requestId"])
+                if is_main and params["type"] == "Document":
+                    self.status = 0
+            case "Network.loadingFinished" | "Network.loadingFailed":
+                self._requests.discard(params["requestId"])
+            case "Network.responseReceived" if is_main and params["type"] == "Document":
+                self.status = params["response"]["status"]
+            case "Page.frameStartedLoading" | "Page.frameStartedNavigating" if is_main:
+                self._loading = True
+                self._navigations += 1
+            case "Page.frameStoppedLoading" if is_main:
+                self._loading = False
+                # Those of a page that has been left are never reported as ended.
+                self._requests.clear()
+            case "Page.frameNavigated" if params["frame"]["id"] == self.id:
+                self.url = params["frame"]["url"] + params["frame"].get("urlFragment", "")
+                self._is_damaged = True
+                if self.is_hidden:
+                    self.session.send("Runtime.evaluate", expression="cuaDesk.isHidden = true")
+            case "Page.navigatedWithinDocument" if is_main:
+                self.url = params["url"]
+                self._navigations += 1
+
+    async def _begin_frame(self, **params: Any) -> Message:
+        # A dialog may have left one unfinished, and Chromium takes one at a time.
+        if self._frame and not self._frame.done():
+            await self.answer(self._frame)
+            self._is_damaged = True
+        self._frame = self.session.send("HeadlessExperimental.beginFrame", **params)
+        return await self.answer(self._frame)
+
+    async def _until(self, condition: Callable[[], object]) -> None:
+        if not await self._signal.until(lambda: condition() or self._is_blocked(), self.patience):
+            raise Stalled(self)
+        if not condition():
+            raise Blocked("a dialog is open")
+
+
+def exception_text(details: Message) -> str:
+    thrown = details.get("exception", {})
+    return str(thrown.get("description") or thrown.get("value") or details["text"]).split("\n")[0]

@@ -1,0 +1,63 @@
+"""The engine's side of a rollout that Playwright drives, from this process or from a sandbox."""
+
+from contextlib import suppress
+
+from hub.browser.devtools import CommandError, Message, SessionEnded
+from hub.browser.relay import Relay
+from hub.browser.tab import Blocked
+from hub.tasks.agents.hand import Hand
+from hub.tasks.engine.rollout import Rollout
+
+#: Playwright's `fill` takes the focus with no click, so the field is asked where it is.
+_FOCUSED = """(({x, y, width, height}) => [x + width / 2, y + height / 2].map(Math.floor))(
+    document.activeElement.getBoundingClientRect())"""
+
+
+class Driven:
+    """Playwright connects to `relay.url`, and reports each of its calls as `Cua.note`."""
+
+    def __init__(self, rollout: Rollout, *, trusted: bool) -> None:
+        assert rollout.window
+        self._rollout, self._window = rollout, rollout.window
+        self._hand = Hand()
+        self._field: list[int] | None = None
+        self.relay = Relay(self._window, self._observe, trusted=trusted)
+        self.calls = 0
+
+    async def start(self) -> None:
+        # Playwright's side answers dialogs from here on, since the agent may have a listener.
+        self._window.answer_dialog = None
+        await self.relay.start()
+
+    async def close(self) -> None:
+        await self.relay.close()
+        self._window.accept_dialogs()
+
+    async def note(
+        self, call: str, error: str | None, tab: str | None, seconds: float | None
+    ) -> None:
+        rollout, actions = self._rollout, self._hand.take()
+        self.calls += 1
+        if self._field and actions and ".fill(" in call:
+            click = {"type": "click", "x": self._field[0], "y": self._field[1]}
+            actions = [click, {"type": "key", "text": "Control+a"}, *actions]
+        if seconds is not None:
+            actions = [{"type": "wait", "seconds": seconds}]
+        if front := self._window.tab_with_id(tab):
+            self._window.put_in_front(front)
+        if rollout.group.conditions.stepped:
+            ticks = max(1, len(actions)) * rollout.options.tick
+            await rollout.rest(ticks if seconds is None else seconds)
+        await rollout.note(call, error, actions=actions)
+
+    async def _observe(self, method: str, params: Message) -> Message | None:
+        if method == "Cua.note":
+            await self.note(
+                params["call"], params.get("error"), params.get("tab"), params.get("seconds")
+            )
+            return {}
+        if method == "Input.insertText" or params.get("key") == "Delete":
+            with suppress(Blocked, CommandError, SessionEnded):
+                self._field = await self._window.tab.evaluate(_FOCUSED)
+        self._hand.hear(method, params)
+        return None

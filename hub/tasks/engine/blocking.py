@@ -1,0 +1,80 @@
+"""An engine for callers with no event loop: its own runs in a thread."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine
+from typing import Any, Self, TypeVar
+
+from hub.tasks.engine.engine import Engine
+from hub.tasks.model import Abort
+
+T = TypeVar("T")
+
+
+class BlockingEngine:
+    """Any thread may call `run`. The engine starts with the first call."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._calls: set[asyncio.Task[Any]] = set()
+        self._lock = threading.Lock()
+        self._is_closed = False
+
+    def run(self, work: Coroutine[Any, Any, T]) -> T:
+        async def call() -> T:
+            self._calls.add(task := asyncio.current_task())  # type: ignore[arg-type]
+            try:
+                await self.engine.__aenter__()
+                return await work
+            finally:
+                work.close()
+                self._calls.discard(task)  # type: ignore[arg-type]
+
+        with self._lock:
+            if self._is_closed:
+                work.close()
+                raise Abort("the run was stopped")
+            if not self._thread.is_alive():
+                self._thread.start()
+            result = asyncio.run_coroutine_threadsafe(call(), self._loop)
+        return result.result()
+
+    def call(self, function: Callable[..., T], *arguments: Any, **keywords: Any) -> T:
+        """For a plain function that needs the loop."""
+
+        async def work() -> T:
+            return function(*arguments, **keywords)
+
+        return self.run(work())
+
+    def close(self) -> None:
+        """Calls that are under way are cancelled."""
+        with self._lock:
+            if self._is_closed:
+                return
+            self._is_closed = True
+            if not self._thread.is_alive():
+                self._thread.start()
+        asyncio.run_coroutine_threadsafe(self._close(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    async def _close(self) -> None:
+        for task in self._calls:
+            task.cancel()
+        if self._calls and not hasattr(self.engine, "rig"):
+            await asyncio.wait(self._calls)
+        await self.engine.close()
+        if left := asyncio.all_tasks() - {asyncio.current_task()}:
+            for task in left:
+                task.cancel()
+            await asyncio.wait(left, timeout=1)

@@ -1,0 +1,124 @@
+"""The browser's side of a rollout: opening its pages, acting on them, and looking at them."""
+
+import asyncio
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from hub.browser.desktop import Desktop
+from hub.browser.devtools import CommandError
+from hub.browser.outline import outline
+from hub.browser.tab import Blocked, PageError, Stalled, Tab
+from hub.tasks.engine.actions import Action
+from hub.tasks.engine.gestures import perform
+from hub.tasks.formats.base import StartPage
+from hub.tasks.model import Abort
+
+# How React Router and common error boundaries announce a crash.
+_CRASH = re.compile(r"\W*(unexpected application error|something went wrong)", re.IGNORECASE)
+# It is in every link, and differs in every rollout.
+EPISODE_URL = re.compile(r"(?:(?:https?:)?//[^\s\"/]+)?/_hub/e/[hp]-[0-9a-f-]+")
+#: For how many tenths of a second an app that is quiet may still show nothing.
+_LATE_RENDER = 30
+#: Milliseconds for which a chain of short timers is followed, as in real time.
+_LONGEST_CHAIN = 1500
+#: A long wait is taken in parts of this many milliseconds, each with the page's full time limit.
+_LONGEST_LEAP = 5000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Observation:
+    #: PNG or JPEG. Empty if the rollout has no page.
+    screenshot: bytes = b""
+    url: str = ""
+    #: The tabs' titles, and the place of the one in front.
+    tabs: tuple[str, ...] = ()
+    tab: int = 0
+    #: The message of the dialog that is open.
+    dialog: str = ""
+    accessibility: str | None = None
+    #: What an action such as a shell command printed.
+    output: str | None = None
+    action_error: str | None = None
+    #: No further action has any effect: call `finish`.
+    done: bool = False
+
+    def __repr__(self) -> str:
+        shown = vars(self) | {"screenshot": f"{len(self.screenshot)} bytes"}
+        return f"Observation({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
+
+
+class Screen:
+    def __init__(self, desktop: Desktop, tick: float) -> None:
+        self.desktop, self.window, self._pace = desktop, desktop.window, desktop.pace
+        self._tick = tick * 1000
+
+    async def open(self, page: StartPage) -> Tab:
+        """A new tab, once its app has loaded and saved. Raises if it shows no app."""
+        window = self.window
+        earlier = len(window.errors)
+        try:
+            tab = await self.desktop.open(page.url)
+            await self.finish_saving()
+            if not (fault := await self._fault(tab)):
+                return tab
+        except Blocked:
+            # An app may greet its user with a dialog.
+            await self.desktop.run_until(None)
+            return window.tab
+        except Stalled:
+            fault = f"did not settle in {window.settings.patience:g} s"
+        except (PageError, CommandError) as error:
+            fault = f"did not load: {error}"
+        cause = "".join(f" ({error[:200]})" for error in window.errors[earlier:][:1])
+        raise Abort(f"the page of {page.app} {fault}{cause}")
+
+    async def act(self, action: Action) -> None:
+        desktop, start = self.desktop, self._pace.now
+        length = self._tick if action.seconds is None else action.seconds * 1000
+        await desktop.begin_action()
+        await perform(action, desktop, within=length / 2)
+        if start is None and action.type == "wait":
+            await asyncio.sleep(length / 1000)
+        await self.pass_time(start, length, hovers=action.type == "move")
+
+    async def pass_time(self, start: float | None, length: float, *, hovers: bool = False) -> None:
+        """In real time, only until the pages are quiet."""
+        while start is not None and length > _LONGEST_LEAP:
+            start, length = start + _LONGEST_LEAP, length - _LONGEST_LEAP
+            await self._pace.run_until(start)
+        await self.desktop.run_until(None if start is None else start + length, hovers=hovers)
+
+    async def finish_saving(self) -> None:
+        """In stepped time, as much time passes as the pages' short timers still need."""
+        pace = self._pace
+        limit = (pace.now or 0) + _LONGEST_CHAIN
+        await self.desktop.run_until(None)
+        while pace.now is not None and (due := pace.next_short_timer()) and pace.now < due <= limit:
+            await self.desktop.run_until(due)
+
+    async def accessibility(self) -> str:
+        with suppress(Blocked, CommandError):
+            tree = await self.window.tab.send("Accessibility.getFullAXTree")
+            return EPISODE_URL.sub("", outline(tree["nodes"]))
+        return ""
+
+    async def text(self) -> str:
+        with suppress(Blocked, CommandError):
+            return str(await self.window.tab.evaluate("globalThis.cuaDesk?.text() ?? ''"))
+        return self.desktop.dialog
+
+    async def _fault(self, tab: Tab) -> str | None:
+        text, shows_app = await tab.evaluate("cuaDesk.look()")
+        if tab.status >= 400:
+            return f"was answered {tab.status}: {text[:200]}"
+        for _ in range(_LATE_RENDER):
+            if shows_app:
+                break
+            await self.act(Action(type="wait", seconds=0.1))
+            text, shows_app = await tab.evaluate("cuaDesk.look()")
+        if _CRASH.match(text):
+            return f"shows an error: {text[:200]}"
+        if shows_app:
+            return None
+        return f"shows only {text!r}" if text else "is blank"
