@@ -49,6 +49,7 @@ _DIRECT_FLAGS = (
     "--password-store=basic",
     "--use-mock-keychain",
     "--mute-audio",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--log-level=3",
     "--force-color-profile=srgb",
     "--lang=en-US",

@@ -29,7 +29,7 @@ class Desktop:
         self.commands = Commands(window, pace)
         #: Why a key did nothing, if the last action had such a key.
         self.refusal: str | None = None
-        self._pane = Pane(window)
+        self.pane = Pane(window)
         #: Where each key and button that is down went, so that it comes up there too.
         self._receivers: dict[str, Tab | None] = {}
         self._known_tabs: list[Tab] = []
@@ -62,11 +62,11 @@ class Desktop:
                 await self._give(self.devices.start_drag(self.window.tab, data))
 
     async def press(self, button: str, count: int = 1) -> None:
-        devices, kind = self.devices, self._pane.shown.get("kind")
+        devices, kind = self.devices, self.pane.shown.get("kind")
         self._opens_behind = button == "middle" or devices.modifiers == MODIFIERS["Control"]
-        if kind and not await self._pane.covers(devices.x, devices.y):
+        if kind and not await self.pane.covers(devices.x, devices.y):
             if kind not in _MODAL:
-                self._pane.shown = {}
+                self.pane.shown = {}
             # The click that closes a list or a menu does nothing else.
             if kind in (*_MODAL, "list", "menu"):
                 self._receivers[button] = None
@@ -80,19 +80,19 @@ class Desktop:
             await self._give(self.devices.release(tab, button, count))
 
     async def scroll(self, dx: float, dy: float) -> None:
-        devices, kind = self.devices, self._pane.shown.get("kind")
-        if kind and kind not in _MODAL and not await self._pane.covers(devices.x, devices.y):
-            self._pane.shown = {}
+        devices, kind = self.devices, self.pane.shown.get("kind")
+        if kind and kind not in _MODAL and not await self.pane.covers(devices.x, devices.y):
+            self.pane.shown = {}
         await self._give(devices.scroll(self._receiver(), dx, dy))
 
     async def key_down(self, key: Key) -> None:
         held = [name for name in MODIFIERS if name in self.devices.held]
         chord = "+".join([*held, key.name])
-        if self._pane.shown.get("kind") not in (None, *_MODAL):
+        if self.pane.shown.get("kind") not in (None, *_MODAL):
             is_shortcut = chord in RESERVED_SHORTCUTS or chord in SHORTCUTS
-            if is_shortcut or not await self._pane.takes_key(key.name):
-                self._pane.shown = {}
-        to_page = not self._pane.shown
+            if is_shortcut or not await self.pane.takes_key(key.name):
+                self.pane.shown = {}
+        to_page = not self.pane.shown
         if to_page and chord in RESERVED_SHORTCUTS:
             self._receivers[key.name] = None
             return await self._run(RESERVED_SHORTCUTS[chord])
@@ -139,21 +139,21 @@ class Desktop:
                 if not tries_left:
                     raise
                 await self.pace.run_until(None)
-        if self._pane.shown:
-            return await self._pane.screenshot(picture, kind)
+        if self.pane.shown:
+            return await self.pane.screenshot(picture, kind)
         return picture
 
     async def close(self) -> None:
-        await self._pane.close()
+        await self.pane.close()
         await self.window.close()
 
     def _receiver(self) -> Tab:
-        return self._pane.tab if self._pane.shown else self.window.tab
+        return self.pane.tab if self.pane.shown else self.window.tab
 
     async def _give(self, event: Awaitable[None]) -> None:
         await self._try(event)
-        if self._pane.shown:
-            for choice in await self._pane.choices():
+        if self.pane.shown:
+            for choice in await self.pane.choices():
                 await self._try(self._carry_out(choice.get("value"), closes="closes" in choice))
         if self.window.tabs:
             await self.pace.pause()
@@ -165,12 +165,12 @@ class Desktop:
             with suppress(Blocked, CommandError):
                 await work
         except SessionEnded:
-            if self.window.crash or (self._pane.shown and self._pane.tab.session.ended):
+            if self.window.crash or (self.pane.shown and self.pane.tab.session.ended):
                 raise
 
     async def _react(self) -> None:
         """Show what the page has asked the browser for."""
-        window, pane, reported = self.window, self._pane, self.pace.reported
+        window, pane, reported = self.window, self.pane, self.pace.reported
         if not (window.settings.desktop and window.browser.headless and window.tabs):
             return
         if window.dialog:
@@ -203,9 +203,9 @@ class Desktop:
         await tab.evaluate("cuaDesk.isMuted = false")
 
     async def _carry_out(self, value: Any, *, closes: bool) -> None:
-        shown, tab = self._pane.shown, self.window.tab
+        shown, tab = self.pane.shown, self.window.tab
         if closes:
-            self._pane.shown = {}
+            self.pane.shown = {}
         match shown.get("kind"):
             case "dialog":
                 self.window.dialog = None
@@ -230,7 +230,7 @@ class Desktop:
             self.refusal = "this browser has no address bar: use the page's own links"
         elif command in ("find", "print"):
             if self.window.settings.desktop:
-                await self._pane.show({"kind": command})
+                await self.pane.show({"kind": command})
         else:
             await self._try(self.commands.run(command, link))
             self._known_tabs = list(self.window.tabs)

@@ -109,7 +109,8 @@ async def hub_targets(
     if unknown := [name for name in names if app_name(name) not in apps]:
         raise NotFound(f"the hub has no app named {unknown[0]!r}; {url}/ lists them")
     chosen = [apps[app_name(name)] for name in names]
-    chosen = chosen or [app for app in listing["apps"] if app["kind"] != "missing"]
+    # An app with logic on the server has no state in its page to check, or to capture.
+    chosen = chosen or [a for a in listing["apps"] if a["kind"] != "missing" and not a.get("logic")]
     return [
         RemoteApp(
             name=name,

@@ -19,6 +19,8 @@ __all__ = ["PageError", "Request", "Response", "Tab", "Window", "WindowSettings"
 
 #: Seconds for a tab or a download that a page asked for to appear. Chromium may refuse either.
 _ANNOUNCEMENT = 5
+_NO_WAY_OUT = {"proxyServer": "http://offline.invalid:1", "proxyBypassList": "<-loopback>"}
+RENDERER_CRASH = "a page's renderer crashed"
 _MOST_TABS = 20
 _MOST_ERRORS = 20
 
@@ -36,6 +38,8 @@ class WindowSettings:
     #: Whether pickers, dialogs and scrollbars are as on a desktop. If not, lists are drawn in the
     #: page, where Playwright's mouse can reach them.
     desktop: bool = True
+    #: Nothing is reached but what `Window.serve` answers, not even by a WebSocket or a worker.
+    offline: bool = False
 
 
 @cache
@@ -84,8 +88,9 @@ class Window:
 
     async def start(self) -> None:
         root = self.browser.root
+        proxy = _NO_WAY_OUT if self.settings.offline else {}
         async with asyncio.timeout(self.settings.patience):
-            self.id = (await root.send("Target.createBrowserContext"))["browserContextId"]
+            self.id = (await root.send("Target.createBrowserContext", **proxy))["browserContextId"]
         self.browser.contexts[self.id] = self
         root.send(
             "Browser.setDownloadBehavior",
@@ -264,7 +269,7 @@ class Window:
         tab.hear(method, params)
         match method:
             case "Inspector.targetCrashed":
-                self.crash = "a page's renderer crashed"
+                self.crash = RENDERER_CRASH
                 tab.session.end(self.crash)
                 for watcher in self.watchers:
                     watcher(method, params)

@@ -7,8 +7,10 @@
     const hasField = body.some((part) => part.matches("input"));
     const buttons = [make("button.main", { onclick: accept, autofocus: !hasField }, main)];
     if (cancel) buttons.unshift(make("button", { onclick: () => pane.close() }, cancel));
-    pane.onKey = ({ key, target }) =>
-      key === "Enter" && !target.matches("button") && (accept(), true);
+    pane.onKey = ({ key, target }) => {
+      if (key === "Enter" && !target.matches("button")) accept();
+      return false;
+    };
     const style = `top: ${top}; left: max(0px, 50vw - 224px)`;
     return make(
       "div.dialog",

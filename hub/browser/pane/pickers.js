@@ -55,7 +55,7 @@
       [shown, showsMonths] = [date, months || kind === "month"];
       draw();
     };
-    const cell = (date, label, classes, onclick) =>
+    const cell = (label, classes, onclick) =>
       make(["div", ...classes].join("."), { onclick }, label);
     const standing = (date) => [
       textOf(date) === textOf(chosen) ? "marked" : "",
@@ -76,7 +76,7 @@
           isOther ? "other" : "",
           today.startsWith(dayText(date)) ? "today" : "",
         ];
-        return cell(date, date.getUTCDate(), classes, () => choose(date, true));
+        return cell(date.getUTCDate(), classes, () => choose(date, true));
       });
       return make("div.grid", {}, ...heads, ...cells);
     }
@@ -84,8 +84,8 @@
       const cells = count(12).map((month) => {
         const date = plusMonths(shown, month - shown.getUTCMonth());
         const label = named(date, { month: "short" });
-        if (kind === "month") return cell(date, label, standing(date), () => choose(date, true));
-        return cell(date, label, [], () => show(date, false));
+        if (kind === "month") return cell(label, standing(date), () => choose(date, true));
+        return cell(label, [], () => show(date, false));
       });
       return make("div.grid.months", {}, ...cells);
     }

@@ -1,7 +1,7 @@
 """What the commands that play rollouts share."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,20 +26,27 @@ def announced_rig(options: RunOptions, tasks: list[Task]) -> Iterator[Rig]:
         yield rig
 
 
-@contextmanager
 def played_with_bar(
     rig: Rig, plan: "Plan", jobs: int, traces: Path
-) -> Iterator[Iterator["Played"]]:
-    """The attempts as they end, under a progress bar."""
+) -> AbstractContextManager[Iterator["Played"]]:
     from hub.tasks.agents.runner import play
 
+    played = play(rig, plan, jobs=jobs, traces=traces)
+    return with_bar(played, plan, hidden=not rig.options.headless)
+
+
+@contextmanager
+def with_bar(
+    played: Generator["Played", None, None], plan: "Plan", *, hidden: bool = False
+) -> Iterator[Iterator["Played"]]:
+    """The attempts as they end, under a progress bar."""
     console = Console(stderr=True)
     columns = (
         *(bars.BarColumn(), bars.MofNCompleteColumn()),
         *(bars.TimeElapsedColumn(), bars.TimeRemainingColumn()),
     )
-    hidden = not (console.is_terminal and rig.options.headless)
+    hidden = hidden or not console.is_terminal
     bar = bars.Progress(*columns, console=console, transient=True, disable=hidden)
     total = sum(len(attempts) for _, attempts in plan)
-    with bar, closing(play(rig, plan, jobs=jobs, traces=traces)) as played:
+    with bar, closing(played):
         yield iter(bar.track(played, total=total))

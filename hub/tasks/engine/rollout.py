@@ -9,9 +9,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 from hub.browser.desktop import Desktop
+from hub.browser.devtools import CommandError, SessionEnded
 from hub.browser.pace import Pace
-from hub.browser.tab import ImageFormat, Stalled
-from hub.browser.window import Window, WindowSettings
+from hub.browser.tab import ImageFormat, PageError, Stalled
+from hub.browser.window import RENDERER_CRASH, Window, WindowSettings
 from hub.errors import BadInput, HubError
 from hub.runtime import runtime_script
 from hub.settings import clock_start
@@ -139,8 +140,6 @@ class Rollout:
             if self._has_browser and self.stage.pages:
                 await self._open_pages()
             self.trace.rendered = True
-            if self.window:
-                await self.stage.check_pages(self.window)
             await self._catch_up()
 
     async def observe(self) -> Observation:
@@ -294,20 +293,33 @@ class Rollout:
         try:
             yield
         except Stalled as stall:
-            if await stall.tab.is_in_a_loop():
+            if self._runs_agents_code() or await stall.tab.is_in_a_loop():
                 self.blame_agent("the agent left a page that does not settle")
             else:
                 waited = f"a page did not finish saving or loading in {stall.tab.patience:g} s"
                 self._failure = self._failure or Abort(waited)
+        except (PageError, CommandError, SessionEnded) as error:
+            if self._runs_agents_code():
+                self.blame_agent(f"the agent's code broke the page: {error}")
+            else:
+                self._failure = self._failure or error
         except Exception as error:
             self._failure = self._failure or error
         if window := self.window:
-            if window.crash:
+            if window.crash and self._runs_agents_code():
+                self.blame_agent("the agent's code crashed the page")
+            elif window.crash:
                 self._failure = Abort(f"{window.crash} while the agent was at work")
             elif lost := [url for url in window.unanswered if url.startswith(self.engine.hub_url)]:
                 self._failure = self._failure or Abort(
                     f"the hub did not answer {len(lost)} page loads"
                 )
+
+    def _runs_agents_code(self) -> bool:
+        window = self.window
+        return bool(
+            window and window.crash in (None, RENDERER_CRASH) and self.stage.runs_agents_code
+        )
 
     async def _open_pages(self) -> None:
         options, conditions, stage = self.options, self.group.conditions, self.stage
@@ -322,6 +334,7 @@ class Rollout:
                 p.removeprefix(f"{HOME}/") for p in copied if p.endswith(SCRIPT_SUFFIXES)
             ),
             desktop=self.desktop,
+            offline=stage.foreign_pages,
         )
         # Playwright waits for frames, so a page that it drives has to be drawn all the time.
         on_demand = conditions.stepped and self.desktop
@@ -337,10 +350,16 @@ class Rollout:
             await window.add_script(runtime_script("foreign.js").decode())
         await stage.prepare_browser(window)
         try:
-            tabs = [await screen.open(page) for page in stage.pages]
+            tabs = [
+                await screen.open(page, may_be_blank=stage.foreign_pages) for page in stage.pages
+            ]
             if len(tabs) > 1:
                 await desktop.commands.switch_to(tabs[0])
                 await desktop.run_until(None)
+            self.trace.rendered = True
+            await stage.check_pages(window)
+            if stage.foreign_pages:
+                await screen.finish_saving()
         finally:
             if not self._inherited:
                 picture = await self._picture(self.options.image) if self._shows_steps() else None

@@ -53,14 +53,14 @@ class Screen:
         self.desktop, self.window, self._pace = desktop, desktop.window, desktop.pace
         self._tick = tick * 1000
 
-    async def open(self, page: StartPage) -> Tab:
+    async def open(self, page: StartPage, *, may_be_blank: bool) -> Tab:
         """A new tab, once its app has loaded and saved. Raises if it shows no app."""
         window = self.window
         earlier = len(window.errors)
         try:
             tab = await self.desktop.open(page.url)
             await self.finish_saving()
-            if not (fault := await self._fault(tab)):
+            if not (fault := await self._fault(tab, may_be_blank)):
                 return tab
         except Blocked:
             # An app may greet its user with a dialog.
@@ -108,10 +108,12 @@ class Screen:
             return str(await self.window.tab.evaluate("globalThis.cuaDesk?.text() ?? ''"))
         return self.desktop.dialog
 
-    async def _fault(self, tab: Tab) -> str | None:
+    async def _fault(self, tab: Tab, may_be_blank: bool) -> str | None:
         text, shows_app = await tab.evaluate("cuaDesk.look()")
         if tab.status >= 400:
             return f"was answered {tab.status}: {text[:200]}"
+        if may_be_blank:
+            return None
         for _ in range(_LATE_RENDER):
             if shows_app:
                 break

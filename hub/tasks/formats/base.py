@@ -72,6 +72,8 @@ class Stage(ABC):
     tools: Mapping[str, Mapping[str, Any]] = {}
     #: Whether its pages may be ones that the hub does not serve, and so lack the page runtime.
     foreign_pages = False
+    #: Whether its pages now run code that the agent wrote, so that a page's failure is the agent's.
+    runs_agents_code = False
 
     def __init__(self, instruction: str, pages: list[StartPage], home: Path) -> None:
         self.instruction = instruction
