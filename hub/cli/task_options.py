@@ -140,9 +140,8 @@ playing = _all(
 )
 
 
-@contextmanager
-def chosen_tasks(flags: dict[str, Any]) -> Iterator[list[Task]]:
-    selection = Selection(
+def read_selection(flags: dict[str, Any]) -> Selection:
+    return Selection(
         apps=tuple(name for value in flags["app"] for name in value.split(",")),
         ids=flags["ids"],
         difficulties=tuple(name for value in flags["difficulty"] for name in value.split(",")),
@@ -150,7 +149,11 @@ def chosen_tasks(flags: dict[str, Any]) -> Iterator[list[Task]]:
         excluded=read_exclusions(flags["exclude"]) if flags["exclude"] else frozenset(),
         shard=flags["shard"],
     )
-    with open_tasks(flags["path"], selection, flags["catalog"]) as tasks:
+
+
+@contextmanager
+def chosen_tasks(flags: dict[str, Any]) -> Iterator[list[Task]]:
+    with open_tasks(flags["path"], read_selection(flags), flags["catalog"]) as tasks:
         yield tasks
 
 
