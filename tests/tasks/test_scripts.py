@@ -68,7 +68,7 @@ def test_a_script_has_its_own_folders_and_few_variables(cli, isolation):
 open("{name}", "w").write("a")
 subprocess.run("echo b > {name}.sh", shell=True, check=True)
 assert open("{name}.sh").read() == "b\\n"
-assert not {{"MODEL_KEY", "CUA_GYM_ADMIN_TOKEN"}} & set(os.environ)
+assert not {{"secret", "{cli.hub.token}"}} & set(os.environ.values())
 assert os.path.expanduser("~") != {str(Path.home())!r} or os.listdir("/home") == ["user"]
 """
     bundle(cli.tasks, "private", setup=setup)

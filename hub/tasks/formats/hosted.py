@@ -6,15 +6,24 @@ from typing import TYPE_CHECKING, Any
 from hub.client import Report
 from hub.errors import HubError
 from hub.tasks.formats.base import Conditions, Ending, Setup, Stage, StartPage
-from hub.tasks.formats.prepared import Prepared
+from hub.tasks.formats.prepared import LEASE_SID, Prepared
+from hub.tasks.formats.reward import AgentsFault, run_reward
 from hub.tasks.model import Abort, Command, Outcome, Task
 from hub.tasks.scripts.addresses import fill
 from hub.tasks.scripts.rig import Rig
-from hub.tasks.scripts.score import check_script, read_score
+from hub.tasks.scripts.score import check_script
 from hub.tasks.scripts.workspace import ScriptRun
 
 if TYPE_CHECKING:
     from hub.browser.window import Window
+
+
+#: The flags after which a state may not be what the agent left. What each says of an app.
+_UNSOUND = {
+    "seed_destroyed": "{} tried to replace its seed",
+    "lost_write": "a save of {} was lost",
+    "not_quiet": "a page of {} was still saving",
+}
 
 
 async def set_up(rig: Rig, task: Task, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
@@ -35,12 +44,10 @@ class HostedSetup(Setup):
 class HostedStage(Stage):
     def __init__(self, prepared: Prepared) -> None:
         self._rig, self._task, self._starts = prepared.rig, prepared.task, prepared.starts
-        (self.episode,) = prepared.episode.fork()
-        try:
-            self.workspace = prepared.workspace.fork(self.episode.harness_url)
-        except BaseException:
-            self.episode.delete()
-            raise
+        self._prepared, self._fork = prepared, prepared.fork()
+        self.episode, self.workspace = self._fork
+        #: Whether the score is a 0 because the reward could not read what the agent left.
+        self.reward_failed = False
         base, secret = self.episode.page_url, _key(prepared.episode.harness_url)
         super().__init__(
             fill(self._task.instruction, self._task.addresses, base=base, sid=self._starts[0].sid),
@@ -80,7 +87,7 @@ class HostedStage(Stage):
         return await self._rig.in_thread(self._score, ending)
 
     async def close(self) -> None:
-        await self._rig.in_thread(self._close)
+        await self._rig.in_thread(self._prepared.discard, self._fork)
 
     def _state(self) -> dict[str, Any]:
         sessions = (self.episode.session(start.app, start.sid) for start in self._starts)
@@ -95,20 +102,18 @@ class HostedStage(Stage):
                 return Outcome("invalid", 0.0, f"{offence.kind}: the hub {offence.detail}")
             if ending.failure:
                 raise ending.failure
-            if not ending.broke_page and (lost := _flagged(sealed, "lost_write")):
-                raise Abort(f"a save of {lost[0]} was lost, so the state is not the agent's work")
-            run = self.workspace.run(self._task.reward)
-            self.evidence.scripts.append(run)
-            earlier = set(sealed.events)
-            events = [event for event in self._report().events if event not in earlier]
-            return Outcome("scored", read_score(run, events, labelled=self._task.labels_score))
+            for flag, meaning in _UNSOUND.items():
+                if not ending.broke_page and (apps := _flagged(sealed, flag)):
+                    raise Abort(f"{meaning.format(apps[0])}, so the state is not the agent's work")
+            score = run_reward(self._prepared, self._fork, sealed, ending, self.evidence.scripts)
+            return Outcome("scored", score.value, checks=score.checks)
+        except AgentsFault as fault:
+            self.reward_failed = True
+            return Outcome("scored", 0.0, str(fault))
         finally:
             self._keep_changes(sealed)
-
-    def _close(self) -> None:
-        self.workspace.remove()
-        with suppress(HubError):
-            self.episode.delete()
+            with suppress(HubError):
+                self._report()
 
     def _report(self) -> Report:
         report = self.episode.report(accept_flags="all")
@@ -116,7 +121,7 @@ class HostedStage(Stage):
         return report
 
     def _keep_changes(self, report: Report) -> None:
-        for entry in report.sessions:
+        for entry in (each for each in report.sessions if each.sid != LEASE_SID):
             with suppress(HubError):
                 session = self.episode.session(entry.app, entry.sid)
                 read = session.read(diff="items", accept_flags="all")

@@ -1,17 +1,25 @@
 """Running a task's setup once, and learning which pages it starts on."""
 
+import random
+import threading
 import uuid
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+from hub.client import Episode
 from hub.errors import HubError
+from hub.settings import clock_start
+from hub.tasks.formats import lease
 from hub.tasks.formats.base import Conditions
 from hub.tasks.model import Abort, Copy, Skip, Task
 from hub.tasks.scripts.programs import BROWSERS, DESKTOP_PROGRAMS
 from hub.tasks.scripts.rig import Rig
 from hub.tasks.scripts.score import check_script
-from hub.tasks.scripts.workspace import ScriptRun, Workspace
+from hub.tasks.scripts.workspace import ScriptRun, Stepped, Workspace
+
+#: The sid of an empty session, in an episode that has no other by which to renew its lease.
+LEASE_SID = "_lease"
 
 
 class Start(NamedTuple):
@@ -19,6 +27,11 @@ class Start(NamedTuple):
     sid: str
     #: The part of its URL after the episode's.
     path: str
+
+
+class Fork(NamedTuple):
+    episode: Episode
+    workspace: Workspace
 
 
 class Prepared:
@@ -34,25 +47,78 @@ class Prepared:
             raise Abort(f"{task.reward.name} imports reward_judge: supply one with --judge FILE")
         self.rig, self.task, self.scripts = rig, task, scripts
         conditions = conditions or Conditions(clock=rig.options.clock, seed=rig.options.seed)
-        self.sid = str(uuid.uuid4())
+        stepped, chance = None, random.Random()
+        if conditions.stepped:
+            stepped = Stepped(clock_start(conditions.clock, rig.options.timezone), conditions.seed)
+            chance.seed(f"sid {conditions.seed}")
+        self.sid = str(uuid.UUID(int=chance.getrandbits(128), version=4))
+        #: A state on which the reward gives a score; "" if it has failed there, None if not tried.
+        self.reward_works_on: str | None = None
+        self._lease: lease.Lease | None = None
+        self._forks: set[Fork] = set()
+        self._is_closing = False
+        self._lock = threading.Lock()
         self.episode = rig.client.episode(
             compat="legacy" if task.kind == "bundle" else "standard",
             clock=conditions.clock,
             timezone=rig.options.timezone,
             seed=conditions.seed,
+            ttl=rig.options.limits.seconds + lease.GRACE_SECONDS,
         )
-        self.workspace = Workspace(rig, task, self.episode.harness_url, self.sid)
+        self.workspace = Workspace(rig, task, self.episode.harness_url, self.sid, stepped)
         try:
             self._set_up()
-            self.starts = self._find_starts()
+            seeded = self._seeded_sids()
+            self.starts = self._find_starts(seeded)
+            self._take_lease(seeded)
         except BaseException:
             self.close()
             raise
 
+    def fork(self) -> Fork:
+        """A copy that lasts until `discard`."""
+        assert self._lease is not None
+        (episode,) = self.episode.fork()
+        try:
+            fork = Fork(episode, self.workspace.fork(episode.harness_url))
+        except BaseException:
+            episode.delete()
+            raise
+        self._lease.add(episode)
+        with self._lock:
+            self._forks.add(fork)
+        return fork
+
+    def discard(self, fork: Fork) -> None:
+        self._remove(fork)
+        with self._lock:
+            self._forks.discard(fork)
+        if self._is_closing:
+            self.close()
+
     def close(self) -> None:
-        self.workspace.remove()
+        """It goes with its last fork, whose reward may yet have to be tried on a fresh one."""
+        with self._lock:
+            self._is_closing = True
+            if self._forks:
+                return
+        if self._lease:
+            self._lease.end()
+        self._remove(Fork(self.episode, self.workspace))
+
+    def _remove(self, fork: Fork) -> None:
+        if self._lease:
+            self._lease.discard(fork.episode)
+        fork.workspace.remove()
         with suppress(HubError):
-            self.episode.delete()
+            fork.episode.delete()
+
+    def _take_lease(self, seeded: dict[str, list[str]]) -> None:
+        app, (sid, *_) = next(iter(seeded.items()), (self.starts[0].app, [LEASE_SID]))
+        if not seeded:
+            self.episode.session(app, sid).set({})
+        self._lease = lease.Lease(app, sid)
+        self._lease.add(self.episode)
 
     def _set_up(self) -> None:
         self.workspace.lay_out()
@@ -67,12 +133,16 @@ class Prepared:
                     raise Skip(f"needs a desktop ({program})")
             check_script(run)
 
-    def _find_starts(self) -> list[Start]:
-        """The pages that the setup opened, then one for each other app that it seeded."""
-        seeded: dict[str, list[str]] = {}
+    def _seeded_sids(self) -> dict[str, list[str]]:
+        """By app, in the order in which the task names its apps."""
+        seeded: dict[str, list[str]] = {self.rig.app(app): [] for app in self.task.apps}
         for session in self.episode.report(accept_flags="all").sessions:
             if session.rev:
                 seeded.setdefault(session.app, []).append(session.sid)
+        return {app: sids for app, sids in seeded.items() if sids}
+
+    def _find_starts(self, seeded: dict[str, list[str]]) -> list[Start]:
+        """The pages that the setup opened, then one for each other app that it seeded."""
         starts = [self._start(path, seeded) for path in self._opened_paths()]
         for app in seeded:
             if all(start.app != app for start in starts):

@@ -1,4 +1,4 @@
-"""Finding out which apps a bundle's scripts call, and pointing them at an episode."""
+"""Finding out which apps a task's scripts call, and pointing them at an episode."""
 
 import ast
 import ipaddress

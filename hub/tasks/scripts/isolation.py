@@ -13,13 +13,18 @@ from typing import Literal
 
 from hub.errors import BadInput, Unavailable
 from hub.tasks.model import BUNDLE, HOME, TOOLS
-from hub.tasks.scripts.programs import SHIMS
+from hub.tasks.scripts.programs import SHELL_SHIMS, SHIMS
 from hub.tasks.scripts.sources import parse, read_script, script_bytes
 
 IsolationMode = Literal["auto", "bubblewrap", "rewrite"]
 
 #: The folders that each rollout has to itself: where scripts see them, and their real names.
 PRIVATE = {"/tmp": "tmp", HOME: "home", "/root": "root", BUNDLE: "bundle", "/cua/log": "log"}
+
+#: The source of `reward_judge`, as rewards import it.
+JUDGE_MODULE = f"""from cua_inside.judge import load
+globals().update(load("{TOOLS}/judge.py"))
+"""
 
 _PACKAGE = Path(__file__).parents[2]
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store")
@@ -93,12 +98,14 @@ class Isolation:
         inside = Path(__file__).with_name("inside")
         shutil.copytree(inside, library / "cua_inside")
         shutil.copy(inside / "sitecustomize.py", library)
+        (library / "reward_judge.py").write_text(JUDGE_MODULE)
         # Scripts cannot write here, so each of them would compile these again.
         compileall.compile_dir(library, quiet=2)
         (library / "hub").symlink_to(_PACKAGE)
         programs.mkdir()
         python = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'
         scripts = dict.fromkeys(SHIMS, _SHIM) | {"python": python, "python3": python}
+        scripts |= {name: f"#!/bin/sh\n{body}\n" for name, body in SHELL_SHIMS.items()}
         for name, script in scripts.items():
             (programs / name).write_text(script, encoding="utf-8")
             (programs / name).chmod(0o755)

@@ -4,8 +4,10 @@ import os
 import selectors
 import signal
 import subprocess
+import sys
 import threading
 import time
+import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +18,17 @@ from hub.tasks.model import Abort
 
 _POLL = 0.02
 _GRACE = 3
+# Is told each process group as it starts and as it ends. Its input closes however the runner dies.
+_REAPER = """import os, sys
+groups = set()
+for line in sys.stdin:
+    groups ^= {int(line)}
+for group in groups:
+    try:
+        os.killpg(group, 9)
+    except OSError:
+        pass
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,22 +55,30 @@ class Finished:
 
 
 class Processes:
-    """Starts scripts, and can end all that are running from any thread."""
+    """Starts scripts, and can end them from any thread. None outlives the runner."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self._running: set[int] = set()
         self._stopped = False
         self._lock = threading.Lock()
+        self._reaper: subprocess.Popen[bytes] | None = None
 
     def run(
-        self, argv: Sequence[str], env: Mapping[str, str], cwd: Path, *, linger: bool
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        cwd: Path,
+        *,
+        linger: bool,
+        seconds: float | None = None,
     ) -> Finished:
         """With `linger`, programs that the script left in the background get a moment to finish."""
         started = time.monotonic()
         with self._lock:
             if self._stopped:
                 raise Abort("the run was stopped")
+            self._reaper = reaper = self._reaper or self._start_reaper()
             process = subprocess.Popen(
                 argv,
                 env=env,
@@ -68,13 +89,15 @@ class Processes:
                 start_new_session=True,
             )
             self._running.add(process.pid)
+            _tell(reaper, process.pid)
         with process:
             try:
-                outputs, overran = self._collect(process, started + self.limits.seconds, linger)
+                outputs, overran = self._collect(process, seconds or self.limits.seconds, linger)
             finally:
+                _signal_group(process.pid, signal.SIGKILL)
                 with self._lock:
                     self._running.discard(process.pid)
-                _signal_group(process.pid, signal.SIGKILL)
+                    _tell(reaper, process.pid)
         stdout, stderr = (output.decode(errors="replace") for output in outputs)
         return Finished(process.returncode, stdout, stderr, time.monotonic() - started, overran)
 
@@ -84,12 +107,26 @@ class Processes:
             self._stopped = True
             for group in self._running:
                 _signal_group(group, signal.SIGKILL)
+            if self._reaper:
+                self._dismiss()
+
+    def _start_reaper(self) -> "subprocess.Popen[bytes]":
+        reaper = subprocess.Popen(
+            [sys.executable, "-I", "-S", "-c", _REAPER],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._dismiss = weakref.finalize(self, _dismiss, reaper, os.getpid())
+        return reaper
 
     def _collect(
-        self, process: "subprocess.Popen[bytes]", deadline: float, linger: bool
+        self, process: "subprocess.Popen[bytes]", seconds: float, linger: bool
     ) -> tuple[list[bytearray], str | None]:
         outputs = [bytearray(), bytearray()]
-        leave = None
+        deadline, leave = time.monotonic() + seconds, None
         with selectors.DefaultSelector() as selector:
             for pipe, output in zip((process.stdout, process.stderr), outputs, strict=True):
                 assert pipe is not None
@@ -112,7 +149,24 @@ class Processes:
                     if now >= leave or not busy:
                         return outputs, None
                 elif now > deadline:
-                    return outputs, f"timed out after {self.limits.seconds:g} s"
+                    return outputs, f"timed out after {seconds:g} s"
+
+
+def _tell(reaper: "subprocess.Popen[bytes]", group: int) -> None:
+    assert reaper.stdin is not None
+    with suppress(BrokenPipeError, ValueError):
+        reaper.stdin.write(b"%d\n" % group)
+
+
+def _dismiss(reaper: "subprocess.Popen[bytes]", owner: int) -> None:
+    if os.getpid() == owner:
+        with reaper:
+            assert reaper.stdin is not None
+            reaper.stdin.close()
+            # A fork of the runner may hold the pipe open.
+            with suppress(subprocess.TimeoutExpired):
+                reaper.wait(1)
+            reaper.kill()
 
 
 def _signal_group(group: int, number: int) -> bool:

@@ -7,7 +7,14 @@ DESKTOP_PROGRAMS = ("libreoffice", "soffice", "localc", "lowriter", "loimpress",
                     "gnome-terminal")  # fmt: skip
 #: These only tidy the desktop. Outside a sandbox, `pkill chrome` would end other rollouts.
 IGNORED_PROGRAMS = ("pkill", "killall", "wmctrl", "socat")
-SHIMS = (*BROWSERS, *DESKTOP_PROGRAMS, *IGNORED_PROGRAMS)
+_HAS_BROWSER = 'grep -q chrom "$CUA_TASK_LOG/launches" 2>/dev/null && echo 1'
+_AS_THIS_USER = """while :; do case $1 in -u|-g) shift 2;; -*) shift;; *) break;; esac; done
+exec env "$@"
+"""
+#: Shims with work of their own. Hardened setups start the browser as the desktop's user, and then
+#: make sure that it has opened.
+SHELL_SHIMS = {"sudo": _AS_THIS_USER, "pgrep": _HAS_BROWSER, "xdotool": f"{_HAS_BROWSER}; exit 0"}
+SHIMS = (*BROWSERS, *DESKTOP_PROGRAMS, *IGNORED_PROGRAMS, *SHELL_SHIMS)
 
 _DESKTOP_TYPES = (*DESKTOP_PROGRAMS, "vscode", "vs", "pdf", "os")
 

@@ -1,7 +1,7 @@
 """Reading and importing the files of a task."""
 
 import ast
-import codecs
+import json
 import sys
 import threading
 import warnings
@@ -10,10 +10,8 @@ from types import ModuleType
 
 from hub.errors import BadInput
 from hub.tasks.model import describe
-from hub.textfile import decode_text
 
 SCRIPT_SUFFIXES = (".py", ".sh")
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _IMPORTING = threading.RLock()
 
 
@@ -39,9 +37,10 @@ def files_of(folder: Path) -> dict[str, Path]:
 def read_script(path: Path) -> str:
     """The text, with newlines for line endings. `script_bytes` restores what is not UTF-8."""
     data = path.read_bytes()
-    marked = data.startswith(_MARKS)
-    text = decode_text(data, path.name) if marked else data.decode(errors="surrogateescape")
-    return text.replace("\r\n", "\n")
+    try:
+        return data.decode(json.detect_encoding(data), "surrogateescape").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        raise BadInput(f"{path.name} is not valid {error.encoding}: save it as UTF-8") from None
 
 
 def script_bytes(text: str) -> bytes:

@@ -20,7 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_ONE_PATH = ("open", "stat", "lstat", "access", "listdir", "scandir", "mkdir", "rmdir", "remove",
+_ONE_PATH = ("open", "stat", "lstat", "access", "listdir", "mkdir", "rmdir", "remove",
              "unlink", "chdir", "chmod", "chown", "utime", "readlink", "truncate", "statvfs",
              "listxattr", "getxattr", "setxattr")  # fmt: skip
 _TWO_PATHS = ("rename", "replace", "link", "symlink")
@@ -50,6 +50,43 @@ def moved(path: Any) -> Any:
     return path if new == text else os.fsencode(new) if isinstance(path, bytes) else new
 
 
+def _as_seen(path: Any) -> Any:
+    """The reverse of `moved`: a script must get back the paths that it would in a sandbox."""
+    text = os.fsdecode(path)
+    seen = _moved(text, {private: folder for folder, private in _folders.items()}, ())
+    return os.fsencode(seen) if isinstance(path, bytes) else seen
+
+
+class _Entry:
+    """An `os.DirEntry` whose path starts as the script wrote it."""
+
+    def __init__(self, entry: os.DirEntry[Any]) -> None:
+        self._entry, self.path = entry, _as_seen(entry.path)
+
+    def __fspath__(self) -> Any:
+        return self.path
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._entry, name)
+
+
+class _Entries:
+    def __init__(self, entries: Any) -> None:
+        self._entries, self.close = entries, entries.close
+
+    def __iter__(self) -> _Entries:
+        return self
+
+    def __next__(self) -> _Entry:
+        return _Entry(next(self._entries))
+
+    def __enter__(self) -> _Entries:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+
 def in_command(text: str, config: Mapping[str, Any]) -> str:
     """A command or a shell script, using the private folders and the shims."""
     programs = "|".join(map(re.escape, config["programs"]))
@@ -74,6 +111,7 @@ def redirect(folders: Mapping[str, str], kept: Sequence[str]) -> None:
             for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
                 if original in able:
                     able.add(wrapper)
+    _hide_private_folders()
     targets: list[tuple[Any, str]] = [(builtins, "open"), (io, "open"), (io, "open_code")]
     with suppress(ImportError):
         targets.append((import_module("_sqlite3"), "connect"))
@@ -85,6 +123,25 @@ def redirect(folders: Mapping[str, str], kept: Sequence[str]) -> None:
     for name in ("get_data", "path_stats"):
         setattr(loader, name, _redirected(getattr(loader, name), slice(1, 2)))
     sys.path_hooks[:] = [_redirected(hook, slice(1)) for hook in sys.path_hooks]
+
+
+def _hide_private_folders() -> None:
+    scandir = os.scandir
+
+    def scan(path: Any = None) -> Any:
+        real = moved(path)
+        return scandir(path) if real is path else _Entries(scandir(real))
+
+    def reporting(original: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda *args, **kwargs: _as_seen(original(*args, **kwargs))
+
+    wrappers = {name: reporting(getattr(os, name)) for name in ("getcwd", "getcwdb", "readlink")}
+    vars(os).update(wrappers, scandir=scan)
+    os.supports_fd.add(scan)
+    if home := os.environ.get("HOME"):
+        os.environ["HOME"] = _as_seen(home)
+        # Other programs are not redirected, so they inherit the real one.
+        os.putenv("HOME", home)
 
 
 def _redirected(original: Callable[..., Any], which: slice) -> Callable[..., Any]:

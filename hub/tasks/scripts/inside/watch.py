@@ -6,31 +6,29 @@ mark at the hub. So the only place to see it fail is here. Uses nothing but the 
 
 from __future__ import annotations
 
+import errno
 import http.client
 import json
 import os
 import socket
 import sys
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 
-from . import paths
+from . import paths, prints
+from .events import CONFIG, Judge, hand_over, note, wrap
 
 # Every script would pay for importing typing.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-CONFIG: dict[str, Any] = json.loads(os.environ.get("CUA_TASK", "{}"))
-_append = os.open
+__all__ = ["CONFIG", "Judge", "hand_over", "install", "note"]
+
 _resolve = socket.getaddrinfo
-
-
-class Judge:
-    """While a judge is at work, the script may reach any host."""
-
-    active = 0
+# What the machine ran out of, or lacks, whatever state the script was given.
+_MACHINE_ERRORS = ("ENOSPC", "EDQUOT", "EMFILE", "ENFILE", "ENOMEM", "EAGAIN", "EIO", "EROFS")
 
 
 class _SubprocessFinder:
@@ -39,46 +37,59 @@ class _SubprocessFinder:
     def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
         def execute(original: Callable[[Any], None], module: Any) -> None:
             original(module)
-            _wrap(module.Popen, "__init__", _start_program)
+            wrap(module.Popen, "__init__", _start_program)
 
         spec = PathFinder.find_spec(name) if name == "subprocess" else None
         if spec:
-            _wrap(spec.loader, "exec_module", execute)
+            wrap(spec.loader, "exec_module", execute)
         return spec
 
 
-def note(kind: str, detail: str = "") -> None:
-    log = _append(f"{CONFIG['log']}/events", os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-    os.write(log, json.dumps([kind, detail]).encode() + b"\n")
-    os.close(log)
-
-
 def install() -> None:
-    _wrap(socket, "getaddrinfo", _look_up)
-    _wrap(socket.socket, "connect", _connect)
-    _wrap(socket.socket, "connect_ex", _connect)
-    _wrap(http.client.HTTPConnection, "putrequest", _begin_request)
-    _wrap(http.client.HTTPConnection, "getresponse", _get_response)
-    _wrap(http.client.HTTPConnection, "send", _watched)
+    wrap(socket, "getaddrinfo", _look_up)
+    wrap(socket.socket, "connect", _connect)
+    wrap(socket.socket, "connect_ex", _connect)
+    wrap(http.client.HTTPConnection, "putrequest", _begin_request)
+    wrap(http.client.HTTPConnection, "getresponse", _get_response)
+    wrap(http.client.HTTPConnection, "send", _watched)
     for name in ("read", "read1", "readinto"):
-        _wrap(http.client.HTTPResponse, name, _watched)
+        wrap(http.client.HTTPResponse, name, _watched)
     if "subprocess" in sys.modules:
-        _wrap(sys.modules["subprocess"].Popen, "__init__", _start_program)
+        wrap(sys.modules["subprocess"].Popen, "__init__", _start_program)
     else:
         sys.meta_path.insert(0, _SubprocessFinder())
-    _wrap(os, "system", _run_shell)
+    wrap(os, "system", _run_shell)
+    wrap(sys, "excepthook", _crash)
     if CONFIG["paths"]:
         paths.redirect(CONFIG["paths"], CONFIG["keep"])
+    if sys.stdout:
+        prints.install()
+    if CONFIG.get("seed") is not None:
+        from . import stepped
+
+        stepped.seed_chance(CONFIG["seed"])
+        if CONFIG.get("now") is not None:
+            stepped.stop_clock(CONFIG["now"])
 
 
-def _wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
-    original = getattr(owner, name)
+def _crash(original: Callable[..., None], kind: type, error: BaseException, trace: Any) -> None:
+    note("crashed", _cause_of(error))
+    original(kind, error, trace)
 
-    @wraps(original)
-    def call(*args: Any, **kwargs: Any) -> Any:
-        return wrapper(original, *args, **kwargs)
 
-    setattr(owner, name, call)
+def _cause_of(error: BaseException) -> str:
+    """The `machine`, something `absent` that the agent was to make, or else `unknown`."""
+    code = errno.errorcode.get(getattr(error, "errno", None) or 0)
+    if isinstance(error, ImportError) or code in _MACHINE_ERRORS or hasattr(error, "cua_program"):
+        return "machine"
+    if isinstance(error, FileNotFoundError) and "/Downloads" in str(error.filename):
+        return "absent"
+    # urllib's error is itself the response. That of requests has one.
+    response = getattr(error, "response", error)
+    status = getattr(response, "status_code", None) or getattr(response, "code", None)
+    return (
+        "absent" if status == 404 and "/files/" in str(getattr(response, "url", "")) else "unknown"
+    )
 
 
 @cache
@@ -105,7 +116,10 @@ def _watched(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         raise
     except (OSError, http.client.HTTPException) as error:
         if not isinstance(error, PermissionError):
-            note("judge_trouble" if Judge.active else "failed", f"{type(error).__name__}: {error}")
+            if Judge.active:
+                Judge.trouble = f"{type(error).__name__}: {error}"
+            else:
+                note("failed", f"{type(error).__name__}: {error}")
         raise
 
 
@@ -119,6 +133,7 @@ def _connect(original: Callable[..., Any], sock: socket.socket, address: Any) ->
     if sock.family not in (socket.AF_INET, socket.AF_INET6):
         return original(sock, address)
     if not _admit(*address[:2]):
+        Judge.trouble = None
         return _watched(original, sock, address)
     note("called")
     # A name with several addresses is tried at each, so one refusal is not yet a failure.
@@ -136,18 +151,20 @@ def _connect(original: Callable[..., Any], sock: socket.socket, address: Any) ->
 def _begin_request(
     original: Callable[..., Any], connection: Any, method: str, url: str, *args: Any, **kwargs: Any
 ) -> Any:
-    connection.cua_request = f"{method} {url.removeprefix(CONFIG['prefix'])}"
+    connection.cua_request = (method, url.removeprefix(CONFIG["prefix"]))
     return original(connection, method, url, *args, **kwargs)
 
 
 def _get_response(original: Callable[..., Any], connection: Any) -> Any:
     response = _watched(original, connection)
-    request = getattr(connection, "cua_request", "a request")
-    if response.status >= 400:
-        kind = "judge_trouble" if Judge.active else "answered"
-        note(kind, f"{request} was answered {response.status}")
+    method, path = getattr(connection, "cua_request", ("?", "?"))
+    if Judge.active:
+        failed = response.status >= 400
+        Judge.trouble = f"{method} {path} was answered {response.status}" if failed else None
+    elif response.status >= 400:
+        note("answered", json.dumps([method, path, response.status]))
     elif response.getheader("X-Hub-Session") == "unknown":
-        note("unknown_sid", request)
+        note("unknown_sid", f"{method} {path}")
     return response
 
 
@@ -160,11 +177,17 @@ def _start_program(
         kept = {name: os.environ[name] for name in CONFIG["variables"] if name in os.environ}
         search = f"{CONFIG['bin']}:{env.get('PATH', os.defpath)}"
         options["env"] = {**kept, **env, "PATH": search}
+        if "HOME" in env:
+            options["env"]["HOME"] = paths.moved(env["HOME"])
     if options.get("cwd") is not None:
         options["cwd"] = paths.moved(options["cwd"])
     words = [args] if isinstance(args, str | bytes | os.PathLike) else args
     commands = [paths.in_command(os.fsdecode(word), CONFIG) for word in words]
-    return original(process, commands, *more, **options)
+    try:
+        return original(process, commands, *more, **options)
+    except FileNotFoundError as error:
+        error.cua_program = commands[0]  # type: ignore[attr-defined]
+        raise
 
 
 def _run_shell(original: Callable[[str], int], command: str) -> int:
