@@ -102,9 +102,12 @@ class Devices:
 async def _with_frames(tab: Tab, reply: "asyncio.Future[Message]") -> None:
     """Chromium keeps moves and wheel turns for the page's next frame."""
     deadline = asyncio.get_running_loop().time() + tab.patience
+    # A move needs no picture, but a wheel turn waits for one.
+    shown = False
     while tab.on_demand and not reply.done():
         if asyncio.get_running_loop().time() > deadline:
             raise Stalled(tab)
-        await tab.draw(shown=False)
+        await tab.draw(shown=shown)
+        shown = True
         await asyncio.wait([reply], timeout=_ARRIVAL)
     await tab.answer(reply)

@@ -120,7 +120,7 @@ class Relay:
             return {"windowId": 0, "bounds": {}}
         if method == "Browser.setWindowBounds":
             return {}
-        if self._trusted:
+        if self._trusted or (method == "Target.getTargetInfo" and not params):
             return None
         if method == "Target.setAutoAttach":
             return {}

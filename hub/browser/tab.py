@@ -95,6 +95,7 @@ class Tab:
         return self._picture[1] if self._picture else b""
 
     async def send(self, method: str, /, **params: Any) -> Message:
+        self._check_unblocked()
         return await self.answer(self.session.send(method, **params))
 
     async def answer(self, reply: "asyncio.Future[T]") -> T:
@@ -215,6 +216,7 @@ class Tab:
                 self._navigations += 1
 
     async def _begin_frame(self, **params: Any) -> Message:
+        self._check_unblocked()
         # A dialog may have left one unfinished, and Chromium takes one at a time.
         if self._frame and not self._frame.done():
             await self.answer(self._frame)
@@ -226,6 +228,10 @@ class Tab:
         if not await self._signal.until(lambda: condition() or self._is_blocked(), self.patience):
             raise Stalled(self)
         if not condition():
+            self._check_unblocked()
+
+    def _check_unblocked(self) -> None:
+        if self._is_blocked():
             raise Blocked("a dialog is open")
 
 

@@ -67,7 +67,7 @@
   }
 
   function menuOf(event) {
-    const target = event.composedPath()[0];
+    const { target } = event;
     const link = target.closest?.("a[href]")?.href;
     const isEditable = target.isContentEditable || target.matches?.(":read-write");
     const hasSelection = Boolean(`${getSelection()}`);

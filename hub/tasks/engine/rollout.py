@@ -298,6 +298,7 @@ class Rollout:
             else:
                 waited = f"a page did not finish saving or loading in {stall.tab.patience:g} s"
                 self._failure = self._failure or Abort(waited)
+                self._failure.__cause__ = stall
         except (PageError, CommandError, SessionEnded) as error:
             if self._runs_agents_code():
                 self.blame_agent(f"the agent's code broke the page: {error}")
