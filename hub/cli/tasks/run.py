@@ -1,19 +1,38 @@
 """`cua-hub tasks run`."""
 
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from hub.cli.task_options import choosing, chosen_tasks, playing, read_options
 from hub.cli.tasks._figures import print_figures
-from hub.cli.tasks._playing import announced_rig, played_with_bar
+from hub.cli.tasks._model_options import model_options, model_settings, read_model
+from hub.cli.tasks._playing import announced_rig, played_with_bar, with_bar
 from hub.cli.tasks._terminal import interruptible, say
+from hub.errors import BadInput
+from hub.tasks.agents.models import ModelAgent
+from hub.tasks.model import Task
+from hub.tasks.scripts.options import RunOptions
+
+if TYPE_CHECKING:
+    from hub.tasks.agents.players import Agent
+    from hub.tasks.agents.runner import Plan, Played
+
+#: Plays a plan, and writes its traces into a folder.
+Play = Callable[["Plan", Path], AbstractContextManager[Iterator["Played"]]]
 
 
 @click.command()
 @choosing
-@click.option("--agent", required=True, help="noop, golden, oracle, human or MODULE:CALLABLE.")
+@click.option("--agent", help="noop, golden, oracle, human or MODULE:CALLABLE.")
+@model_options
 @click.option("--rollouts", type=click.IntRange(1), default=1, help="Rollouts of each task.")
 @click.option(
     "--out",
@@ -23,39 +42,54 @@ from hub.cli.tasks._terminal import interruptible, say
 )
 @click.option("--resume", is_flag=True, help="Play only the rollouts that have no reward yet.")
 @click.option("--overwrite", is_flag=True, help="Replace the results of an earlier run.")
+@click.option("--ray", metavar="ADDRESS", help="Play on this Ray cluster, --jobs on each node.")
 @playing
-def run(agent: str, rollouts: int, out: Path, resume: bool, overwrite: bool, **flags: Any) -> None:
-    """Play the tasks at PATH with an agent, and write a row and a trace for each rollout.
+def run(
+    agent: str | None, rollouts: int, out: Path, resume: bool, overwrite: bool, **flags: Any
+) -> None:
+    """Play the tasks at PATH with an agent or a model. Each rollout gets a row and a trace.
 
     Exits with 1 if there were errors and no rollout got a reward.
     """
     if resume and overwrite:
         raise click.UsageError("--resume keeps the results that --overwrite replaces: give one")
-    options = read_options(flags, headless=agent != "human")
+    if (agent is None) == (flags["model"] is None):
+        raise click.UsageError("give --agent or --model, and not both")
+    if agent == "human" and flags["ray"]:
+        raise click.UsageError("--agent human plays on this machine: leave out --ray")
+    model = read_model(flags)
+    options = read_options(flags, headless=agent != "human", time="stepped" if model else "real")
     from hub.tasks.agents.players import load_agent
     from hub.tasks.agents.runner import Attempt
     from hub.tasks.reports import summary as reports
     from hub.tasks.reports.results import Row, open_results
 
-    player = load_agent(agent)
-    settings = {"agent": agent} | {name: flags[name] for name in ("timezone", "clock", "seed")}
+    name = model.name if model else str(agent)
+    # The key and the URL are found here, so that a cluster's workers get them too.
+    load = partial(ModelAgent, ModelAgent(model).model) if model else partial(load_agent, name)
+    player = load()
+    settings = (model_settings(model) if model else {}) | {"agent": name}
+    settings |= {flag: flags[flag] for flag in ("timezone", "clock", "seed")}
     with (
         interruptible("Stopped. Add --resume to play the rest."),
         chosen_tasks(flags) as tasks,
         open_results(
             out, "resume" if resume else "overwrite" if overwrite else "new", settings
         ) as results,
-        announced_rig(options, tasks) as rig,
+        (
+            _on_cluster(flags, options, name, load)
+            if flags["ray"]
+            else _here(flags, options, tasks)
+        ) as play,
     ):
         results.start(settings, {(task.id, n) for task in tasks for n in range(rollouts)})
         done = {(row.task, row.rollout) for row in results.rows}
-        attempts = [Attempt(number, agent, player) for number in range(rollouts)]
+        attempts = [Attempt(number, name, player) for number in range(rollouts)]
         plan = [(task, [a for a in attempts if (task.id, a.label) not in done]) for task in tasks]
-        jobs = flags["jobs"] if options.headless else 1
         # Each trace links back to this page.
         reports.write_run_page(results.rows, tasks, results.traces)
         try:
-            with played_with_bar(rig, plan, jobs, results.traces) as played:
+            with play(plan, results.traces) as played:
                 for task, label, trace in played:
                     row = Row(task.id, int(label), **vars(trace.outcome))
                     results.add(row)
@@ -67,3 +101,29 @@ def run(agent: str, rollouts: int, out: Path, resume: bool, overwrite: bool, **f
             click.echo(f"Results: {out}\nTraces: {page}")
     if {row.status for row in results.rows} - {"skipped"} == {"error"}:
         raise SystemExit(1)
+
+
+@contextmanager
+def _here(flags: dict[str, Any], options: RunOptions, tasks: list[Task]) -> Iterator[Play]:
+    jobs = flags["jobs"] if options.headless else 1
+    with announced_rig(options, tasks) as rig:
+        yield lambda plan, traces: played_with_bar(rig, plan, jobs, traces)
+
+
+@contextmanager
+def _on_cluster(
+    flags: dict[str, Any], options: RunOptions, name: str, load: Callable[[], "Agent"]
+) -> Iterator[Play]:
+    if not find_spec("ray"):
+        raise BadInput("--ray needs Ray: install cua-hub with its extra, pip install '.[ray]'")
+    from hub.integrations.ray import Job, connected, play_on_cluster
+
+    job = Job(
+        open_tasks=partial(chosen_tasks, flags),
+        load_agent=load,
+        agent_name=name,
+        options=replace(options, token=os.environ.get("CUA_GYM_ADMIN_TOKEN")),
+        capacity=flags["jobs"],
+    )
+    with connected(flags["ray"]):
+        yield lambda plan, to: with_bar(play_on_cluster(job, plan, traces=to, warn=say), plan)

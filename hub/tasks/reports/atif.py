@@ -4,6 +4,8 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+from hub.tasks.reports.steps_view import split_opening
+
 _TOKENS = ("prompt_tokens", "completion_tokens", "cached_tokens")
 
 Json = dict[str, Any]
@@ -11,9 +13,10 @@ Json = dict[str, Any]
 
 def as_atif(trace: Json) -> Json:
     """Images go by their paths in the trace's folder, and the outcome in `extra`."""
-    opening = _image(trace["steps"][0]) if trace["steps"] else []
-    asked = {"step_id": 1, "source": "user", "message": [_text(trace["instruction"]), *opening]}
-    turns = [_turn(number, step) for number, step in enumerate(trace["steps"][1:], 2)]
+    opening, steps = split_opening(trace["steps"])
+    shown = [_text(trace["instruction"]), *_image(opening)]
+    asked = {"step_id": 1, "source": "user", "message": shown}
+    turns = [_turn(number, step) for number, step in enumerate(steps, 2)]
     used = [turn["metrics"] for turn in turns if "metrics" in turn]
     totals = {f"total_{name}": sum(each.get(name, 0) for each in used) for name in _TOKENS if used}
     model = {"model_name": trace["agent"]} if used else {}

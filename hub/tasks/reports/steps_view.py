@@ -1,18 +1,26 @@
 """A trace's steps as HTML: what the agent saw, beside what it then said and did."""
 
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 _PRESSES = ("click", "mouse_down", "drag")
 _POINTING = (*_PRESSES, "move", "mouse_up", "scroll")
 
 
+def split_opening(steps: list[dict[str, Any]]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The step that opened the pages, which is blank if there were none, and the agent's own."""
+    if steps and steps[0]["action"].startswith("open "):
+        return steps[0], steps[1:]
+    return {"action": "", "error": None, "screenshot": None}, steps
+
+
 def steps_view(trace: dict[str, Any]) -> str:
     """A step's own screenshot shows its result, so each is drawn on the screenshot before it."""
     viewport = (trace.get("setup") or {}).get("viewport")
-    opening, *steps = trace["steps"]
+    opening, steps = split_opening(trace["steps"])
     pointer, items = _Pointer(), []
-    for number, (before, step) in enumerate(zip(trace["steps"], steps, strict=False), 1):
+    for number, (before, step) in enumerate(pairwise([opening, *steps]), 1):
         marks = "".join(map(pointer.mark, step.get("actions") or ()))
         overlay = '<svg viewBox="0 0 {} {}">{}</svg>'.format(*viewport, marks) if viewport else ""
         items.append(_screen(before, overlay if marks else "") + _words(number, step))

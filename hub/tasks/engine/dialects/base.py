@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NoReturn
 
 from hub.errors import BadInput
+from hub.tasks.engine.actions import TYPES
 
 #: An action as the engine takes it, such as {"type": "click", "x": 1, "y": 2}.
 Fields = dict[str, Any]
@@ -14,7 +15,7 @@ Viewport = tuple[int, int]
 #: A stage's own actions by name, each with a `description` and JSON Schema `parameters`.
 Tools = Mapping[str, Mapping[str, Any]]
 
-MOST_ACTIONS = 200
+MOST_ACTIONS = 100
 #: How far Chromium on Linux scrolls for one notch of a mouse wheel, in pixels.
 NOTCH = 120
 #: What a call that only asks for a screenshot comes to.
@@ -28,10 +29,6 @@ CLICKS: dict[str, Fields] = {
     "triple_click": {"clicks": 3},
 }
 
-_ENGINE_TYPES = (
-    *("click", "move", "mouse_down", "mouse_up", "drag", "scroll"),
-    *("type", "key", "key_down", "key_up", "wait", "done", "fail"),
-)
 _DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _BLANK_KEYS = {" ": "space", "\n": "enter", "\t": "tab"}
 
@@ -44,6 +41,10 @@ class Dialect:
     write: Callable[[Sequence[Fields], Viewport], str]
     #: The API that its models are asked through. "chat" is OpenAI's Chat Completions.
     api: Literal["chat", "responses", "messages"] = "chat"
+    #: How a reply gives its reasons, ahead of its action.
+    thought: str = ""
+    #: Whether its models say when they have finished, or leave the end to the task.
+    stops: bool = True
 
 
 @dataclass(frozen=True)
@@ -144,14 +145,14 @@ def click_name(action: Fields) -> str:
 
 def stage_action(name: str, arguments: Mapping[str, Any]) -> Fields:
     """A call that is not the dialect's. The engine refuses it unless the stage has such a tool."""
-    if name in _ENGINE_TYPES or not isinstance(name, str):
+    if not isinstance(name, str) or name in TYPES:
         unknown_action(name)
     return {**arguments, "type": name}
 
 
 def stage_arguments(action: Fields) -> Fields:
     """The reverse of `stage_action`."""
-    if action["type"] in _ENGINE_TYPES:
+    if action["type"] in TYPES:
         cannot_write(action)
     return {name: value for name, value in action.items() if name != "type"}
 

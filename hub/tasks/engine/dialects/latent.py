@@ -78,4 +78,6 @@ def _write(action: Fields, grid: Grid) -> Fields:
     return {"kind": action["type"], **base.stage_arguments(action)}
 
 
-DIALECT = base.Dialect(prompt=prompt, parse=parse, write=write)
+DIALECT = base.Dialect(
+    prompt=prompt, parse=parse, write=write, thought="<think>{}</think>", stops=False
+)

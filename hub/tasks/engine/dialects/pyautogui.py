@@ -193,4 +193,4 @@ def _call(name: str, *args: Any, **keywords: Any) -> str:
     return write_call(f"pyautogui.{name}", *args, **keywords)
 
 
-DIALECT = base.Dialect(prompt=prompt, parse=parse, write=write)
+DIALECT = base.Dialect(prompt=prompt, parse=parse, write=write, thought="{}\n")

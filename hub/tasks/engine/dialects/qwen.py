@@ -233,6 +233,11 @@ def _as_xml(name: str, given: Fields) -> str:
 
 
 JSON_DIALECT, XML_DIALECT = (
-    base.Dialect(prompt=partial(prompt, form), parse=parse, write=partial(write, form))
+    base.Dialect(
+        prompt=partial(prompt, form),
+        parse=parse,
+        write=partial(write, form),
+        thought="Action: {}\n",
+    )
     for form in (_as_json, _as_xml)
 )

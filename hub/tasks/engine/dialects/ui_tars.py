@@ -180,6 +180,7 @@ RESIZED_DIALECT, THOUSANDTHS_DIALECT = (
         prompt=partial(prompt, grid_of),
         parse=partial(parse, grid_of),
         write=partial(write, grid_of),
+        thought="Thought: {}\n",
     )
     for grid_of in (_resized, Grid)
 )

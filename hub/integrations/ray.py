@@ -1,0 +1,198 @@
+"""Playing a plan on a Ray cluster. Each node has an engine, and a task's attempts stay together."""
+
+import os
+import queue
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import ray
+from ray.exceptions import RayError, RayTaskError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from hub.errors import HubError, Unavailable
+from hub.tasks.agents.players import Agent
+from hub.tasks.agents.runner import Attempt, Plan, Played, play_on
+from hub.tasks.engine.blocking import BlockingEngine
+from hub.tasks.engine.engine import Engine
+from hub.tasks.model import Outcome, Task, describe
+from hub.tasks.reports.keeping import keep_trace
+from hub.tasks.reports.trace import Trace, trace_folder
+from hub.tasks.scripts.options import RunOptions
+from hub.tasks.scripts.rig import open_rig
+
+Label = int | str
+#: A task's id, and the labels of its attempts.
+Order = tuple[str, list[Label]]
+Ended = tuple[Label, Trace]
+
+#: Seconds that a worker waits for a result before it asks for more work, and takes to close.
+_WAIT, _CLOSING = 2, 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """What each worker needs. It loads the tasks and the agent from its own disk."""
+
+    open_tasks: Callable[[], AbstractContextManager[list[Task]]]
+    load_agent: Callable[[], Agent]
+    agent_name: str
+    options: RunOptions
+    #: Rollouts at a time, on each node.
+    capacity: int
+    #: What relative paths start from.
+    folder: Path = field(default_factory=Path.cwd)
+
+
+class Worker:
+    """A Ray actor."""
+
+    def __init__(self, job: Job) -> None:
+        self._job, self._stack = job, ExitStack()
+        self._ended: queue.Queue[Ended | BaseException] = queue.Queue()
+
+    def start(self) -> list[Ended]:
+        job, enter = self._job, self._stack.enter_context
+        with suppress(FileNotFoundError):
+            os.chdir(job.folder)
+        self._agent = job.load_agent()
+        self._tasks = {task.id: task for task in enter(job.open_tasks())}
+        rig = enter(open_rig(job.options, self._tasks.values()))
+        self._engine = enter(BlockingEngine(Engine.on(rig, capacity=job.capacity)))
+        return []
+
+    def exchange(self, orders: list[Order]) -> list[Ended]:
+        """Start these, and return the attempts that have ended."""
+        for task, labels in orders:
+            if task not in self._tasks:
+                raise Unavailable(f"its copy of the tasks lacks {task}")
+            threading.Thread(target=self._play, args=(task, labels), daemon=True).start()
+        ended: list[Ended] = []
+        with suppress(queue.Empty):
+            while True:
+                result = self._ended.get(block=not ended, timeout=_WAIT)
+                if isinstance(result, BaseException):
+                    raise result
+                ended.append(result)
+        return ended
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def _play(self, task: str, labels: list[Label]) -> None:
+        job = self._job
+        plan = [(self._tasks[task], [Attempt(n, job.agent_name, self._agent) for n in labels])]
+        try:
+            for played in play_on(self._engine, plan, jobs=job.capacity, traces=None):
+                self._ended.put((played.label, played.trace))
+        except BaseException as error:
+            self._ended.put(error)
+
+
+@dataclass
+class _Hired:
+    """A worker, as the driver knows it."""
+
+    actor: Any
+    node: dict[str, Any]
+    playing: set[tuple[str, Label]] = field(default_factory=set)
+
+
+@contextmanager
+def connected(address: str) -> Iterator[None]:
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    try:
+        ray.init(address, logging_level="error")
+    except (ConnectionError, ValueError) as error:
+        raise Unavailable(f"cannot reach Ray at {address}: {error}") from None
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def play_on_cluster(
+    job: Job, plan: Plan, *, traces: Path, warn: Callable[[str], None]
+) -> Generator[Played, None, None]:
+    """Yield each attempt as it ends, with its trace written here. Use it inside `connected`."""
+    tasks, driver = {task.id: task for task, _ in plan}, _Driver(job, plan, warn)
+    try:
+        for label, trace in driver.results():
+            keep_trace(trace, traces / trace_folder(trace.task, label), job.options.keep_traces)
+            yield Played(tasks[trace.task], label, trace)
+    finally:
+        driver.close()
+
+
+class _Driver:
+    def __init__(self, job: Job, plan: Plan, warn: Callable[[str], None]) -> None:
+        self._job, self._warn = job, warn
+        self._waiting: deque[Order] = deque(
+            (task.id, [each.label for each in attempts]) for task, attempts in plan if attempts
+        )
+        #: Each worker has one call under way, whose failure tells of its death.
+        self._calls: dict[Any, _Hired] = {}
+        self._losses: Counter[tuple[str, Label]] = Counter()
+        self._trouble = "no node has a CPU"
+
+    def results(self) -> Iterator[Ended]:
+        for node in ray.nodes() if self._waiting else ():
+            if node["Alive"] and node["Resources"].get("CPU"):
+                self._hire(node)
+        while self._waiting or any(worker.playing for worker in self._calls.values()):
+            if not self._calls:
+                raise Unavailable(f"no worker is left: {self._trouble}")
+            [call], _ = ray.wait(list(self._calls))
+            try:
+                ended: list[Ended] = ray.get(call)
+            except RayError as error:
+                yield from self._lose(self._calls.pop(call), error)
+                continue
+            worker = self._calls.pop(call)
+            worker.playing -= {(trace.task, label) for label, trace in ended}
+            self._calls[worker.actor.exchange.remote(self._orders_for(worker))] = worker
+            yield from ended
+
+    def close(self) -> None:
+        if closing := [worker.actor.close.remote() for worker in self._calls.values()]:
+            ray.wait(closing, num_returns=len(closing), timeout=_CLOSING)
+
+    def _hire(self, node: dict[str, Any]) -> None:
+        # It reserves no CPU, so that it does not wait for ever beside a trainer that has them all.
+        place = NodeAffinitySchedulingStrategy(node["NodeID"], soft=False)
+        actor = ray.remote(Worker).options(num_cpus=0, scheduling_strategy=place).remote(self._job)
+        self._calls[actor.start.remote()] = _Hired(actor, node)
+
+    def _orders_for(self, worker: _Hired) -> list[Order]:
+        orders = []
+        while self._waiting and len(worker.playing) < self._job.capacity:
+            task, labels = order = self._waiting.popleft()
+            worker.playing |= {(task, label) for label in labels}
+            orders.append(order)
+        return orders
+
+    def _lose(self, worker: _Hired, error: Exception) -> Iterator[Ended]:
+        """Its attempts are played once more. Those that were lost before are errors."""
+        cause = error.cause if isinstance(error, RayTaskError) else error
+        self._trouble = str(cause) if isinstance(cause, HubError) else describe(cause)
+        self._warn(f"Lost the worker on {worker.node['NodeManagerAddress']}: {self._trouble}")
+        ray.kill(worker.actor)
+        if worker.playing:
+            # Its node may still be sound. If it is not, the new worker will fail to start.
+            self._hire(worker.node)
+        self._losses.update(worker.playing)
+        again: dict[str, list[Label]] = {}
+        for task, label in sorted(worker.playing):
+            if self._losses[task, label] == 1:
+                again.setdefault(task, []).append(label)
+            else:
+                lost = Outcome("error", None, f"its worker was lost twice: {self._trouble}")
+                yield (
+                    label,
+                    Trace(task=task, agent=self._job.agent_name, instruction="", outcome=lost),
+                )
+        self._waiting.extendleft(again.items())

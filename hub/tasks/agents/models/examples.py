@@ -1,0 +1,89 @@
+"""A successful rollout as a conversation to train on, in any dialect."""
+
+from itertools import pairwise
+from typing import Any
+
+from hub.errors import BadInput
+from hub.tasks.agents.models.conversation import (
+    Json,
+    Turn,
+    chat_messages,
+    note,
+    with_last_screenshots,
+)
+from hub.tasks.engine.dialects import DIALECTS, find_dialect, parse_reply, write_reply
+from hub.tasks.engine.dialects.base import Fields, Viewport
+from hub.tasks.reports.steps_view import split_opening
+
+EXAMPLES_VERSION = 1
+
+
+def examples_of(trace: Json, dialect: str, history: int | None = None) -> list[Json]:
+    """One conversation, or with `history`, one for each step. Images are named as in the trace.
+
+    Raises `BadInput` if the trace lacks something, or if the dialect cannot say what was done.
+    """
+    setup = trace.get("setup") or {}
+    if not setup.get("viewport"):
+        raise BadInput("its trace is from a release that did not record actions")
+    viewport = (setup["viewport"][0], setup["viewport"][1])
+    prompt = find_dialect(dialect).prompt(viewport, setup.get("tools") or {})
+    turns, actions = _turns(trace["steps"], dialect, viewport)
+    if not (setup.get("tools") or all(turn.screenshot for turn in turns)):
+        raise BadInput("its trace has no screenshots")
+    examples = []
+    for end in range(1, len(turns) + 1) if history else [len(turns)]:
+        shown = with_last_screenshots(turns[:end], history or end)
+        example = {
+            "messages": chat_messages(prompt, trace["instruction"], shown, _placeholder),
+            "images": [turn.screenshot for turn in shown if turn.screenshot],
+            "actions": actions[:end],
+        }
+        examples.append({"version": EXAMPLES_VERSION, "dialect": dialect, **example})
+    return examples
+
+
+def _turns(
+    steps: list[Json], dialect: str, viewport: Viewport
+) -> tuple[list[Turn], list[list[Fields]]]:
+    """A step that was refused whole changed nothing, and "end" is only a last screenshot."""
+    opening, steps = split_opening(steps)
+    done = [
+        step for step in steps if step["actions"] or not (step["error"] or step["action"] == "end")
+    ]
+    if not done or not all(step.get("actions") for step in done):
+        raise BadInput("it was not solved by mouse and keys alone")
+    if find_dialect(dialect).stops and done[-1]["actions"][-1]["type"] not in ("done", "fail"):
+        done.append({"actions": [{"type": "done"}]})
+    turns = [
+        Turn(
+            before["screenshot"],
+            note(before["error"], before.get("output")),
+            _reply(step.get("reply") or "", step["actions"], dialect, viewport),
+        )
+        for before, step in pairwise([opening, *done])
+    ]
+    return turns, [step["actions"] for step in done]
+
+
+def _reply(said: str, actions: list[Fields], dialect: str, viewport: Viewport) -> str:
+    """A reply in this dialect is kept as it came. Plain words become the thought before it."""
+    if _read(said, dialect, viewport) == actions:
+        return said
+    reply = write_reply(actions, dialect, viewport)
+    if not said or any(_read(said, other, viewport) for other in DIALECTS):
+        return reply
+    thoughtful = find_dialect(dialect).thought.format(said) + reply
+    same = _read(thoughtful, dialect, viewport) == _read(reply, dialect, viewport)
+    return thoughtful if same else reply
+
+
+def _read(reply: str, dialect: str, viewport: Viewport) -> list[Fields] | None:
+    try:
+        return parse_reply(reply, dialect, viewport)
+    except BadInput:
+        return None
+
+
+def _placeholder(_: Any) -> Json:
+    return {"type": "image"}
