@@ -1,0 +1,72 @@
+"""`cua-hub tasks serve`."""
+
+import asyncio
+import os
+import socket
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hub.cli.task_options import choosing, playing, read_options, read_selection
+from hub.cli.tasks._terminal import interruptible, say
+from hub.errors import BadInput
+
+if TYPE_CHECKING:
+    from hub.tasks.engine.engine import Engine
+
+
+@click.command(context_settings={"default_map": {"jobs": 64}})
+@choosing
+@click.option("--host", default="127.0.0.1", help="Where to listen. The server has no login.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8100, help="0 picks a free one.")
+@click.option(
+    "--traces", type=click.Path(file_okay=False, path_type=Path), help="A folder for traces."
+)
+@playing
+def serve(host: str, port: int, jobs: int, traces: Path | None, **flags: Any) -> None:
+    """Serve the tasks at PATH to OpenEnv's clients, on the WebSocket /ws."""
+    options = read_options(flags, time="stepped")
+    options = replace(options, screenshots=options.screenshots and traces is not None)
+    # OpenEnv imports Gradio, which would report its use.
+    os.environ.setdefault("GRADIO_ANALYTICS_ENABLED", "False")
+    if not find_spec("openenv"):
+        raise BadInput(
+            "this needs OpenEnv: install cua-hub with its extra, pip install '.[openenv]'"
+        )
+    from hub.tasks.engine.engine import Engine
+
+    with interruptible("Stopped."), _listen(host, port) as listener:
+        engine = Engine(
+            flags["path"],
+            selection=read_selection(flags),
+            options=options,
+            capacity=jobs,
+            traces=traces,
+        )
+        asyncio.run(_serve(engine, jobs, listener))
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        raise BadInput(f"cannot listen on {host}:{port}: {error.strerror}") from None
+
+
+async def _serve(engine: "Engine", sessions: int, listener: socket.socket) -> None:
+    import uvicorn
+
+    from hub.integrations.openenv import make_app
+
+    async with engine:
+        say(str(engine.rig.isolation))
+        app = make_app(engine, sessions)
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5)
+        host, port = listener.getsockname()[:2]
+        host = f"[{host}]" if ":" in host else host
+        click.echo(f"Serving {len(engine.task_ids)} tasks on ws://{host}:{port}/ws")
+        await uvicorn.Server(config).serve([listener])
