@@ -2,6 +2,7 @@
 
 from hub.client.asynchronous import AsyncEpisode, AsyncHubClient, AsyncSession
 from hub.client.blocking import Episode, HubClient, Session
+from hub.client.changes import Changes
 from hub.client.flags import Untrustworthy
 from hub.client.replies import Event, Report, Revision, SessionReport, Snapshot
 from hub.errors import NotFound, Unavailable
@@ -10,6 +11,7 @@ __all__ = [
     "AsyncEpisode",
     "AsyncHubClient",
     "AsyncSession",
+    "Changes",
     "Episode",
     "Event",
     "HubClient",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import quote, urlencode
 
+from hub.client.changes import Changes
 from hub.client.connection import DEFAULT_URL, Connection, Reply, present
 from hub.client.flags import Accepted, check_flags
 from hub.client.paths import outside
@@ -38,18 +39,25 @@ class AsyncSession:
     def __repr__(self) -> str:
         return f"<session {self.sid!r} of {self.app}>"
 
-    async def set(self, state: State, *, merge: bool = False) -> str:
+    async def set(self, state: State, *, merge: bool = False, strict: bool = False) -> str:
         """Set the baseline and the current state, and return the URL for the agent's browser.
 
         That is `url`, except on a hardened hub, where it is a link that opens once.
+        With `strict`, a state with a likely mistake is refused.
         """
-        reply = await self._post("set", state=state, merge=merge)
+        body = {"action": "set", "state": state, "merge": merge}
+        params = {"validate": "strict" if strict else None}
+        reply = await self._call("POST", "post", "success", params, body=body)
         launch = reply.body.get("launch_url")
         return self._page + launch if launch else self.url
 
     async def set_current(self, state: State, *, merge: bool = False) -> None:
         """Set the current state and keep the baseline, as a golden patch does."""
         await self._post("set_current", state=state, merge=merge)
+
+    async def set_initial(self, state: State) -> None:
+        """Set the baseline and keep the current state."""
+        await self._post("set_initial", state=state)
 
     async def patch(self, patch: list[dict[str, Any]]) -> None:
         """Apply an RFC 6902 patch to the current state, all or nothing."""
@@ -91,6 +99,10 @@ class AsyncSession:
         check_flags(f"session {self.sid!r} of {self.app}", flags, accept_flags)
         revision = int(headers.get("X-Hub-Rev", 0))
         return build(Snapshot, {"state_diff": None} | body, rev=revision, flags=flags)
+
+    async def changes(self, *, accept_flags: Accepted = ()) -> Changes:
+        """What has changed since the baseline, to ask a reward's questions of."""
+        return Changes.of(await self.read(diff="items", accept_flags=accept_flags))
 
     async def changes_outside(
         self, allowed: Iterable[str], *, accept_flags: Accepted = ()

@@ -47,12 +47,14 @@ class Session:
 
     set = _blocking(AsyncSession.set)
     set_current = _blocking(AsyncSession.set_current)
+    set_initial = _blocking(AsyncSession.set_initial)
     patch = _blocking(AsyncSession.patch)
     reset = _blocking(AsyncSession.reset)
     restore = _blocking(AsyncSession.restore)
     delete = _blocking(AsyncSession.delete)
     upload = _blocking(AsyncSession.upload)
     read = _blocking(AsyncSession.read)
+    changes = _blocking(AsyncSession.changes)
     changes_outside = _blocking(AsyncSession.changes_outside)
     history = _blocking(AsyncSession.history)
 

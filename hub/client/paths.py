@@ -1,42 +1,113 @@
-"""Telling the changes that a task allows from its side effects."""
+"""Paths that name places in a state, such as `emails[id=e7].starred` or `channels.*.unread`."""
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from hub.client.replies import Snapshot
 from hub.errors import BadInput
-from hub.state.diff import Item, Steps, item_steps
+from hub.state.diff import ABSENT, Item, Steps, item_steps
+from hub.state.places import ORDER, Hop, Place
+
+_KEY = r"\*|[^.\[\]*\s](?:[^.\[\]*]*[^.\[\]*\s])?"
+_VALUE = r"""[^\[\]\s"'=*](?:[^\[\]]*[^\[\]\s])?"""
+_STEP = re.compile(
+    rf"""\.(?:{_KEY})(?=[.\[]|\Z)|\[(?:\*|order|0|[1-9][0-9]*|"(?:[^"\\]|\\.)*"|[\w$-]+={_VALUE})\]"""
+)
+_FIELD = re.compile(r"\[([\w$-]+)=")
+
+
+class Paths:
+    """Some paths, each of which covers everything under it."""
+
+    def __init__(self, paths: Iterable[str], within: Place | None = None) -> None:
+        """Raises for a malformed path, unless it does name a place `within`: keys can be odd."""
+        self._patterns = [_pattern(path, within) for path in paths]
+
+    def cover(self, trail: Sequence[Hop]) -> bool:
+        return any(_covers(pattern, trail) for pattern in self._patterns)
+
+    def select(self, root: Place) -> list[Place]:
+        """The places that the paths themselves name."""
+        return [place for pattern in self._patterns for place in _select(pattern, root)]
 
 
 def outside(snapshot: Snapshot, allowed: Iterable[str]) -> dict[str, Any]:
     """The entries of an `items` diff that are not at or under an allowed path."""
-    patterns = [_checked(path) for path in ([allowed] if isinstance(allowed, str) else allowed)]
+    before, after = snapshot.initial_state, snapshot.current_state
+    paths = Paths([allowed] if isinstance(allowed, str) else allowed, Place(before, after))
     # Names alone would take the key `report.pdf` for something inside the key `report`.
-    steps = item_steps(snapshot.initial_state, snapshot.current_state)
+    steps, indexes = item_steps(before, after), _Indexes()
     return {
         name: change
         for name, change in snapshot.state_diff.items()
-        if not any(_covers(pattern, steps.get(name, ())) for pattern in patterns)
+        if not paths.cover(list(indexes.follow(steps.get(name, ()), before, after)))
     }
 
 
-def _checked(path: str) -> str:
-    if not isinstance(path, str) or not path:
-        raise BadInput(f"the allowed path is {path!r}: write it like emails[id=e7].starred")
-    return path if path.startswith("[") else f".{path}"
+class _Indexes:
+    """Finds the elements that a diff's steps stand for, reading each array once."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, dict[str, int]] = {}
+
+    def follow(self, steps: Steps, *sides: Any) -> Iterator[Hop]:
+        for step in steps:
+            found = [self._child(side, step) for side in sides]
+            sides = tuple(value for _, value in found)
+            at, element = next((pair for pair in found if pair[1] is not ABSENT), (None, None))
+            yield Hop(step, at, element)
+
+    def _child(self, holder: Any, step: str) -> tuple[int | None, Any]:
+        if type(holder) is not list or step == ORDER:
+            return None, holder.get(step, ABSENT) if type(holder) is dict else ABSENT
+        field, keyed, value = step[1:-1].partition("=")
+        if keyed and id(holder) not in self._known:
+            self._known[id(holder)] = {str(item[field]): at for at, item in enumerate(holder)}
+        at = self._known[id(holder)].get(value, len(holder)) if keyed else int(field)
+        return (at, holder[at]) if at < len(holder) else (None, ABSENT)
 
 
-def _covers(pattern: str, steps: Steps) -> bool:
+def _pattern(path: str, within: Place | None) -> str:
+    if isinstance(path, str) and path:
+        pattern, end = path if path.startswith("[") else f".{path}", 0
+        while step := _STEP.match(pattern, end):
+            end = step.end()
+        if end == len(pattern) or (within and any(_select(pattern, within))):
+            return pattern
+        fault = f", which cannot be read from {pattern[end:].removeprefix('.') or '.'!r} on"
+    else:
+        fault = ""
+    raise BadInput(f"the allowed path is {path!r}{fault}: write it like emails[id=e7].starred")
+
+
+def _covers(pattern: str, trail: Sequence[Hop]) -> bool:
     if not pattern:
         return True
-    return bool(steps) and any(
-        pattern.startswith(spelling) and _covers(pattern[len(spelling) :], steps[1:])
-        for spelling in _spellings(steps[0])
-    )
+    return bool(trail) and any(_covers(rest, trail[1:]) for rest in _after(pattern, trail[0]))
 
 
-def _spellings(step: str) -> tuple[str, ...]:
-    if isinstance(step, Item):
-        return (step,) if step == "[order]" else (step, "[*]")
-    return f".{step}", f"[{json.dumps(step, ensure_ascii=False)}]", ".*"
+def _select(pattern: str, place: Place) -> Iterator[Place]:
+    if not pattern:
+        yield place
+        return
+    for child in place.children:
+        for rest in _after(pattern, child.trail[-1]):
+            yield from _select(rest, child)
+
+
+def _after(pattern: str, hop: Hop) -> set[str]:
+    """What is left of the pattern, for each way in which it starts with this step."""
+    step, position, element = hop
+    if not isinstance(step, Item):
+        spellings = [f".{step}", f"[{json.dumps(step, ensure_ascii=False)}]", ".*"]
+    elif step == ORDER:
+        spellings = [step]
+    else:
+        spellings = [step, "[*]", f"[{position}]"]
+        if (field := _FIELD.match(pattern)) and type(element) is dict and field[1] in element:
+            value = element[field[1]]
+            text = value if type(value) is str else json.dumps(value)
+            spellings.append(f"[{field[1]}={text}]")
+    return {pattern[len(spelling) :] for spelling in spellings if pattern.startswith(spelling)}

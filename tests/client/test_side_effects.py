@@ -65,3 +65,35 @@ def test_one_string_is_one_path(changed):
 def test_an_empty_path_is_refused_rather_than_allowing_everything(changed):
     with pytest.raises(HubError, match="allowed path"):
         changed.changes_outside([""])
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("emails[id=e1", "emails[id=e1]read", "emails[]", "emails[e1]", "emails[id=]"),
+        *("emails[id='e1']", "emails[-1]", "view.", "view..open", " view", "view*", None),
+        "emails[*], view",
+    ],
+)
+def test_a_malformed_path_is_refused_even_when_nothing_changed(session, path):
+    session.set(BEFORE)
+    with pytest.raises(HubError, match="allowed path"):
+        session.changes_outside([path])
+    with pytest.raises(HubError, match="allowed path"):
+        session.changes().others(path)
+
+
+def test_an_odd_key_may_be_named_as_the_diff_names_it(session):
+    session.set({"files": {"a[1": 1, "b..c": 1}})
+    session.set_current({"files": {"a[1": 2, "b..c": 1}})
+    assert session.changes_outside(["files.a[1", "files.b..c"]) == {}
+
+
+@pytest.mark.parametrize("path", ["rooms[1].name", "rooms[roomId=r2].name", "rooms[name=B].name"])
+@pytest.mark.parametrize("kept", [0, 1])
+def test_an_element_is_named_by_its_place_in_the_seed_or_by_a_field(session, path, kept):
+    rooms = [{"roomId": "r1", "name": "A"}, {"roomId": "r2", "name": "B"}]
+    session.set({"rooms": rooms})
+    session.set_current({"rooms": [*rooms[:kept], {"roomId": "r2", "name": "C"}]})
+    left = session.changes_outside([path])
+    assert left == ({} if kept else {"rooms[roomId=r1]": {"old": rooms[0]}})
