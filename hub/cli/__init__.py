@@ -7,7 +7,7 @@ import click
 
 from hub.errors import HubError
 
-COMMANDS = ("serve", "env", "defaults", "check", "schema", "tasks", "export", "import")
+COMMANDS = ("serve", "env", "defaults", "check", "schema", "describe", "tasks", "export", "import")
 
 
 class _Commands(click.Group):

@@ -1,6 +1,8 @@
 """`?validate=` on /post: the likely mistakes in a seed."""
 
 import asyncio
+from functools import lru_cache
+from pathlib import Path
 
 from hub.bundles.sites import Site
 from hub.catalog import RESOURCES
@@ -8,14 +10,18 @@ from hub.errors import BadInput, NotFound
 from hub.server.call import Call
 from hub.state import codec
 from hub.state.actions import Command
-from hub.state.schema import Schema, infer_schema, seed_warnings
+from hub.state.facts import Facts
+from hub.state.mistakes import record_warnings
+from hub.state.schema import MAX_WARNINGS, Schema, infer_schema, seed_warnings
 
 
 def site_schema(site: Site, default: bytes | None) -> Schema:
-    """A built-in app's own schema, else one inferred from the app's default."""
+    """The schema that the app ships, else one inferred from its default."""
     if site.built_in:
         path = RESOURCES / "schemas" / f"{site.built_in}.schema.json"
         return dict(codec.loads(path.read_bytes()))
+    if site.bundle and (path := site.bundle.folder / "mock.schema.json").is_file():
+        return _shipped(path)
     if default is None:
         advice = "run `cua-hub defaults capture`" if site.bundle else "mount it with --apps"
         raise NotFound(f"{site.name} has no default state to infer a schema from: {advice}")
@@ -29,8 +35,33 @@ async def validate_seed(call: Call, command: Command, strictness: str) -> list[d
         return []
     default = await call.hub.default(call.site)
     try:
-        return await asyncio.to_thread(
-            lambda: seed_warnings(codec.loads(command.state), site_schema(call.site, default))
-        )
+        return await asyncio.to_thread(_warnings, command, call.site, default)
     except NotFound as error:
         raise BadInput(f"cannot validate: {error}") from None
+
+
+def _warnings(command: Command, site: Site, default: bytes | None) -> list[dict[str, str]]:
+    seed, schema = codec.loads(command.state), site_schema(site, default)
+    found = seed_warnings(seed, schema)
+    named = {warning["path"] for warning in found}
+    # What a merge refers to may be in the session already.
+    more = record_warnings(seed, _facts(default or codec.EMPTY), schema, whole=not command.merge)
+    return [*found, *(warning for warning in more if warning["path"] not in named)][:MAX_WARNINGS]
+
+
+@lru_cache(maxsize=8)
+def _facts(default: bytes) -> Facts:
+    return Facts(codec.loads(default))
+
+
+def _shipped(path: Path) -> Schema:
+    from jsonschema import Draft202012Validator, SchemaError  # Slow to import.
+
+    try:
+        schema = dict(codec.loads(codec.read_state(path.read_bytes(), str(path))))
+        Draft202012Validator.check_schema(schema)
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    except SchemaError as error:
+        raise BadInput(f"{path} is no JSON Schema: {error.json_path}: {error.message}") from None
+    return schema

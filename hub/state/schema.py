@@ -11,14 +11,15 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from hub.errors import BadInput
 from hub.state.codec import dumps
+from hub.state.places import is_map
 
 MAX_WARNINGS = 100
 
 Schema = dict[str, Any]
 
 _MAX_DEPTH = 32
-_FIELD_NAME = re.compile(r"[A-Za-z_$]+[0-9]?")
 _TYPES = {
     dict: "object",
     list: "array",
@@ -41,11 +42,19 @@ def infer_schema(default: dict[str, Any]) -> Schema:
 
 def seed_warnings(seed: Any, schema: Schema) -> list[dict[str, str]]:
     """The first `MAX_WARNINGS` wrong values and misspelt keys, as `{path, message}`."""
-    errors = (cause for error in _validator()(schema).iter_errors(seed) for cause in _causes(error))
-    return [
-        {"path": _path(error.absolute_path), "message": _message(error)}
-        for error in islice(errors, MAX_WARNINGS)
-    ]
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+
+    # With no registry of its own, the validator would fetch a `$ref` that is a URL.
+    validator = _validator()(schema, registry=Registry())
+    errors = (cause for error in validator.iter_errors(seed) for cause in _causes(error))
+    try:
+        return [
+            {"path": path_of(error.absolute_path), "message": _message(error)}
+            for error in islice(errors, MAX_WARNINGS)
+        ]
+    except Unresolvable as error:
+        raise BadInput(f"the app's schema refers to {error.ref}, which is not in it") from None
 
 
 def _infer(samples: list[Any], depth: int) -> Schema:
@@ -61,7 +70,7 @@ def _infer(samples: list[Any], depth: int) -> Schema:
         if isinstance(sample, dict):
             for key, value in sample.items():
                 fields[key].append(value)
-    if fields and _is_map(fields):
+    if is_map({key: found[0] for key, found in fields.items()}):
         values = [value for found in fields.values() for value in found]
         entry = _infer(values, depth + 1)
         # Bare values under free keys are cells or answers, whose type goes with the key.
@@ -69,28 +78,6 @@ def _infer(samples: list[Any], depth: int) -> Schema:
     elif fields:
         schema["properties"] = {key: _infer(found, depth + 1) for key, found in fields.items()}
     return schema
-
-
-def _is_map(fields: dict[str, list[Any]]) -> bool:
-    """Whether the keys are data, such as ids or dates, and not the names of fields."""
-    data_keys = sum(_is_data(key, found[0]) for key, found in fields.items())
-    if data_keys * 2 > len(fields):
-        return True
-    shapes = [shape for found in fields.values() if (shape := _shape(found[0]))]
-    if len(shapes) < 2 or not all(isinstance(found[0], dict | list) for found in fields.values()):
-        return False
-    return len(set.intersection(*shapes)) * 4 >= max(map(len, shapes)) * 3
-
-
-def _is_data(key: str, value: Any) -> bool:
-    named_by_its_value = isinstance(value, dict) and key in (value.get("id"), value.get("name"))
-    return named_by_its_value or not _FIELD_NAME.fullmatch(key) or key[-1].isdigit()
-
-
-def _shape(value: Any) -> set[str]:
-    """The keys of a record, or of the first in a list of them."""
-    record = value[0] if isinstance(value, list) and value else value
-    return set(record) if isinstance(record, dict) else set()
 
 
 @cache
@@ -107,7 +94,7 @@ def _validator() -> Any:
         for key in (key for key in value if key not in known):
             meant = next((k for k in known if k not in value and _is_slip(key, k)), None)
             if meant is not None:
-                message = f"unknown key {_show(key)}: did you mean {_show(meant)}?"
+                message = f"unknown key {brief(key)}: did you mean {brief(meant)}?"
                 yield ValidationError(message, path=[key])
 
     return validators.extend(Draft202012Validator, {"properties": properties})  # type: ignore[no-untyped-call]
@@ -152,18 +139,19 @@ def _message(error: Any) -> str:
     value, rule = error.instance, error.validator_value
     if error.validator == "type":
         wanted = " or ".join([rule] if isinstance(rule, str) else rule)
-        return f"expected {wanted}, not the {_TYPES[type(value)]} {_show(value)}"
+        return f"expected {wanted}, not the {_TYPES[type(value)]} {brief(value)}"
     if error.validator == "enum":
-        return f"expected one of {', '.join(map(_show, rule))}, not {_show(value)}"
-    return str(error.message).replace(repr(value), _show(value))
+        return f"expected one of {', '.join(map(brief, rule))}, not {brief(value)}"
+    return str(error.message).replace(repr(value), brief(value))
 
 
-def _show(value: Any) -> str:
+def brief(value: Any) -> str:
+    """A value as a message shows it."""
     text = dumps(value).decode()
     return text if len(text) <= 60 else text[:59] + "…"
 
 
-def _path(steps: Any) -> str:
+def path_of(steps: Any) -> str:
     text = ""
     for step in steps:
         if isinstance(step, int) or not step or "." in step or "[" in step:

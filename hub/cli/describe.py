@@ -1,0 +1,121 @@
+"""`cua-hub describe`: what a task's author needs to know of an app."""
+
+import json
+import shutil
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hub.catalog import load_catalog
+from hub.cli.app_source import open_source
+from hub.cli.options import settings_options
+from hub.errors import NotFound
+from hub.state.facts import Facts, Slot
+from hub.tasks.audit.incidental import incidental_paths
+
+_FEW = 8
+_LONGEST_TEXT = 24
+
+
+@click.command()
+@click.argument("app")
+@click.argument("key", required=False)
+@settings_options("apps", "catalog", "stand_in", "state_dir")
+def command(app: str, key: str | None, state_dir: Path, **served: Any) -> None:
+    """Print an app's collections, their values and references, and its routes.
+
+    With a top-level KEY, print every field under it and the values seen there. Asks the hub that
+    is running on the state folder, unless --apps is given.
+    """
+    with open_source(state_dir, **served) as source:
+        facts, routes = Facts(source.default(app)), source.routes(app)
+    if key is None:
+        incidental = incidental_paths(app, load_catalog(served["catalog"]))
+        lines = [
+            *_overview(facts),
+            *_section("Routes", routes),
+            *_section("Incidental", incidental),
+        ]
+    elif key in facts.root.fields:
+        lines = list(_every_field(facts.root.fields[key]))
+    else:
+        raise NotFound(f"{app} has no key {key!r}: use one of {', '.join(facts.root.fields)}")
+    width = max(100, shutil.get_terminal_size().columns)
+    for line in lines:
+        shown = "".join(c if c.isprintable() else " " for c in line)
+        indent = " " * (len(shown) - len(shown.lstrip()) + 2)
+        click.echo(textwrap.fill(shown, width, subsequent_indent=indent, break_on_hyphens=False))
+
+
+def _overview(facts: Facts) -> Iterator[str]:
+    collections = [slot for slot in facts.collections if not slot.nested]
+    for records in collections:
+        key = f", by {records.id_field}" if records.id_field else ""
+        yield f"{records.shape}: {len(records.values)} records{key}"
+        sample = max(records.values, key=len)
+        yield f"  sample  {_short(sample)}"
+        inner = [(s.shape.removeprefix(records.shape).lstrip("."), s) for s in records.walk()][1:]
+        yield from _row("also", (name for name in records.fields if name not in sample), ", ")
+        yield from _row("values", (f"{n}: {_seen(s)}" for n, s in inner if _is_choice(s)), "; ")
+        yield from _row("refers", (text for n, s in inner for text in _links(n, s)), "; ")
+    inside = {slot for records in collections for slot in records.walk()}
+    tops = {records.top for records in collections}
+    yield "Other keys"
+    for name, slot in facts.root.fields.items():
+        if name not in tops or slot.fields:
+            yield f"  {name}  {_short(slot.values[0])}"
+    outside = (slot for slot in facts.root.walk() if slot not in inside)
+    yield from _row("refers", (text for s in outside for text in _links(s.shape, s)), "; ")
+
+
+def _every_field(top: Slot) -> Iterator[str]:
+    for slot in top.walk():
+        if slot.is_record:
+            yield f"{slot.shape}: {len(slot.values)} records"
+        elif not (slot.fields or slot.elements or slot.entries):
+            yield f"{slot.shape}: {_seen(slot)}"
+        yield from (f"  {text}" for text in _links("refers", slot))
+
+
+def _section(title: str, entries: Iterable[str]) -> list[str]:
+    return [title, f"  {text}"] if (text := "  ".join(entries)) else []
+
+
+def _row(label: str, entries: Iterable[str], separator: str) -> list[str]:
+    return [f"  {label:6}  {text}"] if (text := separator.join(entries)) else []
+
+
+def _links(name: str, slot: Slot) -> Iterator[str]:
+    for subject, targets in ((name, slot.targets), (f"{name} (keys)", slot.key_targets)):
+        if targets:
+            yield f"{subject} → {' or '.join(target.shape for target in targets)}"
+
+
+def _is_choice(slot: Slot) -> bool:
+    """Whether it has a few words that repeat, as a status does."""
+    words = [value for value in slot.values if type(value) is str and value]
+    short = all(len(word) < _LONGEST_TEXT and word[0].isalpha() for word in words)
+    return short and not slot.targets and 1 < len(set(words)) <= min(_FEW, len(words) - 1)
+
+
+def _seen(slot: Slot) -> str:
+    counts = Counter(map(_short, slot.values))
+    more = f" and {len(counts) - _FEW} more" if len(counts) > _FEW else ""
+    return " | ".join(text for text, _ in counts.most_common(_FEW)) + more
+
+
+def _short(value: Any, depth: int = 0) -> str:
+    if isinstance(value, dict):
+        shown = list(value.items())[: None if not depth else 4 if depth < 3 else 0]
+        parts = [f"{key}: {_short(each, depth + 1)}" for key, each in shown]
+        return "{" + ", ".join(parts + ["…"] * (len(value) > len(parts))) + "}"
+    if isinstance(value, list):
+        parts = [_short(each, depth + 1) for each in value[: 1 if depth < 3 else 0]]
+        return "[" + ", ".join(parts + ["…"] * (len(value) > len(parts))) + "]"
+    if isinstance(value, str) and len(value) > _LONGEST_TEXT:
+        value = value[: _LONGEST_TEXT - 1] + "…"
+    return json.dumps(value, ensure_ascii=False)
