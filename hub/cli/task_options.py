@@ -153,7 +153,8 @@ def read_selection(flags: dict[str, Any]) -> Selection:
 
 @contextmanager
 def chosen_tasks(flags: dict[str, Any]) -> Iterator[list[Task]]:
-    with open_tasks(flags["path"], read_selection(flags), flags["catalog"]) as tasks:
+    isolation = flags.get("isolation", "auto")
+    with open_tasks(flags["path"], read_selection(flags), flags["catalog"], isolation) as tasks:
         yield tasks
 
 

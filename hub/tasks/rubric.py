@@ -9,6 +9,7 @@ from numbers import Real
 from typing import Any
 
 from hub.errors import BadInput
+from hub.tasks.scripts.inside.events import CONFIG, hand_over
 
 
 class Rubric:
@@ -30,8 +31,13 @@ class Rubric:
         mean = fsum(shares.values()) / len(shares) if shares else 1.0
         self.score = round(mean * prod(gates.values()), 9)
 
+    def report(self) -> None:
+        """End a reward script: print the checks and the score, and give them to the runner."""
+        print(self)
+        if CONFIG:
+            hand_over(self.score, self.checks)
+
     def __str__(self) -> str:
-        """As a reward script prints it."""
         lines = (f"{name}: {value:g}" for name, value in self.checks.items())
         return "\n".join([*lines, f"REWARD: {self.score}"])
 

@@ -211,4 +211,5 @@ class Engine:
 
     def _find(self, selection: Selection) -> list[Task]:
         assert self.path is not None
-        return self._stack.enter_context(open_tasks(Path(self.path), selection))
+        found = open_tasks(Path(self.path), selection, isolation=self.options.isolation)
+        return self._stack.enter_context(found)

@@ -14,6 +14,8 @@ from hub.errors import BadInput
 from hub.tasks.formats.archive import unpack
 from hub.tasks.formats.table import FORMATS
 from hub.tasks.model import Task
+from hub.tasks.scripts.isolation import IsolationMode
+from hub.tasks.scripts.listing import listing
 from hub.tasks.scripts.sources import is_clutter
 
 _SIGNS_OF_A_TASK = {"task.json", "task.py", "reward.py", "initial_setup.py"}
@@ -53,7 +55,10 @@ def _has_id(task: Task, pattern: str) -> bool:
 
 @contextmanager
 def open_tasks(
-    path: Path, selection: Selection, catalogs: Iterable[Path] = ()
+    path: Path,
+    selection: Selection,
+    catalogs: Iterable[Path] = (),
+    isolation: IsolationMode = "auto",
 ) -> Iterator[list[Task]]:
     """The chosen tasks, by id. An archive's files last as long as the context."""
     catalog = load_catalog(catalogs)
@@ -64,10 +69,9 @@ def open_tasks(
     if not path.exists():
         raise BadInput(f"{path} does not exist")
     with tempfile.TemporaryDirectory(prefix="cua-tasks-") as scratch:
-        if path.is_dir():
-            tasks = _load_folder(path.absolute(), known)
-        else:
-            tasks = _load_archive(path, Path(scratch) / path.name.partition(".")[0], known)
+        root = path.absolute() if path.is_dir() else Path(scratch) / path.name.partition(".")[0]
+        with listing(root, isolation):
+            tasks = _load_folder(root, known) if path.is_dir() else _load_archive(path, root, known)
         if not tasks:
             raise BadInput(f"{path} holds no tasks: a task is a folder with task.json or task.py")
         yield selection.apply(_with_distinct_ids(tasks), known)

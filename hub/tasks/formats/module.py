@@ -1,21 +1,32 @@
-"""Loading a task module: a task.py with `variants`, `setup`, `evaluate` and perhaps `solve`."""
+"""Loading a task module: a task.py with `variants`, `setup`, `evaluate` and its solutions."""
 
-import inspect
-import json
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
+from typing import Any
+
+import msgspec
 
 from hub.catalog import app_name
 from hub.errors import BadInput, HubError
 from hub.tasks.formats import hosted
+from hub.tasks.formats.helpers import find_helpers
 from hub.tasks.model import BUNDLE, Addresses, Command, Solver, Task, Variant, describe
-from hub.tasks.scripts.sources import defines, files_of, import_file, read_script
+from hub.tasks.scripts.listing import listed_root, run_listing
+from hub.tasks.scripts.sources import defines, files_of, read_script
 
 NAME = "module"
 FORM = "a folder with task.py"
 set_up = hosted.set_up
+
+
+class _Listed(msgspec.Struct):
+    """What scripts/inside/variants.py found. The task's own code ran beside it."""
+
+    apps: list[str] = []
+    functions: list[str] = []
+    variants: list[tuple[str, dict[str, Any]]] = []
+    problem: str | None = None
 
 
 def finds(path: Path) -> bool:
@@ -31,16 +42,19 @@ def load_module(folder: Path, known: Mapping[str, str]) -> list[Task]:
     task = Task(id=folder.resolve().name, folder=folder, kind="module")
     try:
         files = files_of(folder)
-        module = import_file(folder / "task.py", folder)
-        _check_functions(module)
-        apps = _apps(module, known)
+        helpers = find_helpers(folder, files, listed_root())
+        argv = ("python3", "-P", "-m", "hub.tasks.scripts.inside.variants")
+        listed = msgspec.convert(run_listing(files | helpers, argv), _Listed)
+        apps = tuple(known.get(name, name) for name in map(app_name, listed.apps))
         task = replace(
             task,
             apps=apps,
             addresses=Addresses(named=apps),
+            helpers=helpers,
             setup=(_call("task.py", "setup"),),
             reward=_call("task.py", "evaluate"),
-            oracle=Solver("solve()", folder / "task.py") if hasattr(module, "solve") else None,
+            golden=_call("task.py", "golden") if "golden" in listed.functions else None,
+            oracle=Solver("solve()", folder / "task.py") if "solve" in listed.functions else None,
             negatives=tuple(
                 Solver(name, path)
                 if defines(name, read_script(path), "solve")
@@ -49,10 +63,13 @@ def load_module(folder: Path, known: Mapping[str, str]) -> list[Task]:
                 if name.startswith("negatives/") and path.match("negatives/[!_]*.py")
             ),
         )
-        return [_variant_task(task, split, variant) for split, variant in _variants(module)]
+        if listed.problem or not listed.variants:
+            raise BadInput(listed.problem or "task.py has no variants")
+        # The scripts get these very variants, so one drawn at random is not drawn again.
+        return [_variant_task(task, split, Variant(**found)) for split, found in listed.variants]
     except HubError as problem:
         return [replace(task, problem=problem)]
-    except (Exception, SystemExit) as error:
+    except (OSError, TypeError, msgspec.ValidationError) as error:
         return [replace(task, problem=BadInput(f"task.py failed to load: {describe(error)}"))]
 
 
@@ -61,37 +78,12 @@ def _call(file: str, function: str) -> Command:
     return Command(f"{function}()", argv)
 
 
-def _check_functions(module: ModuleType) -> None:
-    for name in ("variants", "setup", "evaluate"):
-        function = getattr(module, name, None)
-        if not callable(function) or inspect.iscoroutinefunction(function):
-            raise BadInput(f"task.py must define {name}(), as a plain function")
-
-
-def _apps(module: ModuleType, known: Mapping[str, str]) -> tuple[str, ...]:
-    apps = getattr(module, "APPS", None)
-    if not isinstance(apps, list | tuple) or not apps or not all(isinstance(a, str) for a in apps):
-        raise BadInput("task.py must list the names of its apps in APPS")
-    return tuple(known.get(name, name) for name in map(app_name, apps))
-
-
-def _variants(module: ModuleType) -> list[tuple[str, Variant]]:
-    splits = module.variants()
-    if isinstance(splits, dict) and all(isinstance(v, list | tuple) for v in splits.values()):
-        pairs = [(str(split), variant) for split in splits for variant in splits[split]]
-        if pairs and all(isinstance(variant, Variant) for _, variant in pairs):
-            return pairs
-    raise BadInput('variants() must return lists of Variant by split: {"train": [Variant(…)]}')
-
-
 def _variant_task(task: Task, split: str, variant: Variant) -> Task:
-    # The scripts get this very variant as JSON, so one drawn at random is not drawn again.
-    try:
-        variant = Variant(**json.loads(json.dumps(asdict(variant))))
-    except (TypeError, ValueError) as error:
-        raise BadInput(f"the data of variant {variant.name!r} is not JSON: {error}") from None
     if not isinstance(variant.instruction, str) or not variant.instruction.strip():
         raise BadInput(f"variant {variant.name!r} has no instruction")
+    texts = variant.must_see
+    if not isinstance(texts, list) or not all(isinstance(t, str) and t.strip() for t in texts):
+        raise BadInput(f"must_see of variant {variant.name!r} must be a list of texts")
     return replace(
         task,
         id=f"{task.id}/{variant.name}",
