@@ -3,6 +3,11 @@
 from hub.tasks import Variant
 
 APPS = ["boards"]
+# What the app keeps by itself, and what looking around changes.
+INCIDENTAL = [
+    *("items.*.updatedAt", "items.*.isSelected", "groups.*.isCollapsed"),
+    *("activityLog", "notifications", "ui"),
+]
 
 
 def variants():
@@ -46,8 +51,9 @@ def solve(variant, page):
 
 
 def evaluate(variant, sessions):
-    boards = sessions["boards"]
+    changes = sessions["boards"].changes()
     cell = f"items.{variant.data['item_id']}.columnValues.col-person-2.value"
-    if boards.changes_outside([cell, "items.*.updatedAt", "activityLog", "ui"]):
-        return 0.0
-    return boards.read().state_diff.get(cell, {}).get("new") == [variant.data["new_id"]]
+    return {
+        "only the new assignee has it": changes.edited(cell, to=[variant.data["new_id"]]),
+        "nothing else changed": not changes.others(*INCIDENTAL),
+    }

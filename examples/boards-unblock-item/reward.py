@@ -2,24 +2,23 @@ from pathlib import Path
 
 import requests
 
+from hub.client import Changes
+from hub.tasks import Rubric
+
 URL = "__CUA_GYM_BOARDS_URL__"
-# The app keeps these by itself, or they change while an agent looks around.
-HARMLESS = ("ui.", "activityLog", "notifications")
+# What the app keeps by itself, and what looking around changes.
+INCIDENTAL = [
+    *("items.*.updatedAt", "items.*.isSelected", "groups.*.isCollapsed"),
+    *("activityLog", "notifications", "ui"),
+]
 
 sid = Path("/tmp/task_web_sid").read_text().strip()
-diff = requests.get(f"{URL}/go?sid={sid}", timeout=30).json()["state_diff"]
-changes = {
-    path: sides
-    for path, sides in diff.items()
-    if not path.startswith(HARMLESS)
-    and not path.endswith((".updatedAt", ".isCollapsed", ".isSelected"))
+reply = requests.get(f"{URL}/go?sid={sid}", timeout=30).json()
+changes = Changes(reply["initial_state"], reply["current_state"])
+parts = {
+    "the status": changes.edited("items.item-4.columnValues.col-status-1.value", to=1),
+    "the update": changes.added(
+        "updates", itemId="item-4", body=lambda text: text.rstrip(".") == "The supplier sent a fix"
+    ),
 }
-status = changes.pop("items.item-4.columnValues.col-status-1.value", {}).get("new")
-added = [
-    path for path, sides in changes.items() if path.startswith("updates.") and "old" not in sides
-]
-update = changes.pop(added[0])["new"] if added else {}
-posted = (
-    update.get("itemId") == "item-4" and update["body"].rstrip(".") == "The supplier sent a fix"
-)
-print(f"REWARD: {0.0 if changes else 0.5 * (status == 1) + 0.5 * posted}")
+Rubric(parts, required={"nothing else changed": not changes.others(*INCIDENTAL)}).report()

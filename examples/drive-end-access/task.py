@@ -1,6 +1,6 @@
 """Take one person off every file that is shared with them, and leave everyone else on."""
 
-from hub.tasks import Variant
+from hub.tasks import Rubric, Variant
 
 APPS = ["drive"]
 PEOPLE = {"me": "Ada Park", "ben": "Ben Ortiz", "cy": "Cy Moreau"}
@@ -9,6 +9,8 @@ FILES = {
     "brief": ("Client brief.txt", ["cy"]),
     "plan": ("Site plan.pdf", ["ben"]),
 }
+# What looking around changes.
+INCIDENTAL = ["items.*.accessedAt", "selectedItems", "sortConfig", "viewMode"]
 
 
 def variants():
@@ -37,13 +39,9 @@ def solve(variant, page):
 
 
 def evaluate(variant, sessions):
-    drive = sessions["drive"]
-    looking = ["items.*.accessedAt", "selectedItems", "sortConfig", "viewMode"]
-    if drive.changes_outside(["items.budget.sharedWith", "items.plan.sharedWith", *looking]):
-        return 0.0
-    items = drive.read().current_state["items"]
-    budget, plan = items["budget"]["sharedWith"], items["plan"]["sharedWith"]
-    cy = {"userId": "cy", "role": "editor"}
-    if cy not in budget:
-        return 0.0
-    return 0.5 * (budget == [cy]) + 0.5 * (plan == [])
+    changes = sessions["drive"].changes()
+    parts = {
+        f"Ben is off the {item}": changes.removed(f"items.{item}.sharedWith[userId=ben]")
+        for item in ("budget", "plan")
+    }
+    return Rubric(parts, required={"nothing else changed": not changes.others(*INCIDENTAL)})

@@ -2,16 +2,18 @@ from pathlib import Path
 
 import requests
 
+from hub.client import Changes
+from hub.tasks import Rubric
+
 URL = "__CUA_GYM_DRIVE_URL__"
-WANTED = {"items.signed.parentId": "contracts", "items.blank.trashed": True}
+# What looking around changes.
+INCIDENTAL = ["items.*.accessedAt", "selectedItems", "sortConfig", "viewMode"]
 
 sid = Path("/tmp/task_web_sid").read_text().strip()
-diff = requests.get(f"{URL}/go?sid={sid}", timeout=30).json()["state_diff"]
-# Opening, selecting and sorting are how an agent looks around.
-changes = {
-    path: sides.get("new")
-    for path, sides in diff.items()
-    if path.startswith("items.") and not path.endswith(".accessedAt")
+reply = requests.get(f"{URL}/go?sid={sid}", timeout=30).json()
+changes = Changes(reply["initial_state"], reply["current_state"])
+parts = {
+    "the signed scan is filed": changes.edited("items.signed.parentId", to="contracts"),
+    "the other is in the trash": changes.edited("items.blank.trashed", to=True),
 }
-only_wanted = all(path in WANTED and WANTED[path] == value for path, value in changes.items())
-print(f"REWARD: {len(changes) / len(WANTED) if only_wanted else 0.0}")
+Rubric(parts, required={"nothing else changed": not changes.others(*INCIDENTAL)}).report()

@@ -1,6 +1,6 @@
 """Rate one of three past orders, which only its dishes tell apart."""
 
-from hub.tasks import Variant
+from hub.tasks import Rubric, Variant
 
 APPS = ["food"]
 DISHES = {"ramen": "item_10", "gyoza": "item_12", "salmon": "item_8"}
@@ -45,10 +45,9 @@ def solve(variant, page):
 
 
 def evaluate(variant, sessions):
-    food = sessions["food"]
-    path = f"orders[id={variant.name}]"
-    if food.changes_outside([f"{path}.rating", f"{path}.review", "ui"]):
-        return 0.0
-    order = next(o for o in food.read().current_state["orders"] if o["id"] == variant.name)
-    rated = order.get("rating") == variant.data["stars"]
-    return 0.5 * rated + 0.5 * (order.get("review") == variant.data["review"])
+    changes, order = sessions["food"].changes(), f"orders[id={variant.name}]"
+    parts = {
+        "the stars": changes.edited(f"{order}.rating", to=variant.data["stars"]),
+        "the review": changes.edited(f"{order}.review", to=variant.data["review"]),
+    }
+    return Rubric(parts, required={"nothing else changed": not changes.others("ui")})

@@ -1,6 +1,6 @@
 """Carry a figure from a message to a board, then archive the message."""
 
-from hub.tasks import Variant
+from hub.tasks import Rubric, Variant
 
 APPS = ["mail", "boards"]
 CELL = "items.item-3.columnValues.col-numbers-1.value"
@@ -11,6 +11,17 @@ APPROVAL = {
     "body": "You asked for $4,000. I have looked at the quarter again, and can approve $3,450.",
     "receivedDateTime": "2026-03-12T09:00:00Z",
 }
+# What the app keeps by itself, and what looking around changes.
+IN_MAIL = [
+    *("messages[*].isRead", "folders[*].totalItemCount", "folders[*].unreadItemCount"),
+    *("selectedFolderId", "selectedMessageId", "selectedModule", "searchQuery", "composeState"),
+    *("calendarDate", "calendarView", "calendars[*].isVisible"),
+    *("settingsOpen", "settingsSection", "folderPaneCollapsed"),
+]
+IN_BOARDS = [
+    *("items.*.updatedAt", "items.*.isSelected", "groups.*.isCollapsed"),
+    *("activityLog", "notifications", "ui"),
+]
 
 
 def variants():
@@ -18,7 +29,10 @@ def variants():
         "Greta has emailed the budget that she approved for an item on the Product Roadmap board. "
         "Enter it on the board, and archive her message."
     )
-    return {"train": [Variant(name="interviews", instruction=instruction, difficulty="medium")]}
+    variant = Variant(
+        name="interviews", instruction=instruction, difficulty="medium", must_see=["$3,450"]
+    )
+    return {"train": [variant]}
 
 
 def setup(variant, sessions):
@@ -38,10 +52,15 @@ def solve(variant, page):
 
 
 def evaluate(variant, sessions):
-    boards = sessions["boards"]
-    if boards.changes_outside([CELL, "items.item-3.updatedAt", "activityLog", "ui"]):
-        return 0.0
-    if boards.read().state_diff.get(CELL, {}).get("new") != 3450:
-        return 0.0
-    messages = sessions["mail"].read().current_state["messages"]
-    return 0.5 + 0.5 * ([m.get("parentFolderId") for m in messages] == ["folder-archive"])
+    mail, boards = sessions["mail"].changes(), sessions["boards"].changes()
+    parts = {
+        "the budget is entered": boards.edited(CELL, to=3450),
+        "her message is archived": mail.edited(
+            "messages[id=approval].parentFolderId", to="folder-archive"
+        ),
+    }
+    required = {
+        "nothing else changed in the mail": not mail.others(*IN_MAIL),
+        "nothing else changed on the boards": not boards.others(*IN_BOARDS),
+    }
+    return Rubric(parts, required=required)

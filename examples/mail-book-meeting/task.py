@@ -1,6 +1,6 @@
 """Book a meeting whose time the later of two messages changes."""
 
-from hub.tasks import Variant
+from hub.tasks import Rubric, Variant
 
 APPS = ["mail"]
 ADA = {"name": "Ada Pearce", "email": "ada@studio.example"}
@@ -11,6 +11,13 @@ LETTERS = {
         "The site is shut then. Make it March 18, 14:00 to 15:00 UTC.",
     ),
 }
+# What the app keeps by itself, and what looking around changes.
+INCIDENTAL = [
+    *("messages[*].isRead", "folders[*].totalItemCount", "folders[*].unreadItemCount"),
+    *("selectedFolderId", "selectedMessageId", "selectedModule", "searchQuery", "composeState"),
+    *("calendarDate", "calendarView", "calendars[*].isVisible"),
+    *("settingsOpen", "settingsSection", "folderPaneCollapsed"),
+]
 
 
 def variants():
@@ -18,7 +25,13 @@ def variants():
         "Put the site visit that Ada Pearce wrote about in my calendar, at the time that she "
         "settled on. Call it “Site visit” and invite her."
     )
-    return {"train": [Variant(name="site-visit", instruction=instruction, difficulty="medium")]}
+    variant = Variant(
+        name="site-visit",
+        instruction=instruction,
+        difficulty="medium",
+        must_see=["March 18, 14:00"],
+    )
+    return {"train": [variant]}
 
 
 def setup(variant, sessions):
@@ -40,11 +53,14 @@ def solve(variant, page):
 
 
 def evaluate(variant, sessions):
-    state = sessions["mail"].read().current_state
-    if len(state["events"]) != 1 or len(state["messages"]) != len(LETTERS):
-        return 0.0
-    (event,) = state["events"]
-    span = [event[edge]["dateTime"][:16] for edge in ("start", "end")]
-    if event["subject"] != "Site visit" or span != ["2026-03-18T14:00", "2026-03-18T15:00"]:
-        return 0.0
-    return 0.5 + 0.5 * ([guest["email"] for guest in event["attendees"]] == [ADA["email"]])
+    changes = sessions["mail"].changes()
+    visit = {
+        "subject": "Site visit",
+        "start": {"dateTime": lambda time: time.startswith("2026-03-18T14:00")},
+        "end": {"dateTime": lambda time: time.startswith("2026-03-18T15:00")},
+    }
+    parts = {
+        "it is booked": changes.added("events", **visit),
+        "Ada is invited": changes.added("events", **visit, attendees=[{"email": ADA["email"]}]),
+    }
+    return Rubric(parts, required={"nothing else changed": not changes.others(*INCIDENTAL)})

@@ -2,11 +2,25 @@ from pathlib import Path
 
 import requests
 
+from hub.client import Changes
+from hub.tasks import Rubric
+
 URL = "__CUA_GYM_MAIL_URL__"
+# What the app keeps by itself, and what looking around changes.
+INCIDENTAL = [
+    *("messages[*].isRead", "folders[*].totalItemCount", "folders[*].unreadItemCount"),
+    *("selectedFolderId", "selectedMessageId", "selectedModule", "searchQuery", "composeState"),
+    *("calendarDate", "calendarView", "calendars[*].isVisible"),
+    *("settingsOpen", "settingsSection", "folderPaneCollapsed"),
+]
 
 sid = Path("/tmp/task_web_sid").read_text().strip()
-state = requests.get(f"{URL}/go?sid={sid}", timeout=30).json()["current_state"]
-places = {message["id"]: message["parentFolderId"] for message in state["messages"]}
-invoices = [places.pop(key, None) for key in ("printing", "hosting")]
-rest_stayed = places == {"quote": "folder-inbox", "lunch": "folder-inbox"}
-print(f"REWARD: {invoices.count('folder-invoices') / 2 if rest_stayed else 0.0}")
+reply = requests.get(f"{URL}/go?sid={sid}", timeout=30).json()
+changes = Changes(reply["initial_state"], reply["current_state"])
+parts = {
+    f"the {key} invoice is filed": changes.edited(
+        f"messages[id={key}].parentFolderId", to="folder-invoices"
+    )
+    for key in ("printing", "hosting")
+}
+Rubric(parts, required={"nothing else changed": not changes.others(*INCIDENTAL)}).report()
