@@ -70,7 +70,10 @@ def test_a_seeded_record_that_is_edited_is_not_new():
     [
         (lambda s: s["rows"].insert(0, {"text": "new"}), "rows"),
         (lambda s: s["files"].update(f2={"text": "new"}), "files"),
-        (lambda s: s["messages"]["general"].insert(0, {"messageId": "m", "text": "new"}), "messages.*"),
+        (
+            lambda s: s["messages"]["general"].insert(0, {"messageId": "m", "text": "new"}),
+            "messages.*",
+        ),
         (lambda s: s["messages"].update(dm=[{"text": "new"}]), "messages.dm"),
         (lambda s: s["issues"][1].update(notes=[{"text": "new"}]), "issues[key=K-2].notes"),
     ],
