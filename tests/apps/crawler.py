@@ -12,7 +12,7 @@ CLOSES = re.compile(r"(Cancel|Close|Done|Discard|Dismiss|Back|Keep|Got it|OK|No)
 SAMPLES = {
     "color": "#336699",
     "date": "2026-03-17",
-    "datetime-local": "2026-03-17T14:30",
+    "datetime-local": "2099-03-17T14:30",
     "email": "sam@example.com",
     "number": "3",
     "time": "14:30",

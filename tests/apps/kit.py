@@ -14,6 +14,18 @@ __all__ = ["ANY", "APPS", "GONE", "ROOT", "App", "action", "like", "mismatches",
 ROOT = Path(__file__).parents[2]
 APPS = ["drive", "mail", "boards", "food"]
 GONE = "<removed>"
+COVERED_CONTROLS = """() => {
+  const top = [...document.querySelectorAll('[role="dialog"]')].at(-1) ?? document;
+  const onScreen = (control) => {
+    const { x, y, width, height } = control.getBoundingClientRect();
+    const layers = document.elementsFromPoint(x + width / 2, y + height / 2);
+    return layers.includes(control) ? [{ control, over: layers[0] }] : [];
+  };
+  return [...top.querySelectorAll("button, input, select, a")]
+    .flatMap(onScreen)
+    .filter(({ control, over }) => !control.contains(over))
+    .map(({ control }) => control.outerHTML.slice(0, 120));
+}"""
 
 
 def action(name):
@@ -53,6 +65,11 @@ def validator(app):
 def validate(app, state):
     errors = [f"{error.json_path}: {error.message}" for error in validator(app).iter_errors(state)]
     assert not errors, f"The state does not fit {app}'s schema:\n" + "\n".join(errors[:10])
+
+
+def point_in(target, across=0.5, down=0.5):
+    box = target.bounding_box()
+    return box["x"] + box["width"] * across, box["y"] + box["height"] * down
 
 
 def value_at(value, path):
@@ -151,6 +168,29 @@ class App:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def click_at(self, target, across=0.5, down=0.5, clicks=1):
+        """Click where a screenshot shows `target`, whatever lies there when the pointer arrives."""
+        self.page.mouse.click(*point_in(target, across, down), click_count=clicks)
+
+    def drag(self, source, target, across=0.5, down=0.5):
+        """Drag by coordinates, from the middle of `source` to a point of `target`."""
+        start, end = point_in(source), point_in(target, across, down)
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=3)
+        self.page.evaluate("cuaHub.quiet()")
+        self.page.mouse.up()
+        self.page.evaluate("cuaHub.quiet()")
+
+    def agree(self, label):
+        """Answer the question that is asked before a change that cannot be undone."""
+        question = self.page.get_by_role("dialog").filter(has_text="cannot be undone")
+        self.click_at(question.get_by_role("button", name=label, exact=True))
+
+    def covered_controls(self):
+        """The controls of the page, or of its top dialog, that something else lies over."""
+        return self.page.evaluate(COVERED_CONTROLS)
 
     def choose(self, *labels):
         """Pick an item of the open menu, through its submenus."""

@@ -115,6 +115,7 @@ def test_a_double_click_renames_without_opening(launch):
 def test_a_deleted_item_leaves_its_group(launch):
     launch.button("Site").click(button="right")
     launch.choose("Delete")
+    launch.agree("Delete")
     launch.expect_changes({"items.site": GONE, "groups.g1.itemIds": ["logo"]})
 
 
@@ -170,6 +171,7 @@ def test_a_ticked_item_is_offered_for_bulk_actions(launch):
     launch.page.get_by_label("Select Site").check()
     launch.expect_changes({"items.site.isSelected": True})
     launch.button("Delete").click()
+    launch.agree("Delete")
     launch.expect_changes({"items.site": GONE, "groups.g1.itemIds": ["logo"]})
 
 

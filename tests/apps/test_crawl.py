@@ -6,6 +6,7 @@ from tests.apps.crawler import Crawler
 from tests.apps.kit import APPS
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("name", APPS)
 def test_every_control_does_something(open_app, name):

@@ -93,12 +93,10 @@ def test_restoring_clears_the_flag(drive):
 
 
 @action("Delete forever")
-def test_deleting_a_folder_leaves_its_files_at_the_top_level(drive):
+def test_deleting_a_folder_removes_only_its_own_record(drive):
     app = drive("/trash")
     command(app, "Old", "Delete forever")
     app.button("Delete forever").click()
-    app.page.get_by_role("link", name="My Drive").click()
-    expect(entry(app, "inside.txt")).to_be_visible()
     app.expect_changes({"items.old": GONE})
 
 

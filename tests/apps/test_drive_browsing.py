@@ -33,6 +33,22 @@ def test_each_place_lists_its_own_items_and_changes_nothing(open_app):
     app.expect_changes({})
 
 
+def test_what_a_deleted_folder_held_is_shown_nowhere_even_after_a_reload(open_app):
+    binned = {"name": "binned.txt", "parentId": "old", "trashed": True}
+    app = open_app("drive", {**SEED, "items": {**SEED["items"], "binned": binned}}, "/trash")
+    command(app, "Old", "Delete forever")
+    app.click_at(app.button("Delete forever"))
+    command(app, "binned.txt", "Restore")
+    app.go()
+    app.page.reload()
+    for place in ("My Drive", "Recent", "Storage"):
+        app.page.get_by_role("link", name=place).click()
+        expect(entry(app, "binned.txt")).to_be_visible()
+        expect(entry(app, "inside.txt")).to_have_count(0)
+    app.page.get_by_role("searchbox").fill("inside")
+    expect_listed(app)
+
+
 def test_the_keyboard_selects_stars_and_trashes(open_app):
     app = open_app("drive", SEED)
     for key in ("ArrowDown", "ArrowDown", "s", "ArrowDown", "Delete"):

@@ -94,6 +94,7 @@ def test_an_event_is_deleted_unless_its_calendar_is_read_only(app):
     app.button("Close").click()
     event(app, "Review").click()
     app.button("Delete").click()
+    app.agree("Delete")
     app.expect_changes({"events[id=e1]": GONE})
 
 

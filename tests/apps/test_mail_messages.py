@@ -49,7 +49,6 @@ def test_the_read_mark_toggles(app):
 
 @action("Flag or unflag")
 def test_the_flag_toggles_from_the_row(app):
-    row(app, "Agenda").hover()
     row(app, "Agenda").get_by_role("button", name="Flag", exact=True).click()
     app.expect_changes({"messages[id=m2].flag.flagStatus": "flagged"})
     row(app, "Agenda").get_by_role("button", name="Unflag").click()
@@ -73,6 +72,7 @@ def test_delete_moves_to_the_bin_and_from_there_removes(app):
     )
     app.button("Deleted Items").click()
     command(app, "Agenda", "Delete")
+    app.agree("Delete permanently")
     app.expect_changes(
         {"messages[id=m2]": GONE, "selectedFolderId": "folder-deleteditems", **counts(inbox=2)}
     )
@@ -180,6 +180,14 @@ def test_a_folder_is_renamed_and_deleting_it_keeps_its_messages(app):
             **counts(deleteditems=2),
         }
     )
+
+
+def test_a_move_out_of_a_folder_cannot_be_undone_once_the_folder_is_deleted(open_app):
+    app = open_app("mail", SEED, "/mail/projects")
+    command(app, "Site plan", "Archive")
+    folder_command(app, "Projects", "Delete folder")
+    app.button("Delete").last.click()
+    expect(app.page.locator(".toast")).to_have_text("Deleted the folder “Projects”")
 
 
 def test_mail_is_tidied_without_being_opened(app):

@@ -70,7 +70,7 @@ def test_editing_a_contact_leaves_its_other_fields_alone(people):
 def test_a_contact_is_deleted_once_confirmed(people):
     people.page.get_by_text("Ben Ito").click()
     people.button("Delete").click()
-    people.page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    people.agree("Delete")
     people.expect_changes({"contacts[id=p2]": GONE})
 
 
@@ -100,6 +100,7 @@ def test_a_task_is_completed_and_reopened(tasks):
 @action("Delete a task")
 def test_a_task_is_deleted(tasks):
     tasks.button("Delete Book flights").click()
+    tasks.agree("Delete")
     tasks.expect_changes({"tasks[id=t2]": GONE})
 
 

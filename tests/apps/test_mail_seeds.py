@@ -72,7 +72,7 @@ def test_seeded_markup_is_shown_without_its_scripts_or_outside_images(open_app):
     expect(app.page.get_by_role("heading", name="<i>Hello</i>")).to_be_visible()
     assert app.page.locator(".letter").inner_html() == "<p>Hi <b>you</b></p><img>"
     app.button("Forward").click()
-    expect(app.page.get_by_label("Message body")).to_contain_text("Hi you")
+    expect(app.page.get_by_role("dialog")).to_contain_text("Hi you")
     expect(app.page).to_have_title("Mail")
     assert app.state()["messages"][0]["body"]["content"] == html
 

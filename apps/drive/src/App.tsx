@@ -8,7 +8,6 @@ import { upload } from "./state/transfer";
 import { Dragging } from "./ui/dragging";
 import { Header } from "./ui/Header";
 import { Sidebar, useTargetFolder } from "./ui/Sidebar";
-import { Uploads } from "./ui/Uploads";
 
 /** Leaving a page ends its selection. Loading one does not: a seed may have made it. */
 function useLeavingPage(): void {
@@ -50,7 +49,6 @@ export function App() {
           </Routes>
         </main>
       </div>
-      <Uploads />
       <DialogHost />
     </Dragging>
   );

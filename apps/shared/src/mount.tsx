@@ -4,19 +4,30 @@ import "./styles/overlays.css";
 import { CloudOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { createRoot } from "react-dom/client";
+import { guardDoubleClicks } from "./doubleClicks";
 import { SessionRouter } from "./SessionRouter";
+import { Questions } from "./ui/askFirst";
 import { Button } from "./ui/Button";
 import { EmptyState } from "./ui/EmptyState";
-import { describeError, Toasts } from "./ui/toast";
+import { describeError, Toasts, toast } from "./ui/toast";
 
 /** Keys in a select's open list are its own: Escape must not close the dialog around it. */
 function keepKeyInList(event: KeyboardEvent): void {
   if (event.target instanceof HTMLOptionElement) event.stopPropagation();
 }
 
+/** The browser's own bubble fades in and out by the wall clock, and covers the next field. */
+function showRefusal(event: Event): void {
+  const field = event.target as HTMLInputElement;
+  event.preventDefault();
+  toast(`${field.ariaLabel ?? field.labels?.[0]?.textContent}: ${field.validationMessage}`);
+}
+
 /** Loads the session's state, then renders the app. */
 export async function mountApp(store: { load(): Promise<void> }, app: ReactNode): Promise<void> {
   window.addEventListener("keydown", keepKeyInList, true);
+  window.addEventListener("invalid", showRefusal, true);
+  guardDoubleClicks();
   const container = document.body.appendChild(document.createElement("div"));
   const root = createRoot(container, { onUncaughtError: fail });
 
@@ -38,6 +49,7 @@ export async function mountApp(store: { load(): Promise<void> }, app: ReactNode)
   root.render(
     <SessionRouter>
       <div id="app">{app}</div>
+      <Questions />
       <Toasts />
     </SessionRouter>,
   );

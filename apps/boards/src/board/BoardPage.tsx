@@ -8,9 +8,9 @@ import { createItem } from "../state/itemActions";
 import { activeView, boardItems, groupsOf, shown } from "../state/select";
 import { act, setUi, store, useAppState } from "../state/store";
 import type { Board, Item } from "../state/types";
-import { GroupTable } from "./GroupTable";
 import { Kanban } from "./Kanban";
 import { SelectionBar } from "./SelectionBar";
+import { Table } from "./Table";
 import { Toolbar } from "./Toolbar";
 
 function Heading({ board }: { board: Board }) {
@@ -114,23 +114,10 @@ function BoardView({ board }: { board: Board }) {
         ) : isKanban ? (
           <Kanban board={board} view={view} onAdd={addItem} {...naming} />
         ) : (
-          <div className="groups">
-            {groups.map((group) => (
-              <GroupTable
-                key={group.id}
-                board={board}
-                group={group}
-                onAdd={() => addItem({}, group.id)}
-                {...naming}
-              />
-            ))}
-            <Button icon={Plus} onClick={() => act(createGroup, board.id, "New Group")}>
-              Add new group
-            </Button>
-          </div>
+          <Table board={board} onAdd={(groupId) => addItem({}, groupId)} {...naming} />
         )}
       </div>
-      <SelectionBar board={board} items={items.filter((item) => item.isSelected)} />
+      {!isKanban && <SelectionBar board={board} />}
     </>
   );
 }

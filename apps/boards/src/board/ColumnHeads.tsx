@@ -1,4 +1,4 @@
-import { FormDialog, IconButton, Menu, PromptDialog } from "@apps/shared";
+import { askFirst, IconButton, Menu, type MenuEntry, PromptDialog } from "@apps/shared";
 import {
   ArrowDown,
   ArrowUp,
@@ -16,8 +16,10 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import { createColumn, removeColumn, renameColumn } from "../state/boardActions";
+import { NAME_COLUMN } from "../state/cells";
 import { act, setUi, useAppState } from "../state/store";
 import type { Board, Column } from "../state/types";
+import { usePiece } from "./dragging";
 
 const TYPES = [
   ["status", "Status", Rows3],
@@ -30,66 +32,76 @@ const TYPES = [
   ["tags", "Tags", Tag],
 ] as const;
 
-export function ColumnHead({ board, column }: { board: Board; column: Column }) {
-  const { id, title, width } = column;
-  const direction = useAppState().ui.sortConditions.find(
-    ({ columnId }) => columnId === id,
-  )?.direction;
-  const [dialog, setDialog] = useState<"rename" | "remove" | null>(null);
-  const sort = (direction: string) => () =>
-    setUi({ sortConditions: [{ columnId: id, direction }] });
-  const onClose = () => setDialog(null);
+/** A column's title, with a menu that sorts by it and offers `more`. */
+function Title({ column: { id, title }, more = [] }: { column: Column; more?: MenuEntry[] }) {
+  const { sortConditions } = useAppState().ui;
+  const direction = sortConditions.find(({ columnId }) => columnId === id)?.direction;
+  const sort = (wanted: string) => ({
+    checked: direction === wanted,
+    onSelect: () => setUi({ sortConditions: [{ columnId: id, direction: wanted }] }),
+  });
   return (
-    <th style={{ width }} data-row="column">
-      <Menu
-        items={[
-          {
-            label: "Sort ascending",
-            icon: ArrowUp,
-            checked: direction === "asc",
-            onSelect: sort("asc"),
-          },
-          {
-            label: "Sort descending",
-            icon: ArrowDown,
-            checked: direction === "desc",
-            onSelect: sort("desc"),
-          },
+    <Menu
+      items={[
+        { label: "Sort ascending", icon: ArrowUp, ...sort("asc") },
+        { label: "Sort descending", icon: ArrowDown, ...sort("desc") },
+        ...more,
+      ]}
+    >
+      <button type="button" className="cell-face">
+        <span className="truncate">{title}</span>
+        {direction && (direction === "desc" ? <ArrowDown size={14} /> : <ArrowUp size={14} />)}
+      </button>
+    </Menu>
+  );
+}
+
+export function NameHead() {
+  return (
+    <th className="name" data-row="name column">
+      <Title column={NAME_COLUMN} />
+    </th>
+  );
+}
+
+export function ColumnHead({
+  board,
+  column,
+  index,
+}: {
+  board: Board;
+  column: Column;
+  index: number;
+}) {
+  const { id, title, width } = column;
+  const [renaming, setRenaming] = useState(false);
+  const { handle, place } = usePiece({ kind: "column", id, list: board.id, index, face: title });
+  const askRemove = () =>
+    askFirst({
+      title: "Remove this column?",
+      text: `“${title}” will no longer appear on this board.`,
+      submitLabel: "Remove",
+      onSubmit: () => act(removeColumn, board.id, id),
+    });
+  return (
+    <th style={{ width }} data-row="column" {...handle} {...place}>
+      <Title
+        column={column}
+        more={[
           "separator",
-          { label: "Rename column", icon: Pencil, onSelect: () => setDialog("rename") },
-          {
-            label: "Remove column",
-            icon: Trash2,
-            danger: true,
-            onSelect: () => setDialog("remove"),
-          },
+          { label: "Rename column", icon: Pencil, onSelect: () => setRenaming(true) },
+          { label: "Remove column", icon: Trash2, danger: true, onSelect: askRemove },
         ]}
-      >
-        <button type="button" className="cell-face">
-          <span className="truncate">{title}</span>
-          {direction && (direction === "desc" ? <ArrowDown size={14} /> : <ArrowUp size={14} />)}
-        </button>
-      </Menu>
-      {dialog === "rename" && (
+      />
+      {renaming && (
         <PromptDialog
           title="Rename column"
           label="Column title"
           initial={title}
           submitLabel="Rename"
           onSubmit={(text) => act(renameColumn, id, text)}
-          onClose={onClose}
+          onClose={() => setRenaming(false)}
         />
-      )}
-      {dialog === "remove" && (
-        <FormDialog
-          title="Remove this column?"
-          submitLabel="Remove"
-          danger
-          onSubmit={() => act(removeColumn, board.id, id)}
-          onClose={onClose}
-        >
-          <p>“{title}” will no longer appear on this board.</p>
-        </FormDialog>
       )}
     </th>
   );

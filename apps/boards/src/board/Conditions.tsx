@@ -1,9 +1,9 @@
-import { Button, IconButton, Menu, Popover } from "@apps/shared";
+import { Button, DateInput, IconButton, Menu, Popover } from "@apps/shared";
 import { ArrowUpDown, ChevronDown, ListFilter, type LucideIcon, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { labelOf, labelsOf, optionsOf } from "../state/cells";
 import { setUi, useAppState } from "../state/store";
-import type { Column, FilterCondition, State } from "../state/types";
+import type { Column, Comparison, FilterCondition, State } from "../state/types";
 
 type Choices = [value: string, label: string][];
 
@@ -14,6 +14,18 @@ const TESTS: Choices = [
   ["is_empty", "is empty"],
   ["is_not_empty", "is not empty"],
 ];
+const BY_DATE: Choices = [
+  ["before", "is before"],
+  ["after", "is after"],
+];
+const COMPARISONS: Record<string, Choices> = {
+  numbers: [
+    ["greater_than", "is greater than"],
+    ["less_than", "is less than"],
+  ],
+  date: BY_DATE,
+  timeline: BY_DATE,
+};
 const DIRECTIONS: Choices = [
   ["asc", "Ascending"],
   ["desc", "Descending"],
@@ -125,9 +137,14 @@ function FilterValue({
   onChange: (value: string) => void;
 }) {
   const state = useAppState();
-  if (filter.condition.endsWith("empty")) return <span className="grow" />;
+  const { condition, comparison } = filter;
+  if (condition.endsWith("empty") && !comparison) return <span className="grow" />;
+  if (comparison === "before" || comparison === "after")
+    return (
+      <DateInput className="pick" aria-label="Value" value={filter.value} onChange={onChange} />
+    );
   const known = column ? knownValues(state, column) : [];
-  if (column && known.length > 0 && filter.condition !== "contains") {
+  if (column && known.length > 0 && condition !== "contains") {
     const value =
       labelOf(column, filter.value)?.text ?? state.users[filter.value]?.name ?? filter.value;
     return (
@@ -151,10 +168,16 @@ function FilterValue({
   );
 }
 
+const testOf = (choice: string): Partial<FilterCondition> =>
+  TESTS.some(([id]) => id === choice)
+    ? { condition: choice, comparison: undefined }
+    : { condition: "is_not_empty", comparison: choice as Comparison };
+
 export function Filters({ columns }: { columns: Column[] }) {
   const blank = columns[0] && { columnId: columns[0].id, condition: "is", value: "" };
+  const columnOf = (filter: FilterCondition) => columns.find(({ id }) => id === filter.columnId);
   return (
-    <ConditionList
+    <ConditionList<FilterCondition>
       name="Filter"
       icon={ListFilter}
       conditions={useAppState().ui.filterConditions}
@@ -167,16 +190,18 @@ export function Filters({ columns }: { columns: Column[] }) {
             label="Column"
             value={filter.columnId}
             choices={titles(columns)}
-            onPick={(columnId) => edit({ columnId, value: "" })}
+            onPick={(columnId) =>
+              edit({ columnId, value: "", ...(filter.comparison && testOf("is")) })
+            }
           />
           <Pick
             label="Condition"
-            value={filter.condition}
-            choices={TESTS}
-            onPick={(condition) => edit({ condition })}
+            value={filter.comparison ?? filter.condition}
+            choices={[...TESTS, ...(COMPARISONS[columnOf(filter)?.type ?? ""] ?? [])]}
+            onPick={(choice) => edit(testOf(choice))}
           />
           <FilterValue
-            column={columns.find(({ id }) => id === filter.columnId)}
+            column={columnOf(filter)}
             filter={filter}
             onChange={(value) => edit({ value })}
           />

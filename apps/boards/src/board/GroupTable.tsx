@@ -1,6 +1,7 @@
-import { FormDialog, IconButton, Menu, Popover } from "@apps/shared";
-import { ChevronDown, ChevronRight, Ellipsis, Trash2 } from "lucide-react";
-import { type CSSProperties, useState } from "react";
+import { askFirst, IconButton, Menu, Popover } from "@apps/shared";
+import clsx from "clsx";
+import { ChevronDown, ChevronRight, Ellipsis, GripVertical, Trash2 } from "lucide-react";
+import type { CSSProperties } from "react";
 import { LiveTitle } from "../cells/inputs";
 import { deleteGroup, editGroup } from "../state/boardActions";
 import { cellOf, labelOf, labelsOf, showNumber } from "../state/cells";
@@ -9,13 +10,19 @@ import { GROUP_COLORS } from "../state/palette";
 import { columnsOf, countOf, itemsOf, shown } from "../state/select";
 import { act, useAppState } from "../state/store";
 import type { Board, Column, Group, Item } from "../state/types";
-import { AddColumn, ColumnHead } from "./ColumnHeads";
+import { AddColumn, ColumnHead, NameHead } from "./ColumnHeads";
+import { useList, usePiece } from "./dragging";
 import { ItemRow } from "./ItemRow";
 import type { Naming } from "./itemMenu";
 
 function GroupHeading({ group, showing, total }: { group: Group; showing: number; total: number }) {
   const { id, title, color, isCollapsed } = group;
-  const [deleting, setDeleting] = useState(false);
+  const askDelete = () =>
+    askFirst({
+      title: "Delete this group?",
+      text: `“${title}” and its ${countOf(total)} will be deleted.`,
+      onSubmit: () => act(deleteGroup, id),
+    });
   return (
     <div className="group-heading" data-row="group">
       <IconButton
@@ -68,26 +75,10 @@ function GroupHeading({ group, showing, total }: { group: Group; showing: number
           </div>
         )}
       </Popover>
-      <Menu
-        items={[
-          { label: "Delete group", icon: Trash2, danger: true, onSelect: () => setDeleting(true) },
-        ]}
-      >
+      <Menu items={[{ label: "Delete group", icon: Trash2, danger: true, onSelect: askDelete }]}>
         <IconButton label={`Actions for ${title}`} icon={Ellipsis} size={16} />
       </Menu>
-      {deleting && (
-        <FormDialog
-          title="Delete this group?"
-          submitLabel="Delete"
-          danger
-          onSubmit={() => act(deleteGroup, id)}
-          onClose={() => setDeleting(false)}
-        >
-          <p>
-            “{title}” and its {countOf(total)} will be deleted.
-          </p>
-        </FormDialog>
-      )}
+      <GripVertical size={16} className="muted" />
     </div>
   );
 }
@@ -120,67 +111,83 @@ function Summary({ column, items }: { column: Column; items: Item[] }) {
 export function GroupTable({
   board,
   group,
+  index,
   onAdd,
   ...naming
-}: Naming & { board: Board; group: Group; onAdd: () => void }) {
+}: Naming & { board: Board; group: Group; index: number; onAdd: () => void }) {
   const state = useAppState();
   const columns = columnsOf(state, board);
   const all = itemsOf(state, group);
   const items = shown(state, board, all, naming.renaming);
+  const rows = useList(group.id, "item");
+  const { id, title } = group;
+  const { handle, place } = usePiece({ kind: "group", id, list: board.id, index, face: title });
   return (
-    <section
-      className={group.isCollapsed ? "group collapsed" : "group"}
-      aria-label={group.title}
-      style={{ "--group": group.color } as CSSProperties}
-    >
-      <GroupHeading group={group} showing={items.length} total={all.length} />
-      {!group.isCollapsed && (
-        <table
-          className="grid"
-          style={{
-            minWidth: `calc(var(--name) + ${columns.reduce((sum, { width }) => sum + Number(width), 74)}px)`,
-          }}
-        >
-          <thead>
-            <tr>
-              <th className="tick" data-row="select all">
-                <input
-                  type="checkbox"
-                  aria-label={`Select all in ${group.title}`}
-                  disabled={items.length === 0}
-                  checked={items.length > 0 && items.every((item) => item.isSelected)}
-                  onChange={(event) => act(selectItems, items, event.target.checked)}
+    <div {...place}>
+      <section
+        ref={rows.setNodeRef}
+        className={clsx("group", group.isCollapsed && "collapsed", rows.isOver && "over")}
+        aria-label={group.title}
+        style={{ "--group": group.color } as CSSProperties}
+      >
+        <div {...handle}>
+          <GroupHeading group={group} showing={items.length} total={all.length} />
+        </div>
+        {!group.isCollapsed && (
+          <table
+            className="grid"
+            style={{
+              minWidth: `calc(var(--name) + ${columns.reduce((sum, { width }) => sum + Number(width), 74)}px)`,
+            }}
+          >
+            <thead>
+              <tr>
+                <th className="tick" data-row="select all">
+                  <input
+                    type="checkbox"
+                    aria-label={`Select all in ${group.title}`}
+                    disabled={items.length === 0}
+                    checked={items.length > 0 && items.every((item) => item.isSelected)}
+                    onChange={(event) => act(selectItems, items, event.target.checked)}
+                  />
+                </th>
+                <NameHead />
+                {columns.map((column, at) => (
+                  <ColumnHead key={column.id} board={board} column={column} index={at} />
+                ))}
+                <AddColumn board={board} />
+              </tr>
+            </thead>
+            <tbody>
+              {items.map((item, at) => (
+                <ItemRow
+                  key={item.id}
+                  board={board}
+                  item={item}
+                  groupId={id}
+                  index={at}
+                  {...naming}
                 />
-              </th>
-              <th className="name">Item</th>
-              {columns.map((column) => (
-                <ColumnHead key={column.id} board={board} column={column} />
               ))}
-              <AddColumn board={board} />
-            </tr>
-          </thead>
-          <tbody>
-            {items.map((item) => (
-              <ItemRow key={item.id} board={board} item={item} {...naming} />
-            ))}
-          </tbody>
-          <tfoot>
-            <tr>
-              <td colSpan={2}>
-                <button type="button" className="add-item" onClick={onAdd}>
-                  + Add item
-                </button>
-              </td>
-              {columns.map((column) => (
-                <td key={column.id}>
-                  <Summary column={column} items={items} />
+            </tbody>
+            <tfoot>
+              <tr>
+                <td colSpan={2}>
+                  <button type="button" className="add-item" onClick={onAdd}>
+                    + Add item
+                  </button>
                 </td>
-              ))}
-              <td />
-            </tr>
-          </tfoot>
-        </table>
-      )}
-    </section>
+                {columns.map((column) => (
+                  <td key={column.id}>
+                    <Summary column={column} items={items} />
+                  </td>
+                ))}
+                <td />
+              </tr>
+            </tfoot>
+          </table>
+        )}
+      </section>
+    </div>
   );
 }

@@ -6,18 +6,28 @@ import { selectItems } from "../state/itemActions";
 import { columnsOf, titleOf, updatesOf } from "../state/select";
 import { act, setUi, useAppState } from "../state/store";
 import type { Board, Item } from "../state/types";
+import { usePiece } from "./dragging";
 import { ItemActions, NameEditor } from "./ItemActions";
 import type { Naming } from "./itemMenu";
 
 export function ItemRow({
   board,
   item,
+  groupId,
+  index,
   renaming,
   setRenaming,
-}: Naming & { board: Board; item: Item }) {
+}: Naming & { board: Board; item: Item; groupId: string; index: number }) {
   const state = useAppState();
   const openBefore = useRef<string | null>(null);
   const title = titleOf(item);
+  const { handle, place } = usePiece({
+    kind: "item",
+    id: item.id,
+    list: groupId,
+    index,
+    face: title,
+  });
   const updates = updatesOf(state, item).length;
   const name = (
     <button
@@ -50,6 +60,8 @@ export function ItemRow({
       {(menuButton) => (
         <tr
           data-row="item"
+          {...handle}
+          {...place}
           className={clsx((item.isSelected || state.ui.itemDetailOpenId === item.id) && "selected")}
         >
           <td className="tick">

@@ -1,45 +1,29 @@
 import { Button, EmptyState } from "@apps/shared";
-import {
-  DndContext,
-  DragOverlay,
-  type KeyboardCoordinateGetter,
-  KeyboardSensor,
-  PointerSensor,
-  pointerWithin,
-  rectIntersection,
-  useDraggable,
-  useDroppable,
-  useSensor,
-  useSensors,
-} from "@dnd-kit/core";
 import clsx from "clsx";
 import { Plus, SquareKanban } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Value } from "../cells/Value";
 import { createColumn } from "../state/boardActions";
 import { cellOf, labelOf, labelsOf, textOf } from "../state/cells";
 import { setCell } from "../state/itemActions";
+import { placeCard } from "../state/order";
 import { COLORS, paint } from "../state/palette";
-import { boardItems, columnsOf, shown, titleOf } from "../state/select";
+import { cardsOf, columnsOf, shown, titleOf } from "../state/select";
 import { act, setUi, useAppState } from "../state/store";
 import type { Board, Column, Item, View } from "../state/types";
+import {
+  allowsOrdering,
+  Dragging,
+  type Drop,
+  LANE_GAP,
+  type Piece,
+  useList,
+  usePiece,
+} from "./dragging";
 import { ItemActions, NameEditor } from "./ItemActions";
 import type { Naming } from "./itemMenu";
 
 const UNLABELLED = { index: null, text: "", color: COLORS.grey };
-const LANE_GAP = 12;
-const POINTER = { activationConstraint: { distance: 6 } };
-
-const nextLane: KeyboardCoordinateGetter = (event, { context, currentCoordinates: { x, y } }) => {
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.code];
-  return step ? { x: x + step * ((context.over?.rect.width ?? 0) + LANE_GAP), y } : undefined;
-};
-// Enter opens a card, so only Space picks it up.
-const KEYBOARD = {
-  coordinateGetter: nextLane,
-  scrollBehavior: "instant" as const,
-  keyboardCodes: { start: ["Space"], cancel: ["Escape"], end: ["Space", "Enter"] },
-};
 
 function CardFace({ item, columns }: { item: Item; columns: Column[] }) {
   const state = useAppState();
@@ -60,24 +44,33 @@ function CardFace({ item, columns }: { item: Item; columns: Column[] }) {
   );
 }
 
-function Card({ board, item, columns }: { board: Board; item: Item; columns: Column[] }) {
-  const { attributes, listeners, setNodeRef, isDragging } = useDraggable({ id: item.id });
+interface CardProps {
+  board: Board;
+  item: Item;
+  columns: Column[];
+  lane: string;
+  index: number;
+}
+
+function Card({ board, item, columns, lane, index }: CardProps) {
+  const content = <CardFace item={item} columns={columns} />;
+  const face = <div className="card dragged">{content}</div>;
+  const { drag, place } = usePiece({ kind: "card", id: item.id, list: lane, index, face });
   return (
     <ItemActions board={board} item={item}>
       {(menuButton) => (
-        <div className={clsx("card-slot", isDragging && "lifted")} data-row="card">
+        <div className="card-slot" data-row="card" {...place}>
           <button
-            ref={setNodeRef}
             type="button"
             className="card"
-            {...attributes}
-            {...listeners}
+            {...drag.attributes}
+            {...drag.listeners}
             aria-label={titleOf(item)}
             onClick={() => setUi({ itemDetailOpenId: item.id })}
             // Releasing Space would otherwise click the card that it has just picked up or dropped.
             onKeyUp={(event) => event.code === "Space" && event.preventDefault()}
           >
-            <CardFace item={item} columns={columns} />
+            {content}
           </button>
           {menuButton}
         </div>
@@ -94,7 +87,7 @@ interface LaneProps {
 }
 
 function Lane({ label: { index, text, color }, count, onAdd, children }: LaneProps) {
-  const { setNodeRef, isOver } = useDroppable({ id: `lane-${index}`, data: { index } });
+  const { setNodeRef, isOver } = useList(String(index), "card");
   const name = text || "No label";
   return (
     <section ref={setNodeRef} className={clsx("lane", isOver && "over")} aria-label={name}>
@@ -120,11 +113,6 @@ export function Kanban({
   setRenaming,
 }: Naming & { board: Board; view: View; onAdd: (fields: Partial<Item>) => void }) {
   const state = useAppState();
-  const [dragged, setDragged] = useState<Item | undefined>();
-  const sensors = useSensors(
-    useSensor(PointerSensor, POINTER),
-    useSensor(KeyboardSensor, KEYBOARD),
-  );
   const all = columnsOf(state, board);
   const status =
     state.columns[view.statusColumnId ?? ""] ?? all.find(({ type }) => type === "status");
@@ -138,46 +126,41 @@ export function Kanban({
     );
   }
   const columns = all.filter((column) => column !== status && column.type !== "timeline");
-  const items = shown(state, board, boardItems(state, board), renaming);
-  const cardsOf = (index: number | null) =>
+  const items = shown(state, board, cardsOf(state, board, view), renaming);
+  const inLane = (index: number | null) =>
     items.filter((item) => (labelOf(status, cellOf(item, status))?.index ?? null) === index);
-  const lanes = [...labelsOf(status), ...(cardsOf(null).length > 0 ? [UNLABELLED] : [])];
+  const lanes = [...labelsOf(status), ...(inLane(null).length > 0 ? [UNLABELLED] : [])];
+
+  const onDrop = ({ id, list }: Piece, drop: Drop) => {
+    const lane = lanes.find(({ index }) => String(index) === drop.list);
+    if (lane && drop.list !== list) act(setCell, id, status.id, lane.index);
+    else if (drop.beside && allowsOrdering()) act(placeCard, board.id, view.id, id, drop);
+  };
+
   return (
-    <DndContext
-      sensors={sensors}
-      collisionDetection={(input) =>
-        input.pointerCoordinates ? pointerWithin(input) : rectIntersection(input)
-      }
-      onDragStart={({ active }) => setDragged(state.items[active.id])}
-      onDragEnd={({ active, over }) =>
-        over && act(setCell, String(active.id), status.id, over.data.current?.index)
-      }
-    >
+    <Dragging onDrop={onDrop}>
       <div className="lanes" style={{ gap: LANE_GAP }}>
         {lanes.map((label) => (
           <Lane
             key={label.index}
             label={label}
-            count={cardsOf(label.index).length}
+            count={inLane(label.index).length}
             onAdd={() => onAdd({ columnValues: { [status.id]: { value: label.index } } })}
           >
-            {cardsOf(label.index).map((item) =>
+            {inLane(label.index).map((item, index) =>
               item.id === renaming ? (
                 <NameEditor key={item.id} item={item} onClose={() => setRenaming(null)} />
               ) : (
-                <Card key={item.id} board={board} item={item} columns={columns} />
+                <Card
+                  key={item.id}
+                  lane={String(label.index)}
+                  {...{ board, item, columns, index }}
+                />
               ),
             )}
           </Lane>
         ))}
       </div>
-      <DragOverlay dropAnimation={null}>
-        {dragged && (
-          <div className="card dragged">
-            <CardFace item={dragged} columns={columns} />
-          </div>
-        )}
-      </DragOverlay>
-    </DndContext>
+    </Dragging>
   );
 }

@@ -2,7 +2,7 @@ import { Button, download, SearchBox, useHotkeys } from "@apps/shared";
 import { Download, Plus } from "lucide-react";
 import { useRef } from "react";
 import { toCsv } from "../state/csv";
-import { columnsOf } from "../state/select";
+import { criteriaOf } from "../state/select";
 import { setUi, useAppState } from "../state/store";
 import type { Board } from "../state/types";
 import { Filters, Sorts } from "./Conditions";
@@ -10,7 +10,7 @@ import { Filters, Sorts } from "./Conditions";
 export function Toolbar({ board, onNewItem }: { board: Board; onNewItem: () => void }) {
   const state = useAppState();
   const search = useRef<HTMLInputElement>(null);
-  const columns = columnsOf(state, board);
+  const columns = criteriaOf(state, board);
   useHotkeys({ "/": () => search.current?.focus() });
   return (
     <div className="row toolbar">

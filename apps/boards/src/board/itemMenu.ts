@@ -1,7 +1,7 @@
-import type { MenuEntry, MenuItem } from "@apps/shared";
+import { askFirst, type MenuEntry, type MenuItem } from "@apps/shared";
 import { Copy, CornerDownRight, PanelRightOpen, Pencil, Trash2 } from "lucide-react";
 import { deleteItem, duplicateItem, moveItem } from "../state/itemActions";
-import { groupsOf } from "../state/select";
+import { countOf, groupsOf, titleOf } from "../state/select";
 import { act, setUi, store } from "../state/store";
 import type { Board, Item, State } from "../state/types";
 
@@ -27,6 +27,14 @@ export function actOnEach(items: Item[], action: (state: State, itemId: string) 
   });
 }
 
+export function askDelete(items: Item[]): void {
+  askFirst({
+    title: `Delete ${countOf(items.length)}?`,
+    text: `${items.map((item) => `“${titleOf(item)}”`).join(", ")} will be deleted.`,
+    onSubmit: () => actOnEach(items, deleteItem),
+  });
+}
+
 export function itemMenu(
   state: State,
   board: Board,
@@ -45,6 +53,6 @@ export function itemMenu(
       items: targets,
     },
     "separator",
-    { label: "Delete", icon: Trash2, danger: true, onSelect: () => act(deleteItem, item.id) },
+    { label: "Delete", icon: Trash2, danger: true, onSelect: () => askDelete([item]) },
   ];
 }

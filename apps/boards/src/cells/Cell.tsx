@@ -1,4 +1,4 @@
-import { Popover } from "@apps/shared";
+import { Popover, parseNumber } from "@apps/shared";
 import { type ComponentType, useState } from "react";
 import { asText, cellOf } from "../state/cells";
 import { setCell } from "../state/itemActions";
@@ -36,18 +36,28 @@ export function Cell({ item, column }: { item: Item; column: Column }) {
       <Value column={column} value={value} />
     </button>
   );
+  const numberIn = (text: string) => parseNumber(text, column.settings.unit);
+  // A number field would drop letters unseen, and then save what was left.
   const editor =
     column.type === "numbers"
       ? {
-          type: "number",
-          step: "any",
-          onSave: (text: string) => save(text === "" ? null : Number(text)),
+          role: "spinbutton",
+          problemWith: (text: string) =>
+            text !== "" &&
+            numberIn(text) === null &&
+            `“${text}” is not a number, so ${label} was not changed.`,
+          onSave: (text: string) => save(numberIn(text)),
         }
       : { onSave: save };
   return (
     <div className={`cell cell-${column.type}`} data-row={`${column.type} cell`}>
       {Picker ? (
-        <Popover label={column.title} align="center" trigger={face}>
+        <Popover
+          label={column.title}
+          align="center"
+          hasForm={Picker === DatePicker || Picker === TimelinePicker}
+          trigger={face}
+        >
           {(close) => (
             <Picker item={item} column={column} value={value} save={save} close={close} />
           )}

@@ -1,4 +1,4 @@
-import { Button, Field, IconButton } from "@apps/shared";
+import { Button, DateInput, Field, IconButton } from "@apps/shared";
 import clsx from "clsx";
 import {
   addDays,
@@ -24,7 +24,7 @@ function Month({ start, end, onPick }: Timeline & { onPick: (day: string) => voi
   const days = Array.from({ length: 42 }, (_, index) => addDays(startOfWeek(month), index));
   return (
     <div>
-      <div className="row">
+      <div className="row" data-repeats>
         <strong className="grow">{format(month, "MMMM yyyy")}</strong>
         <IconButton
           label="Previous month"
@@ -66,15 +66,17 @@ function Month({ start, end, onPick }: Timeline & { onPick: (day: string) => voi
 }
 
 interface DateFormProps {
+  edited: boolean;
   onSave: () => void;
   onClear?: () => void;
   children: ReactNode;
 }
 
-function DateForm({ onSave, onClear, children }: DateFormProps) {
+function DateForm({ edited, onSave, onClear, children }: DateFormProps) {
   return (
     <form
       className="date-form"
+      data-edited={edited || undefined}
       onSubmit={(event) => {
         event.preventDefault();
         onSave();
@@ -108,14 +110,7 @@ function DateField({
 }) {
   return (
     <Field label={label}>
-      <input
-        type="date"
-        required
-        min={min}
-        max="9999-12-31"
-        value={value}
-        onChange={(event) => onChange(event.target.value)}
-      />
+      <DateInput required min={min} value={value} onChange={onChange} />
     </Field>
   );
 }
@@ -132,7 +127,11 @@ export function DatePicker(props: PickerProps) {
   const [day, setDay] = useState(stored);
   const finish = finisher(props);
   return (
-    <DateForm onSave={() => finish(day)} onClear={stored ? () => finish("") : undefined}>
+    <DateForm
+      edited={day !== stored}
+      onSave={() => finish(day)}
+      onClear={stored ? () => finish("") : undefined}
+    >
       <DateField label="Date" value={day} onChange={setDay} />
       <Month key={day} start={day} end={day} onPick={finish} />
     </DateForm>
@@ -141,8 +140,9 @@ export function DatePicker(props: PickerProps) {
 
 export function TimelinePicker(props: PickerProps) {
   const stored = asTimeline(props.value);
-  const [start, setStart] = useState(stored?.start.slice(0, 10) ?? "");
-  const [end, setEnd] = useState(stored?.end.slice(0, 10) ?? "");
+  const [first = "", last = ""] = [stored?.start.slice(0, 10), stored?.end.slice(0, 10)];
+  const [start, setStart] = useState(first);
+  const [end, setEnd] = useState(last);
   const finish = finisher(props);
 
   function pick(day: string) {
@@ -153,6 +153,7 @@ export function TimelinePicker(props: PickerProps) {
 
   return (
     <DateForm
+      edited={start !== first || end !== last}
       onSave={() => finish({ start, end })}
       onClear={stored ? () => finish(null) : undefined}
     >

@@ -1,3 +1,4 @@
+import { toast } from "@apps/shared";
 import { type ComponentProps, useRef, useState } from "react";
 
 interface EditorProps extends Omit<ComponentProps<"input">, "value"> {
@@ -12,9 +13,17 @@ export function InlineEditor({
   value,
   onSave,
   onClose,
+  problemWith,
   ...input
-}: EditorProps & { onClose: () => void }) {
+}: EditorProps & { onClose: () => void; problemWith?: (text: string) => string | false }) {
   const cancelled = useRef(false);
+
+  function accepts(text: string): boolean {
+    const problem = text !== value && problemWith?.(text.trim());
+    if (problem) toast(problem);
+    return !problem;
+  }
+
   return (
     <input
       className="inline-editor"
@@ -24,13 +33,13 @@ export function InlineEditor({
       autoFocus
       onFocus={(event) => event.target.select()}
       onBlur={({ target }) => {
-        if (!cancelled.current && target.checkValidity() && target.value !== value)
+        if (!cancelled.current && target.value !== value && accepts(target.value))
           onSave(target.value.trim());
         onClose();
       }}
       onKeyDown={(event) => {
         cancelled.current = event.key === "Escape";
-        if (cancelled.current || (event.key === "Enter" && event.currentTarget.reportValidity()))
+        if (cancelled.current || (event.key === "Enter" && accepts(event.currentTarget.value)))
           event.currentTarget.blur();
       }}
       {...input}

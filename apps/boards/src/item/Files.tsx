@@ -1,4 +1,5 @@
 import {
+  askFirst,
   Button,
   download,
   EmptyState,
@@ -39,6 +40,14 @@ async function save({ name, url }: Attachment): Promise<void> {
   }
 }
 
+const askRemove = (itemId: string, { id, name }: Attachment) =>
+  askFirst({
+    title: "Remove this file?",
+    text: `“${name}” will be removed from the item.`,
+    submitLabel: "Remove",
+    onSubmit: () => act(setFiles, itemId, (files) => files.filter((file) => file.id !== id)),
+  });
+
 export function Files({ item: { id, files = [] } }: { item: Item }) {
   return (
     <>
@@ -59,7 +68,7 @@ export function Files({ item: { id, files = [] } }: { item: Item }) {
           <IconButton
             label={`Remove ${file.name}`}
             icon={Trash2}
-            onClick={() => act(setFiles, id, (all) => all.filter((other) => other.id !== file.id))}
+            onClick={() => askRemove(id, file)}
           />
         </div>
       ))}

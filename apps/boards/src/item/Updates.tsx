@@ -1,6 +1,5 @@
-import { Button, EmptyState, IconButton } from "@apps/shared";
+import { askFirst, Button, EmptyState, IconButton, useKept } from "@apps/shared";
 import { MessagesSquare, Reply, ThumbsUp, Trash2 } from "lucide-react";
-import { useState } from "react";
 import { Person } from "../shell/Person";
 import { showMoment } from "../state/cells";
 import { deleteUpdate, postUpdate, toggleLike } from "../state/itemActions";
@@ -8,8 +7,15 @@ import { updatesOf } from "../state/select";
 import { act, useAppState } from "../state/store";
 import type { Item, Update } from "../state/types";
 
-function Composer({ noun, onPost }: { noun: "update" | "reply"; onPost: (body: string) => void }) {
-  const [text, setText] = useState("");
+interface ComposerProps {
+  noun: "update" | "reply";
+  /** The id of the item or update that is answered. */
+  about: string;
+  onPost: (body: string) => void;
+}
+
+function Composer({ noun, about, onPost }: ComposerProps) {
+  const [text, setText] = useKept(`${noun} to ${about}`, "");
   const label = noun === "update" ? "Write an update" : "Write a reply";
 
   function post() {
@@ -66,7 +72,13 @@ function Post({ update, onReply }: { update: Update; onReply?: () => void }) {
               label="Delete update"
               icon={Trash2}
               size={16}
-              onClick={() => act(deleteUpdate, id)}
+              onClick={() =>
+                askFirst({
+                  title: "Delete this update?",
+                  text: "The update and any replies to it will be deleted.",
+                  onSubmit: () => act(deleteUpdate, id),
+                })
+              }
             />
           )}
         </div>
@@ -77,7 +89,7 @@ function Post({ update, onReply }: { update: Update; onReply?: () => void }) {
 
 export function Updates({ item }: { item: Item }) {
   const updates = updatesOf(useAppState(), item);
-  const [replyingTo, setReplyingTo] = useState<string | null>(null);
+  const [replyingTo, setReplyingTo] = useKept<string | null>(`thread of ${item.id}`, null);
   const repliesTo = (id: string, seen = [id]): Update[] =>
     updates
       .filter((reply) => reply.parentUpdateId === id && !seen.includes(reply.id))
@@ -88,7 +100,11 @@ export function Updates({ item }: { item: Item }) {
     .reverse();
   return (
     <>
-      <Composer noun="update" onPost={(body) => act(postUpdate, item.id, body, null)} />
+      <Composer
+        noun="update"
+        about={item.id}
+        onPost={(body) => act(postUpdate, item.id, body, null)}
+      />
       {threads.length === 0 && (
         <EmptyState
           icon={MessagesSquare}
@@ -108,6 +124,7 @@ export function Updates({ item }: { item: Item }) {
           {replyingTo === update.id && (
             <Composer
               noun="reply"
+              about={update.id}
               onPost={(body) => {
                 act(postUpdate, item.id, body, update.id);
                 setReplyingTo(null);

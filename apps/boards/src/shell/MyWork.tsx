@@ -2,7 +2,7 @@ import { EmptyState, matches, SearchBox } from "@apps/shared";
 import { CalendarCheck } from "lucide-react";
 import { type CSSProperties, useState } from "react";
 import { Cell } from "../cells/Cell";
-import { asList, asText, cellOf } from "../state/cells";
+import { asList, asText, cellOf, textOf } from "../state/cells";
 import { boardItems, columnsOf, titleOf } from "../state/select";
 import { setUi, useAppState } from "../state/store";
 import type { State } from "../state/types";
@@ -32,8 +32,8 @@ function assignments(state: State) {
 export function MyWork() {
   const state = useAppState();
   const [query, setQuery] = useState("");
-  const rows = assignments(state).filter(({ item, board }) =>
-    matches(query, item.name, board.name),
+  const rows = assignments(state).filter(({ item, board, columns }) =>
+    matches(query, item.name, board.name, ...columns.map((column) => textOf(state, column, item))),
   );
   return (
     <>

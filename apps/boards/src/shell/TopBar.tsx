@@ -1,4 +1,4 @@
-import { Button, IconButton, Popover } from "@apps/shared";
+import { Button, IconButton, Popover, SCREEN_MARGIN } from "@apps/shared";
 import * as Radix from "@radix-ui/react-popover";
 import clsx from "clsx";
 import { Bell, SquareKanban, Users } from "lucide-react";
@@ -42,6 +42,7 @@ function Notifications() {
           aria-label="Notifications"
           align="end"
           sideOffset={6}
+          collisionPadding={SCREEN_MARGIN}
         >
           <div className="row">
             <h3 className="grow">Notifications</h3>

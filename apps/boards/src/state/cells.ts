@@ -1,9 +1,11 @@
 // Reading a cell. Seeds are loose about a value's form, so every reader goes through here.
+import { matches, parseNumber } from "@apps/shared/text";
 import { format, isValid, parseISO } from "date-fns";
 import { COLORS } from "./palette";
 import type {
   CellValue,
   Column,
+  Comparison,
   FilterCondition,
   Item,
   Label,
@@ -12,8 +14,17 @@ import type {
   Timeline,
 } from "./types";
 
+/** An item's name, as a column to sort and filter by. It is not stored in `columns`. */
+export const NAME_COLUMN: Column = {
+  id: "name",
+  title: "Item",
+  type: "text",
+  width: 0,
+  settings: {},
+};
+
 export const cellOf = (item: Item, column: Column): CellValue =>
-  item.columnValues[column.id]?.value ?? null;
+  column === NAME_COLUMN ? item.name : (item.columnValues[column.id]?.value ?? null);
 
 export const asList = (value: CellValue): string[] =>
   Array.isArray(value) ? value : value === null || value === "" ? [] : [String(value)];
@@ -91,22 +102,42 @@ export function wordsOf(state: State, column: Column, value: CellValue): string[
 export const textOf = (state: State, column: Column, item: Item): string =>
   wordsOf(state, column, cellOf(item, column)).join(", ");
 
-export const searchText = (state: State, columns: Column[], item: Item): string =>
-  [item.name, ...columns.map((column) => textOf(state, column, item))].join("\n").toLowerCase();
+export const isFound = (state: State, columns: Column[], item: Item, query: string): boolean =>
+  matches(query, item.name, ...columns.map((column) => textOf(state, column, item)));
+
+/** A timeline is before a day if it ends before it, and after a day if it starts after it. */
+function compares(
+  column: Column,
+  cell: CellValue,
+  comparison: Comparison,
+  wanted: string,
+): boolean {
+  if (comparison === "before" || comparison === "after") {
+    const { start, end } = asTimeline(cell) ?? { start: asText(cell), end: asText(cell) };
+    return comparison === "before" ? end.slice(0, 10) < wanted : start.slice(0, 10) > wanted;
+  }
+  const limit = parseNumber(wanted, column.settings.unit) ?? Number.NaN;
+  return comparison === "greater_than" ? Number(cell) > limit : Number(cell) < limit;
+}
 
 /** A filter's value may be what the cell shows or what it stores: a label's index, an id, a date. */
 export function passes(
   state: State,
   column: Column,
   item: Item,
-  { condition, value }: FilterCondition,
+  { condition, value, comparison }: FilterCondition,
 ): boolean {
   const cell = cellOf(item, column);
   const words = wordsOf(state, column, cell);
   if (condition === "is_empty") return words.length === 0;
-  if (condition === "is_not_empty") return words.length > 0;
-  const wanted = String(value).trim().toLowerCase();
+  const typed = String(value).trim();
+  if (condition === "is_not_empty")
+    return words.length > 0 && (!comparison || !typed || compares(column, cell, comparison, typed));
+  const wanted = typed.toLowerCase();
   if (wanted === "") return true;
+  const number = column.type === "numbers" ? parseNumber(typed, column.settings.unit) : null;
+  if (number !== null && condition !== "contains")
+    return (words.length > 0 && Number(cell) === number) !== (condition === "is_not");
   const lower = (texts: string[]) => texts.map((text) => text.toLowerCase());
   const forms = lower([...words, ...(Array.isArray(cell) ? cell : [asText(cell)])]);
   if (condition === "contains") {

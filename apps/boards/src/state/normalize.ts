@@ -1,4 +1,4 @@
-import { fill, isObject, mapList, mapRecord, type Raw } from "@apps/shared/data";
+import { fill, isObject, mapList, mapRecord, merge, type Raw, withDemo } from "@apps/shared/data";
 import { DEMO_CREATED, demoState, initialsOf } from "./demo";
 import { COLORS, startingSettings, startingWidth } from "./palette";
 import { defaultView } from "./select";
@@ -25,14 +25,31 @@ function editsDemo(seed: Raw, demo: State): boolean {
   });
 }
 
-function merge(base: unknown, changes: unknown): unknown {
-  if (!isObject(base) || !isObject(changes)) return changes;
-  return {
-    ...base,
-    ...Object.fromEntries(
-      Object.entries(changes).map(([key, value]) => [key, merge(base[key], value)]),
-    ),
+/** `seed` with the demo records that it edits, and those that the demo's boards and items refer to. */
+function overDemo(seed: Raw, demo: State): Raw {
+  if (editsDemo(seed, demo)) return merge(demo, seed) as Raw;
+  const edited = {
+    ...seed,
+    boards: withDemo(seed.boards, demo.boards, ...ESSENTIALS.boards),
+    groups: withDemo(seed.groups, demo.groups, ...ESSENTIALS.groups),
+    items: withDemo(seed.items, demo.items, ...ESSENTIALS.items),
+    workspaces: withDemo(seed.workspaces, demo.workspaces, ...ESSENTIALS.workspaces),
+    updates: withDemo(seed.updates, demo.updates, "itemId"),
+    columns: withDemo(seed.columns, demo.columns, "type"),
   };
+  const kept = (kind: "columns" | "users") => ({ [kind]: merge(demo[kind], seed[kind] ?? {}) });
+  return { ...edited, ...(!seed.boards && kept("columns")), ...(!seed.items && kept("users")) };
+}
+
+/** The user that a seed names, or marks, or else brings of its own. */
+function currentUserOf(seed: Raw, demo: State, users: object): string {
+  const marked = mapRecord(seed.users, (user) => user.isCurrentUser === true);
+  const seeded = Object.keys(marked);
+  const own = demo.currentUserId in marked ? undefined : seeded.find((id) => !(id in demo.users));
+  const usual = demo.currentUserId in users ? demo.currentUserId : seeded[0];
+  return String(
+    seed.currentUserId ?? seeded.find((id) => marked[id]) ?? own ?? usual ?? demo.currentUserId,
+  );
 }
 
 const dates = { createdAt: DEMO_CREATED, updatedAt: DEMO_CREATED };
@@ -166,17 +183,14 @@ function conversation(state: State): Pick<State, "updates" | "notifications" | "
 
 export function normalize(given: Raw): State {
   const demo = demoState();
-  const seed = editsDemo(given, demo) ? (merge(demo, given) as Raw) : given;
+  const seed = overDemo(given, demo);
   const state = fill(seed, demo);
-  const isMe = mapRecord(state.users, (user) => user.isCurrentUser === true);
+  state.currentUserId = currentUserOf(given, demo, state.users);
+  // A demo user who stays is marked as current only if they still are.
+  const seededMarks = mapRecord(given.users, (user) => "isCurrentUser" in user);
   // The demo's ids may name nothing in a seed that brings its own records.
   const existing = (records: object, id: string) =>
     id in records ? id : (Object.keys(records)[0] ?? id);
-  state.currentUserId = String(
-    seed.currentUserId ??
-      Object.keys(isMe).find((id) => isMe[id]) ??
-      existing(isMe, demo.currentUserId),
-  );
   state.activeWorkspaceId = String(
     seed.activeWorkspaceId ?? existing(state.workspaces, demo.activeWorkspaceId),
   );
@@ -186,7 +200,7 @@ export function normalize(given: Raw): State {
   );
   Object.assign(state, content(state), conversation(state));
   state.users = mapRecord(state.users, (raw, id) =>
-    fill(raw, {
+    fill(seededMarks[id] ? raw : { ...raw, isCurrentUser: undefined }, {
       id,
       name: id,
       email: "",

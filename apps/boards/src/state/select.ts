@@ -1,4 +1,4 @@
-import { passes, searchText, sortItems } from "./cells";
+import { isFound, NAME_COLUMN, passes, sortItems } from "./cells";
 import type { Board, Column, Group, Item, State, Update, View } from "./types";
 
 export const lookUp = <T>(records: Record<string, T>, ids: string[]): T[] =>
@@ -45,6 +45,19 @@ export const boardItems = (state: State, board: Board): Item[] =>
 export const columnsOf = (state: State, board: Board | undefined): Column[] =>
   lookUp(state.columns, board?.columnIds ?? []);
 
+/** What a board can be sorted and filtered by. */
+export function criteriaOf(state: State, board: Board): Column[] {
+  const columns = columnsOf(state, board);
+  return columns.some(({ id }) => id === NAME_COLUMN.id) ? columns : [...columns, NAME_COLUMN];
+}
+
+/** A board's items in the order of a kanban view's cards. Those that it does not list come last. */
+export function cardsOf(state: State, board: Board, view: View): Item[] {
+  const items = boardItems(state, board);
+  const ordered = lookUp(state.items, view.cardOrder ?? []).filter((item) => items.includes(item));
+  return [...new Set([...ordered, ...items])];
+}
+
 export const defaultView = (board: Board): View | undefined =>
   board.views.find((view) => view.isDefault) ?? board.views[0];
 
@@ -58,12 +71,11 @@ export function shown(
   items: Item[],
   renaming: string | null = null,
 ): Item[] {
-  const columns = columnsOf(state, board);
-  const query = state.ui.searchQuery.trim().toLowerCase();
+  const columns = criteriaOf(state, board);
   const kept = items.filter(
     (item) =>
       item.id === renaming ||
-      (searchText(state, columns, item).includes(query) &&
+      (isFound(state, columns, item, state.ui.searchQuery) &&
         state.ui.filterConditions.every((filter) => {
           const column = columns.find(({ id }) => id === filter.columnId);
           return !column || passes(state, column, item, filter);

@@ -22,6 +22,8 @@ export interface View {
   name: string;
   isDefault: boolean;
   statusColumnId?: string;
+  /** Item ids, once a card has been dragged within its lane. */
+  cardOrder?: string[];
 }
 
 export interface Board {
@@ -139,10 +141,14 @@ export interface Activity {
   createdAt: string;
 }
 
+export type Comparison = "greater_than" | "less_than" | "before" | "after";
+
 export interface FilterCondition {
   columnId: string;
   condition: string;
   value: string;
+  /** Narrows `is_not_empty`, since the published conditions have no word for these. */
+  comparison?: Comparison;
 }
 
 export interface SortCondition {

@@ -56,6 +56,7 @@ export function PreviewDialog({ id }: { id: string }) {
     <Dialog
       title={item.name}
       width={860}
+      edited={draft !== null && draft !== content}
       onClose={closeDialog}
       footer={draft === null ? viewing : editing}
     >

@@ -76,6 +76,7 @@ export function ShareDialog({ id }: { id: string }) {
     <Dialog
       title={`Share “${item.name}”`}
       width={560}
+      edited={typed !== ""}
       onClose={closeDialog}
       footer={<Button onClick={closeDialog}>{typed ? "Discard" : "Done"}</Button>}
     >

@@ -1,7 +1,7 @@
 import { Button, EmptyState, IconButton, Menu } from "@apps/shared";
 import { ChevronDown, ChevronRight, FolderOpen, FolderX } from "lucide-react";
 import { Link, useNavigate, useParams } from "react-router";
-import { ancestors, childrenOf, findItem, isFolder, isMine } from "../state/select";
+import { ancestors, childrenOf, findItem, isFolder, isMine, wentWithFolder } from "../state/select";
 import { useAppState } from "../state/store";
 import type { Item } from "../state/types";
 import { commandsFor, folderPath, restore } from "../ui/commands";
@@ -68,6 +68,7 @@ export function FolderPage() {
   const folder = findItem(state, useParams().id);
   if (!folder || !isFolder(folder)) return <NotFound />;
   const trashed = [...ancestors(state, folder), folder].filter((each) => each.trashed);
+  if (trashed.length === 0 && wentWithFolder(state, folder)) return <NotFound />;
   return (
     <Listing
       key={folder.id}

@@ -75,8 +75,10 @@ function item(id: string, sketch: Sketch, index: number): Item {
   };
 }
 
+export const demoUsers = (): User[] => PEOPLE.map(person);
+
 export function demoState(): State {
-  const users = PEOPLE.map(person);
+  const users = demoUsers();
   return {
     items: byId([
       ...FOLDERS.map((f, at) => item(numbered("folder", at + 1), { ...f, type: "folder" }, at + 3)),

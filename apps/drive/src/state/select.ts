@@ -1,3 +1,4 @@
+import { demoUsers } from "./demo";
 import type { Item, SortKey, State, User } from "./types";
 
 export const isFolder = (item: Item) => item.type === "folder";
@@ -13,7 +14,9 @@ export function findItem(state: State, id: string | null | undefined): Item | un
 }
 
 export function findUser(state: State, id: string): User {
-  const found = [state.currentUser, ...Object.values(state.users)].find((user) => user.id === id);
+  // The demo's items name the demo's people, also when a seed has replaced `users`.
+  const people = [state.currentUser, ...Object.values(state.users), ...demoUsers()];
+  const found = people.find((user) => user.id === id);
   return found ?? { id, name: id, email: "", avatar: "" };
 }
 
@@ -32,15 +35,28 @@ export function inTrash(state: State, item: Item): boolean {
   return item.trashed || ancestors(state, item).some((folder) => folder.trashed);
 }
 
-export function liveItems(state: State): Item[] {
-  return Object.values(state.items).filter((item) => !inTrash(state, item));
+/**
+ * Whether a folder above `item` was deleted forever. That removes only the folder's own record, so
+ * what it held is still in `items`. Someone else's item may lie in a folder that was never shared.
+ */
+export function wentWithFolder(state: State, item: Item): boolean {
+  const top = ancestors(state, item)[0] ?? item;
+  const { parentId } = top;
+  if (!parentId || parentId === "root" || !isMine(state, top)) return false;
+  return !findItem(state, parentId) && !state.unseededFolderIds?.includes(parentId);
 }
 
-/** What a folder holds. The top level (null) also has the user's items whose folder is gone. */
+export function liveItems(state: State): Item[] {
+  return Object.values(state.items).filter(
+    (item) => !inTrash(state, item) && !wentWithFolder(state, item),
+  );
+}
+
+/** What a folder holds. The top level (null) also has the user's items whose folder was not seeded. */
 export function childrenOf(state: State, folderId: string | null): Item[] {
   const belongs = (item: Item) =>
     folderId === null
-      ? isMine(state, item) && !findItem(state, item.parentId)
+      ? isMine(state, item) && !findItem(state, item.parentId) && !wentWithFolder(state, item)
       : item.parentId === folderId;
   return Object.values(state.items).filter((item) => !item.trashed && belongs(item));
 }
@@ -50,6 +66,7 @@ export function subfolders(state: State, folderId: string | null): Item[] {
 }
 
 export function locationOf(state: State, item: Item): string {
+  if (wentWithFolder(state, item)) return "A deleted folder";
   return findItem(state, item.parentId)?.name ?? (isMine(state, item) ? "My Drive" : "Shared");
 }
 

@@ -68,4 +68,6 @@ export interface State {
   storageUsed: number;
   storageTotal: number;
   selectedItems: string[];
+  /** Folders that a partial seed names as parents but leaves out. They were never deleted. */
+  unseededFolderIds?: string[];
 }

@@ -4,13 +4,14 @@ import { NavLink, useMatch, useNavigate } from "react-router";
 import { closeDialog, openDialog } from "../dialogs/host";
 import { addItems, newItem } from "../state/actions";
 import { CREATABLE } from "../state/fileTypes";
-import { findItem, inTrash, subfolders } from "../state/select";
+import { findItem, liveItems, subfolders } from "../state/select";
 import { useAppState } from "../state/store";
 import { upload } from "../state/transfer";
 import type { Item, ItemType } from "../state/types";
 import { folderPath } from "./commands";
 import { useFolderDrop } from "./dragging";
 import { ItemIcon, KINDS } from "./kinds";
+import { Uploads } from "./Uploads";
 
 const PLACES = [
   { to: "/shared", label: "Shared with me", icon: Users },
@@ -24,7 +25,7 @@ const PLACES = [
 export function useTargetFolder(): Item | undefined {
   const state = useAppState();
   const folder = findItem(state, useMatch("/folder/:id")?.params.id);
-  return folder && !inTrash(state, folder) ? folder : undefined;
+  return folder && liveItems(state).includes(folder) ? folder : undefined;
 }
 
 function NewMenu() {
@@ -110,6 +111,7 @@ export function Sidebar() {
           <FolderLink key={folder.id} folder={folder} />
         ))}
       </nav>
+      <Uploads />
       <div className="quota">
         <progress aria-label="Storage used" value={state.storageUsed} max={state.storageTotal} />
         {formatBytes(state.storageUsed)} of {formatBytes(state.storageTotal)} used

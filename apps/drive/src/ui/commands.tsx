@@ -21,7 +21,7 @@ import { MoveDialog } from "../dialogs/MoveDialog";
 import { PreviewDialog } from "../dialogs/PreviewDialog";
 import { ShareDialog } from "../dialogs/ShareDialog";
 import { copyItems, deleteForever, relocate, select, setFields } from "../state/actions";
-import { ancestors, childrenOf, isFolder } from "../state/select";
+import { ancestors, childrenOf, isFolder, wentWithFolder } from "../state/select";
 import { getState } from "../state/store";
 import { downloadItems } from "../state/transfer";
 import type { Item } from "../state/types";
@@ -75,24 +75,33 @@ export function trash(items: Item[]): void {
 }
 
 export function restore(items: Item[]): void {
+  const homeless = items.filter((item) => wentWithFolder(getState(), item));
   relocate(items, { trashed: false });
+  if (homeless.length > 0) {
+    relocate(homeless, { parentId: null });
+    toast(`Restored ${nameAll(items)}. What was in a deleted folder is now in My Drive.`);
+    return;
+  }
   const holder = items.flatMap((item) => ancestors(getState(), item)).find((up) => up.trashed);
   const caveat = holder ? `, but the folder “${holder.name}” is still in the trash` : "";
   toast(`Restored ${nameAll(items)}${caveat}`);
 }
 
 export function askDelete(items: Item[], title = "Delete forever"): void {
-  const spares = items.some((item) => childrenOf(getState(), item.id).length > 0);
+  const holdsMore = items.some((item) => childrenOf(getState(), item.id).length > 0);
   openDialog(
     <FormDialog
       title={`${title}?`}
       submitLabel={title}
       danger
-      onSubmit={() => deleteForever(items)}
+      onSubmit={() => {
+        deleteForever(items);
+        toast(`Deleted ${nameAll(items)} forever`);
+      }}
       onClose={closeDialog}
     >
       <p>This deletes {nameAll(items)} and cannot be undone.</p>
-      {spares && <p>What a folder holds is kept, unless it was moved to the trash itself.</p>}
+      {holdsMore && <p>What a folder holds goes with it.</p>}
     </FormDialog>,
   );
 }

@@ -1,3 +1,4 @@
+import { EDGE_SCROLL } from "@apps/shared";
 import {
   DndContext,
   type DragEndEvent,
@@ -44,7 +45,12 @@ function DragLabel() {
 export function Dragging({ children }: { children: ReactNode }) {
   const sensors = useSensors(useSensor(MouseSensor, ACTIVATION));
   return (
-    <DndContext sensors={sensors} collisionDetection={pointerWithin} onDragEnd={drop}>
+    <DndContext
+      sensors={sensors}
+      autoScroll={EDGE_SCROLL}
+      collisionDetection={pointerWithin}
+      onDragEnd={drop}
+    >
       {children}
       <DragOverlay dropAnimation={null} className="drag-overlay">
         <DragLabel />

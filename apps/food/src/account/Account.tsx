@@ -1,4 +1,4 @@
-import { Avatar, Button, IconButton } from "@apps/shared";
+import { Avatar, askFirst, Button, IconButton } from "@apps/shared";
 import {
   CreditCard,
   type LucideIcon,
@@ -68,7 +68,14 @@ function Saved({
         label={`Remove ${label}`}
         icon={Trash2}
         size={16}
-        onClick={() => update((state) => remove(state, id))}
+        onClick={() =>
+          askFirst({
+            title: `Remove this ${kind}?`,
+            text: `“${label}” will be removed from your account.`,
+            submitLabel: "Remove",
+            onSubmit: () => update((state) => remove(state, id)),
+          })
+        }
       />
     </div>
   );
@@ -119,7 +126,7 @@ export function Account() {
               {user.paymentMethods.map((method) => (
                 <Saved
                   key={method.id}
-                  kind="payment"
+                  kind="payment method"
                   icon={method.last4 ? CreditCard : Wallet}
                   entry={method}
                   defaultId={user.defaultPaymentId}

@@ -10,13 +10,16 @@ import { cartBill, cartRestaurant } from "../state/pricing";
 import {
   addressLine,
   minutesOf,
+  msUntil,
   orderPath,
   selectedAddress,
+  selectedPayment,
   showDate,
   storePath,
 } from "../state/select";
 import { editCart, update, useAppState } from "../state/store";
 import type { State } from "../state/types";
+import { selectPayment } from "../state/userActions";
 import { PromoCode, ScheduleDialog, Tip } from "./extras";
 import { BillLines, CartLines } from "./lines";
 
@@ -87,7 +90,7 @@ function Handover() {
         title={scheduledTime ? "Scheduled" : "As soon as possible"}
         text={
           scheduledTime
-            ? showDate(scheduledTime, "EEEE, MMM d, h:mm a")
+            ? showDate(scheduledTime, "EEEE, MMM d, yyyy, h:mm a")
             : restaurant && `${minutesOf(state, restaurant).join("–")} min`
         }
       >
@@ -109,6 +112,7 @@ function obstacle(state: State): string | null {
   if (restaurant && isPickup && !restaurant.supportsPickup)
     return `${restaurant.name} does not offer pickup.`;
   if (!isPickup && !selectedAddress(state)) return "Add a delivery address first.";
+  if (msUntil(state.cart.scheduledTime) < 0) return "The scheduled time has passed. Change it.";
   return state.user.paymentMethods.length === 0 ? "Add a payment method first." : null;
 }
 
@@ -116,8 +120,6 @@ export function Checkout() {
   const state = useAppState();
   const { cart, user } = state;
   const navigate = useNavigate();
-  // Paying another way once does not change the account's default.
-  const [paymentId, setPaymentId] = useState(user.defaultPaymentId);
   const [addingCard, setAddingCard] = useState(false);
   if (cart.items.length === 0)
     return (
@@ -127,17 +129,18 @@ export function Checkout() {
         hint="Add a dish before you check out."
       />
     );
-  const payment = user.paymentMethods.find(({ id }) => id === paymentId) ?? user.paymentMethods[0];
+  const payment = selectedPayment(state);
+  const payWith = (id: string) => update((draft) => selectPayment(draft, id));
   const methods = user.paymentMethods.map(({ id, label }) => ({
     label,
     checked: id === payment?.id,
-    onSelect: () => setPaymentId(id),
+    onSelect: () => payWith(id),
   }));
   const problem = obstacle(state);
 
   function place() {
     const id = newId("ord_");
-    update((draft) => placeOrder(draft, id, payment?.label ?? ""));
+    update((draft) => placeOrder(draft, id));
     navigate(orderPath(id));
   }
 
@@ -185,7 +188,7 @@ export function Checkout() {
           </Button>
         </section>
       </div>
-      {addingCard && <CardDialog onSaved={setPaymentId} onClose={() => setAddingCard(false)} />}
+      {addingCard && <CardDialog onSaved={payWith} onClose={() => setAddingCard(false)} />}
     </div>
   );
 }

@@ -1,10 +1,10 @@
-import { Button, Field, FormDialog } from "@apps/shared";
+import { Button, DateInput, Field, FormDialog, parseNumber, useKept } from "@apps/shared";
 import { Tag } from "lucide-react";
 import { useState } from "react";
 import { Chip } from "../shell/parts";
 import { applyPromotion, removePromotion } from "../state/cartActions";
 import { cents, findPromotion, money, promotionProblem } from "../state/pricing";
-import { showDate } from "../state/select";
+import { msUntil, showDate } from "../state/select";
 import { editCart, update, useAppState } from "../state/store";
 
 const TIPS = [0, 15, 18, 20, 25];
@@ -12,6 +12,7 @@ const TIPS = [0, 15, 18, 20, 25];
 export function Tip() {
   const { tipPercentage, tipAmount } = useAppState().cart;
   const [typed, setTyped] = useState(!tipPercentage && tipAmount ? String(tipAmount) : "");
+  const amountOf = (text: string) => (text.trim() === "" ? 0 : (parseNumber(text) ?? -1));
   return (
     <div className="chips">
       {TIPS.map((percent) => (
@@ -29,17 +30,21 @@ export function Tip() {
       ))}
       <input
         className="custom-tip"
-        type="number"
-        min={0}
-        step={0.01}
+        inputMode="decimal"
         aria-label="Custom tip in dollars"
         placeholder="Custom $"
         value={typed}
         onChange={({ target: { value } }) => {
           setTyped(value);
-          editCart({ tipPercentage: 0, tipAmount: cents(Math.max(Number(value), 0)) });
+          const amount = amountOf(value);
+          if (amount >= 0) editCart({ tipPercentage: 0, tipAmount: cents(amount) });
         }}
       />
+      {amountOf(typed) < 0 && (
+        <span className="problem" role="alert">
+          Not an amount
+        </span>
+      )}
     </div>
   );
 }
@@ -47,7 +52,7 @@ export function Tip() {
 export function PromoCode() {
   const state = useAppState();
   const { promoCode, promoDiscount } = state.cart;
-  const [code, setCode] = useState("");
+  const [code, setCode] = useKept("promo code", "");
   const [problem, setProblem] = useState<string | null>(null);
 
   function apply() {
@@ -62,12 +67,13 @@ export function PromoCode() {
   }
 
   if (promoCode) {
+    // Only a seed can hold a code that does not apply.
+    const promotion = findPromotion(state, promoCode);
+    const reason = !promoDiscount && promotion && promotionProblem(state.cart, promotion);
     return (
       <div className="row found">
         <Tag size={16} />
-        <span className="grow">
-          {promoCode} saves you {money(promoDiscount)}
-        </span>
+        <span className="grow">{reason || `${promoCode} saves you ${money(promoDiscount)}`}</span>
         <Button onClick={() => update(removePromotion)}>Remove code</Button>
       </div>
     );
@@ -104,22 +110,23 @@ export function ScheduleDialog({ onClose }: { onClose: () => void }) {
   const [time, setTime] = useState(
     showDate(useAppState().cart.scheduledTime, "yyyy-MM-dd'T'HH:mm"),
   );
+  // A year of two digits is completed when the field is left, so Schedule has to take that click.
+  const isPast = msUntil(time) < 0 && !time.startsWith("00");
   return (
     <FormDialog
       title="Schedule your order"
       submitLabel="Schedule"
-      canSubmit={!Number.isNaN(Date.parse(time))}
+      canSubmit={!Number.isNaN(Date.parse(time)) && !isPast}
       onSubmit={() => editCart({ scheduledTime: new Date(time).toISOString() })}
       onClose={onClose}
     >
       <Field label="Date and time">
-        <input
-          type="datetime-local"
-          max="9999-12-31T23:59"
-          value={time}
-          onChange={(event) => setTime(event.target.value)}
-        />
+        <DateInput withTime value={time} onChange={setTime} />
       </Field>
+      <p className={isPast ? "problem" : "muted"} role={isPast ? "alert" : undefined}>
+        {isPast && "That time has passed. "}It is now{" "}
+        {showDate(new Date().toISOString(), "EEEE, MMM d, yyyy, h:mm a")}.
+      </p>
     </FormDialog>
   );
 }

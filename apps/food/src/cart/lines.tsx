@@ -2,7 +2,7 @@ import { IconButton } from "@apps/shared";
 import { Trash2 } from "lucide-react";
 import { Stepper } from "../shell/parts";
 import { setQuantity } from "../state/cartActions";
-import { money } from "../state/pricing";
+import { billRows, money } from "../state/pricing";
 import { update, useAppState } from "../state/store";
 import type { Bill } from "../state/types";
 
@@ -42,19 +42,6 @@ export function CartLines() {
       );
     },
   );
-}
-
-export function billRows(bill: Bill, mode: string): [label: string, amount: string][] {
-  const rows = {
-    Subtotal: bill.subtotal,
-    "Service fee": bill.serviceFee,
-    [mode === "pickup" ? "Handling fee" : "Delivery fee"]: bill.deliveryFee,
-    Tax: bill.tax,
-    Tip: bill.tip,
-    ...(bill.promoDiscount > 0 && { Promotion: -bill.promoDiscount }),
-    Total: bill.total,
-  };
-  return Object.entries(rows).map(([label, amount]) => [label, money(amount)]);
 }
 
 export function BillLines({ bill, mode }: { bill: Bill; mode: string }) {

@@ -2,11 +2,11 @@ import { Avatar, Button, download, FormDialog } from "@apps/shared";
 import { Download, ReceiptText } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useParams } from "react-router";
-import { BillLines, billRows, LineText } from "../cart/lines";
+import { BillLines, LineText } from "../cart/lines";
 import { Nothing, Stars } from "../shell/parts";
 import { isActive, NEXT_STATUS, setStatus } from "../state/orderActions";
-import { money } from "../state/pricing";
-import { addressLine, showDate } from "../state/select";
+import { billRows, money } from "../state/pricing";
+import { addressLine, msUntil, showDate } from "../state/select";
 import { update, useAppState } from "../state/store";
 import type { Order } from "../state/types";
 import { PastOrderButtons, STEPS, statusText } from "./parts";
@@ -14,6 +14,13 @@ import { RouteMap } from "./RouteMap";
 
 const MOMENT = "MMM d, yyyy, h:mm a";
 const CANCELLABLE = ["placed", "confirmed", "preparing"];
+/** A browser fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+function paymentText({ status, paymentMethod }: Order): string {
+  if (status === "cancelled") return "Cancelled: you were not charged";
+  return paymentMethod && `Paid with ${paymentMethod}`;
+}
 
 function Receipt({ order }: { order: Order }) {
   const text = [
@@ -25,6 +32,7 @@ function Receipt({ order }: { order: Order }) {
     ),
     "",
     ...billRows(order, order.deliveryMode).map((row) => row.join(": ")),
+    paymentText(order),
     "",
   ];
   return (
@@ -51,7 +59,7 @@ function Receipt({ order }: { order: Order }) {
         )}
       </div>
       <BillLines bill={order} mode={order.deliveryMode} />
-      {order.paymentMethod && <p className="muted">Paid with {order.paymentMethod}</p>}
+      <p className="muted">{paymentText(order)}</p>
       <Button icon={Download} onClick={() => download(`receipt-${order.id}.txt`, text.join("\n"))}>
         Download receipt
       </Button>
@@ -61,6 +69,8 @@ function Receipt({ order }: { order: Order }) {
 
 function timing(order: Order): string {
   if (!isActive(order)) return showDate(order.deliveredAt ?? order.placedAt, MOMENT);
+  if (order.scheduledTime)
+    return `Scheduled for ${showDate(order.scheduledTime, `EEEE, ${MOMENT}`)}`;
   const times = [order.estimatedDeliveryMin, order.estimatedDeliveryMax].filter(Boolean);
   return times.length > 0
     ? `Expected ${times.map((time) => showDate(time, "h:mm a")).join(" – ")}`
@@ -73,16 +83,17 @@ function Progress({ order }: { order: Order }) {
   const step = STEPS.findIndex(({ statuses }) => statuses.includes(status));
   const mode = order.deliveryMode === "pickup" ? "pickup" : "delivery";
   const canCancel = CANCELLABLE.includes(status);
+  const { scheduledTime } = order;
 
+  // An order waits for its scheduled time, and for the answer to "Cancel this order?".
   useEffect(() => {
     const next = NEXT_STATUS[status];
-    if (!next) return;
-    const timer = setTimeout(
-      () => update((state) => setStatus(state, id, next[0])),
-      next[1] * 1000,
-    );
+    if (!next || cancelling) return;
+    const delay = Math.max(msUntil(scheduledTime) || 0, 0) + next[1] * 1000;
+    if (delay > LONGEST_TIMER_MS) return;
+    const timer = setTimeout(() => update((state) => setStatus(state, id, next[0])), delay);
     return () => clearTimeout(timer);
-  }, [id, status]);
+  }, [id, status, scheduledTime, cancelling]);
 
   return (
     <section className="panel">
@@ -132,7 +143,7 @@ function Progress({ order }: { order: Order }) {
           {review}
         </p>
       )}
-      {cancelling && canCancel && (
+      {cancelling && (
         <FormDialog
           title="Cancel this order?"
           submitLabel="Yes, cancel it"

@@ -38,6 +38,7 @@ function RateDialog({ order, onClose }: { order: Order; onClose: () => void }) {
       title="Rate your order"
       submitLabel="Submit rating"
       canSubmit={rating > 0}
+      edited={rating !== (order.rating ?? 0)}
       onClose={onClose}
       onSubmit={() =>
         update((state) => editOrder(state, order.id, { rating, review: review.trim() || null }))

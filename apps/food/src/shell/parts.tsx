@@ -92,7 +92,7 @@ export function Stepper({
   onChange: (value: number) => void;
 }) {
   return (
-    <span className="stepper">
+    <span className="stepper" data-repeats>
       <IconButton
         label={`One less ${name}`}
         icon={Minus}

@@ -1,6 +1,14 @@
-import { fill, isObject, mapList, type Raw } from "@apps/shared/data";
+import { fill, isObject, mapList, type Raw, withDemo } from "@apps/shared/data";
 import { demoState } from "./demo";
-import { bill, cents, subtotalOf, unitPrice } from "./pricing";
+import {
+  bill,
+  cents,
+  discountOf,
+  findPromotion,
+  promotionProblem,
+  subtotalOf,
+  unitPrice,
+} from "./pricing";
 import type {
   Address,
   Cart,
@@ -32,9 +40,10 @@ const defaultOf = (list: { id: string; isDefault: boolean }[]): string =>
   (list.find(({ isDefault }) => isDefault) ?? list[0])?.id ?? "";
 
 function user(raw: unknown, demo: User): User {
-  const filled = fill(raw, demo);
-  const addresses = mapList(filled.addresses, address);
-  const paymentMethods = mapList(filled.paymentMethods, (method, index) =>
+  const given = isObject(raw) ? raw : {};
+  const addresses = mapList(withDemo(given.addresses, demo.addresses, "street", "label"), address);
+  const methods = withDemo(given.paymentMethods, demo.paymentMethods, "label", "last4", "type");
+  const paymentMethods = mapList(methods, (method, index) =>
     fill(method, {
       id: `pay_${index + 1}`,
       type: "visa",
@@ -43,11 +52,17 @@ function user(raw: unknown, demo: User): User {
       isDefault: false,
     }),
   );
-  const chosen = {
+  const filled = fill(raw, {
+    ...demo,
     defaultAddressId: defaultOf(addresses),
     defaultPaymentId: defaultOf(paymentMethods),
-  };
-  return { ...fill(raw, { ...demo, ...chosen }), addresses, paymentMethods };
+  });
+  // The default is stored twice, and the demo's entries must not contradict the seed's id.
+  if (!given.addresses)
+    for (const each of addresses) each.isDefault = each.id === filled.defaultAddressId;
+  if (!given.paymentMethods)
+    for (const each of paymentMethods) each.isDefault = each.id === filled.defaultPaymentId;
+  return { ...filled, addresses, paymentMethods };
 }
 
 const restaurant = (raw: Raw, index: number): Restaurant =>
@@ -134,6 +149,7 @@ function cart(state: State, empty: Cart): Cart {
   return {
     ...fill(state.cart, {
       ...empty,
+      ...(state.cart.tipAmount > 0 && { tipPercentage: 0 }),
       ...(from && { restaurantId: from.id, restaurantName: from.name }),
     }),
     items,
@@ -217,9 +233,26 @@ const review = (raw: Raw, index: number): Review =>
     orderId: null,
   });
 
+function seededDiscount(state: State): number {
+  const offer = findPromotion(state, String(state.cart.promoCode));
+  return offer && !promotionProblem(state.cart, offer) ? discountOf(state, offer) : 0;
+}
+
+/** The fields that name a record of each list. */
+const NAMING = {
+  categories: ["name"],
+  restaurants: ["name"],
+  menuItems: ["name"],
+  orders: ["items", "restaurantId", "restaurantName"],
+  promotions: ["title", "code"],
+  reviews: ["comment", "restaurantId"],
+};
+
 export function normalize(seed: Raw): State {
   const demo = demoState();
   const state = fill(seed, demo);
+  for (const list of Object.keys(NAMING) as (keyof typeof NAMING)[])
+    Object.assign(state, { [list]: withDemo(state[list], demo[list], ...NAMING[list]) });
   // The mode is stored twice, and a seed may give either.
   const { deliveryMode } = fill(seed.cart, { deliveryMode: fill(seed.ui, demo.ui).deliveryMode });
   state.user = user(seed.user, demo.user);
@@ -232,6 +265,8 @@ export function normalize(seed: Raw): State {
   state.cart = cart(state, demo.cart);
   state.orders = mapList(state.orders, (raw, index) => order(raw, index, state));
   state.promotions = mapList(state.promotions, promotion);
+  if (state.cart.promoCode && fill(seed.cart, { promoDiscount: null }).promoDiscount === null)
+    state.cart.promoDiscount = seededDiscount(state);
   state.reviews = mapList(state.reviews, review);
   state.ui = fill(seed.ui, {
     ...demo.ui,

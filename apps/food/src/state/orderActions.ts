@@ -2,7 +2,7 @@
 import { addMinutes } from "date-fns";
 import { emptyCart } from "./cartActions";
 import { cartBill, cartRestaurant, unitPrice } from "./pricing";
-import { selectedAddress } from "./select";
+import { selectedAddress, selectedPayment } from "./select";
 import type { Courier, Order, State } from "./types";
 
 export function courier(turn: number): Courier {
@@ -30,7 +30,7 @@ export const NEXT_STATUS: Record<string, [status: string, seconds: number]> = {
 export const isActive = (order: Order): boolean =>
   order.status !== "delivered" && order.status !== "cancelled";
 
-export function placeOrder(state: State, id: string, paymentMethod: string): void {
+export function placeOrder(state: State, id: string): void {
   const { cart } = state;
   const restaurant = cartRestaurant(state);
   const isPickup = cart.deliveryMode === "pickup";
@@ -63,7 +63,7 @@ export function placeOrder(state: State, id: string, paymentMethod: string): voi
     deliveryAddress: address ? { ...address } : null,
     deliveryMode: cart.deliveryMode,
     ...cartBill(state),
-    paymentMethod,
+    paymentMethod: selectedPayment(state)?.label ?? "",
     deliveryPerson: isPickup ? null : courier(state.orders.length),
     rating: null,
     review: null,
@@ -73,6 +73,7 @@ export function placeOrder(state: State, id: string, paymentMethod: string): voi
     ...(cart.promoCode && { promoCode: cart.promoCode }),
   });
   state.activeOrderId = id;
+  delete state.ui.selectedPaymentId;
   Object.assign(cart, emptyCart(cart.deliveryMode));
 }
 

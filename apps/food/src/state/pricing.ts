@@ -1,6 +1,8 @@
 import type { Bill, Cart, CartItem, Promotion, State } from "./types";
 
-export const cents = (dollars: number): number => Math.round(dollars * 100) / 100;
+/** Half a cent goes up. `toFixed` drops the binary error that would send it either way. */
+export const cents = (dollars: number): number =>
+  Math.round(Number((dollars * 100).toFixed(6))) / 100;
 
 export const money = (dollars: number): string =>
   Number(dollars).toLocaleString("en-US", { style: "currency", currency: "USD" });
@@ -11,7 +13,7 @@ export const unitPrice = (line: Pick<CartItem, "basePrice" | "selectedOptions">)
 export const subtotalOf = (lines: { totalPrice: number }[]): number =>
   cents(lines.reduce((sum, line) => sum + line.totalPrice, 0));
 
-/** The published formulas round only their results, so the lines may differ from the total by a cent. */
+/** The published formulas round only their results, so the lines may miss the total: see `billRows`. */
 export function bill(
   subtotal: number,
   deliveryFee: number,
@@ -30,6 +32,26 @@ export function bill(
     promoDiscount,
     total,
   };
+}
+
+/** The most that rounding three lines and the total can part them by. */
+const MOST_ROUNDING = 0.02;
+
+/** The lines of a bill, which add up to its total: one more line holds any difference. */
+export function billRows(bill: Bill, mode: string): [label: string, amount: string][] {
+  const lines = Object.entries({
+    Subtotal: bill.subtotal,
+    "Service fee": bill.serviceFee,
+    [mode === "pickup" ? "Handling fee" : "Delivery fee"]: bill.deliveryFee,
+    Tax: bill.tax,
+    Tip: bill.tip,
+    ...(bill.promoDiscount > 0 && { Promotion: -bill.promoDiscount }),
+  }).map(([label, amount]): [string, number] => [label, cents(amount)]);
+  const total = cents(bill.total);
+  const rest = cents(lines.reduce((left, [, amount]) => left - amount, total));
+  if (rest !== 0) lines.push([Math.abs(rest) > MOST_ROUNDING ? "Adjustment" : "Rounding", rest]);
+  lines.push(["Total", total]);
+  return lines.map(([label, amount]) => [label, money(amount)]);
 }
 
 export const cartRestaurant = ({ cart, restaurants }: State) =>

@@ -1,6 +1,7 @@
-import { matches } from "@apps/shared/data";
+import { matches } from "@apps/shared/text";
 import { format, isValid, parseISO } from "date-fns";
-import type { Address, MenuItem, Restaurant, State } from "./types";
+import { money } from "./pricing";
+import type { Address, MenuItem, PaymentMethod, Restaurant, State } from "./types";
 
 export const menuOf = (state: State, restaurant: Restaurant): MenuItem[] =>
   state.menuItems.filter((item) => item.restaurantId === restaurant.id);
@@ -9,6 +10,15 @@ export function selectedAddress({ user, ui }: State): Address | undefined {
   const find = (wanted: string) => user.addresses.find(({ id }) => id === wanted);
   return find(ui.selectedAddressId) ?? find(user.defaultAddressId) ?? user.addresses[0];
 }
+
+export function selectedPayment({ user, ui }: State): PaymentMethod | undefined {
+  const find = (wanted?: string) => user.paymentMethods.find(({ id }) => id === wanted);
+  return find(ui.selectedPaymentId) ?? find(user.defaultPaymentId) ?? user.paymentMethods[0];
+}
+
+/** How long it is until a scheduled time: negative once it has passed, NaN if there is none. */
+export const msUntil = (time: string | null | undefined): number =>
+  Date.parse(time ?? "") - Date.now();
 
 export const addressLine = ({ street, apt, city, state, zip }: Address): string =>
   [street, apt, city, `${state} ${zip}`.trim()].filter(Boolean).join(", ");
@@ -29,18 +39,30 @@ export function dealsOf(state: State, restaurant: Restaurant): string[] {
 
 const letters = (text: string) => text.toLowerCase().replace(/[^a-z]/g, "");
 
-const unaccented = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "");
+export const dishWords = ({ name, category, dietaryTags, price }: MenuItem): string[] => [
+  name,
+  category,
+  ...dietaryTags,
+  money(price),
+];
 
-export const mentions = (query: string, ...texts: string[]): boolean =>
-  matches(unaccented(query), unaccented(texts.join("\n")));
+const restaurantWords = ({ name, cuisineType, tags }: Restaurant): string[] => [
+  name,
+  ...cuisineType,
+  ...tags,
+];
 
-export const dishesMatching = (state: State, restaurant: Restaurant, query: string): MenuItem[] =>
-  menuOf(state, restaurant).filter(({ name, category }) => mentions(query, name, category));
+/** The dishes that a search is after. In "vegan thai", one word is the restaurant's. */
+export function dishesMatching(state: State, restaurant: Restaurant, query: string): MenuItem[] {
+  const own = restaurantWords(restaurant);
+  const context = matches(query, ...own) ? [] : own;
+  return menuOf(state, restaurant).filter((dish) => matches(query, ...context, ...dishWords(dish)));
+}
 
 export const restaurantsMatching = (state: State, query: string): Restaurant[] =>
   state.restaurants.filter(
     (restaurant) =>
-      mentions(query, restaurant.name, ...restaurant.cuisineType) ||
+      matches(query, ...restaurantWords(restaurant)) ||
       dishesMatching(state, restaurant, query).length > 0,
   );
 

@@ -213,6 +213,8 @@ export interface Filters {
 
 export interface Ui {
   selectedAddressId: string;
+  /** A way to pay other than the default, until the order is placed. */
+  selectedPaymentId?: string;
   deliveryMode: string;
   searchQuery: string;
   recentSearches: string[];

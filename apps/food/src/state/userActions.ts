@@ -22,9 +22,15 @@ export function search({ ui }: State, query: string): void {
     ui.recentSearches = [query, ...ui.recentSearches].slice(0, 5);
 }
 
-export function setDefaultAddress({ user }: State, id: string): void {
+function markDefaultAddress({ user }: State, id: string): void {
   user.defaultAddressId = id;
   for (const address of user.addresses) address.isDefault = address.id === id;
+}
+
+/** The next order goes there too. */
+export function setDefaultAddress(state: State, id: string): void {
+  markDefaultAddress(state, id);
+  state.ui.selectedAddressId = id;
 }
 
 export function saveAddress(state: State, address: Address): void {
@@ -37,13 +43,25 @@ export function saveAddress(state: State, address: Address): void {
 export function removeAddress(state: State, id: string): void {
   const { user, ui } = state;
   user.addresses = user.addresses.filter((address) => address.id !== id);
-  if (user.defaultAddressId === id) setDefaultAddress(state, user.addresses[0]?.id ?? "");
+  if (user.defaultAddressId === id) markDefaultAddress(state, user.addresses[0]?.id ?? "");
   if (ui.selectedAddressId === id) ui.selectedAddressId = user.defaultAddressId;
 }
 
-export function setDefaultPayment({ user }: State, id: string): void {
+/** Paying another way once does not change the account's default. */
+export function selectPayment({ user, ui }: State, id: string): void {
+  if (id === user.defaultPaymentId) delete ui.selectedPaymentId;
+  else ui.selectedPaymentId = id;
+}
+
+function markDefaultPayment({ user }: State, id: string): void {
   user.defaultPaymentId = id;
   for (const method of user.paymentMethods) method.isDefault = method.id === id;
+}
+
+/** The next order is paid with it too. */
+export function setDefaultPayment(state: State, id: string): void {
+  markDefaultPayment(state, id);
+  selectPayment(state, id);
 }
 
 export function addPayment(state: State, method: PaymentMethod): void {
@@ -53,5 +71,6 @@ export function addPayment(state: State, method: PaymentMethod): void {
 export function removePayment(state: State, id: string): void {
   const { user } = state;
   user.paymentMethods = user.paymentMethods.filter((method) => method.id !== id);
-  if (user.defaultPaymentId === id) setDefaultPayment(state, user.paymentMethods[0]?.id ?? "");
+  if (user.defaultPaymentId === id) markDefaultPayment(state, user.paymentMethods[0]?.id ?? "");
+  if (state.ui.selectedPaymentId === id) delete state.ui.selectedPaymentId;
 }

@@ -72,7 +72,7 @@ export function DishDialog({
   onClose: () => void;
 }) {
   const groups = item.customizationGroups;
-  const [chosen, setChosen] = useState(() =>
+  const [usual] = useState(() =>
     Object.fromEntries(
       groups.map(({ id, options }) => [
         id,
@@ -82,6 +82,7 @@ export function DishDialog({
       ]),
     ),
   );
+  const [chosen, setChosen] = useState(usual);
   const [quantity, setQuantity] = useState(1);
   const [note, setNote] = useState("");
   const line: NewLine = {
@@ -113,7 +114,13 @@ export function DishDialog({
     </>
   );
   return (
-    <Dialog title={item.name} width={520} footer={footer} onClose={onClose}>
+    <Dialog
+      title={item.name}
+      width={520}
+      footer={footer}
+      edited={chosen !== usual || quantity > 1 || note !== ""}
+      onClose={onClose}
+    >
       <div className="stack">
         <div className="row dish-summary">
           <Picture

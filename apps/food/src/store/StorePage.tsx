@@ -1,4 +1,4 @@
-import { Avatar, EmptyState, SearchBox } from "@apps/shared";
+import { Avatar, EmptyState, matches, SearchBox } from "@apps/shared";
 import { Plus, SearchX, Store } from "lucide-react";
 import { useState } from "react";
 import { useParams } from "react-router";
@@ -7,7 +7,7 @@ import { useAddToCart } from "../cart/useAddToCart";
 import { Banner, FavoriteButton, Nothing, Picture, Stars } from "../shell/parts";
 import { pictureFor } from "../shell/pictures";
 import { money } from "../state/pricing";
-import { dealsOf, mentions, menuOf, showDate } from "../state/select";
+import { dealsOf, dishWords, menuOf, showDate } from "../state/select";
 import { useAppState } from "../state/store";
 import type { MenuItem, Restaurant } from "../state/types";
 import { DishDialog } from "./DishDialog";
@@ -128,7 +128,7 @@ export function StorePage() {
   const found = menu.filter(
     (item) =>
       (only ?? item.category) === item.category &&
-      mentions(query, item.name, item.description, ...item.dietaryTags),
+      matches(query, item.description, ...dishWords(item)),
   );
   return (
     <div className="page">

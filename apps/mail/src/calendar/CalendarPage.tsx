@@ -6,7 +6,7 @@ import { dayOf, dayStamp } from "../model/dates";
 import { edit } from "../model/edits";
 import { byStart, daysOf, STEPS, titleOf } from "../model/periods";
 import * as records from "../model/records";
-import { bodyText } from "../model/text";
+import { bodyText, spelledOut } from "../model/text";
 import { CALENDAR_VIEWS, type CalendarEvent } from "../model/types";
 import { Header } from "../shell/Header";
 import { assign, update, useAppState } from "../state/store";
@@ -73,11 +73,13 @@ export function CalendarPage() {
         <IconButton
           label={`Previous ${unit}`}
           icon={ChevronLeft}
+          data-repeats
           onClick={() => goTo(STEPS[view](date, -1))}
         />
         <IconButton
           label={`Next ${unit}`}
           icon={ChevronRight}
+          data-repeats
           onClick={() => goTo(STEPS[view](date, 1))}
         />
         <h2 className="grow">{titleOf(view, date, days)}</h2>
@@ -144,7 +146,8 @@ function Results({
       e.subject,
       e.location.displayName,
       bodyText(e.body),
-      ...e.attendees.map((p) => p.name),
+      ...e.attendees.map(spelledOut),
+      ...e.categories,
     ),
   );
   if (found.length === 0)

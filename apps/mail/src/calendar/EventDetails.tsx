@@ -1,4 +1,4 @@
-import { Button, Dialog, SafeHtml, toast } from "@apps/shared";
+import { askFirst, Button, Dialog, SafeHtml } from "@apps/shared";
 import { Pencil, Trash2 } from "lucide-react";
 import { edit, remove } from "../model/edits";
 import { bodyHtml, nameOf } from "../model/text";
@@ -19,10 +19,12 @@ export function EventDetails({ event, onEdit, onClose }: EventDetailsProps) {
   const calendar = useAppState().calendars.find((c) => c.id === event.calendarId);
   const canEdit = calendar?.canEdit ?? true;
 
-  function erase() {
-    update((state) => remove(state.events, event.id));
-    toast("Event deleted");
-  }
+  const erase = () =>
+    askFirst({
+      title: "Delete event",
+      text: `“${event.subject}” will be deleted.`,
+      onSubmit: () => update((state) => remove(state.events, event.id)),
+    });
 
   const answers = (
     <div className="segments">

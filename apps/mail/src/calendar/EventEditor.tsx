@@ -1,4 +1,4 @@
-import { Field, FormDialog } from "@apps/shared";
+import { DateInput, Field, FormDialog } from "@apps/shared";
 import { useState } from "react";
 import { applyEdits } from "../model/edits";
 import { type EventForm, fieldsOf, followingEnd, formError, formOf } from "../model/eventForm";
@@ -12,7 +12,7 @@ import { REMINDERS, REPEATS, SHOW_AS } from "./labels";
 /** Edits `event`, and adds it to the calendar if it is not there yet. */
 export function EventEditor({ event, onClose }: { event: CalendarEvent; onClose: () => void }) {
   const state = useAppState();
-  const { initial, values, set, bind } = useForm(() => formOf(event));
+  const { initial, values, set, bind, edited } = useForm(() => formOf(event));
   const [endChosen, setEndChosen] = useState(false);
   const isNew = !state.events.some((other) => other.id === event.id);
   const problem = formError(state, initial, values);
@@ -52,6 +52,7 @@ export function EventEditor({ event, onClose }: { event: CalendarEvent; onClose:
       width={720}
       submitLabel="Save"
       canSubmit={values.subject.trim() !== "" && !problem}
+      edited={edited}
       onSubmit={save}
       onClose={onClose}
       footer={
@@ -63,7 +64,7 @@ export function EventEditor({ event, onClose }: { event: CalendarEvent; onClose:
       <Field label="Title">
         <input {...bind("subject")} />
       </Field>
-      <div className="columns">
+      <div className="columns address-lines">
         <Recipients
           label="Attendees"
           value={values.attendees}
@@ -76,13 +77,16 @@ export function EventEditor({ event, onClose }: { event: CalendarEvent; onClose:
       <div className="columns">
         {times.map(([label, key, type]) => (
           <Field key={key} label={label}>
-            <input
-              type={type}
-              max={type === "date" ? "9999-12-31" : undefined}
-              disabled={type === "time" && values.isAllDay}
-              value={values[key]}
-              onChange={(change) => setTime(key, change.target.value)}
-            />
+            {type === "date" ? (
+              <DateInput value={values[key]} onChange={(day) => setTime(key, day)} />
+            ) : (
+              <input
+                type="time"
+                disabled={values.isAllDay}
+                value={values[key]}
+                onChange={(change) => setTime(key, change.target.value)}
+              />
+            )}
           </Field>
         ))}
       </div>

@@ -12,7 +12,7 @@ export function MiniMonth({ date, onPick }: { date: Date; onPick: (day: Date) =>
   const days = daysOf("month", month, useAppState().settings);
   return (
     <section aria-label="Date picker">
-      <div className="mini-head">
+      <div className="mini-head" data-repeats>
         <strong className="grow">{format(month, "MMMM yyyy")}</strong>
         <IconButton
           label="Earlier dates"

@@ -4,6 +4,7 @@ import {
   Field,
   newId,
   pickFiles,
+  SafeHtml,
   toast,
   toastError,
   uploadFile,
@@ -104,9 +105,11 @@ export function Compose({ compose }: { compose: ComposeState }) {
       onClose={() => (edited ? setLeaving(true) : close())}
     >
       <div className="compose" onKeyDownCapture={onKeyDownCapture}>
-        <Recipients label="To" value={values.to} onChange={(to) => set({ to })} />
-        <Recipients label="Cc" value={values.cc} onChange={(cc) => set({ cc })} />
-        <Recipients label="Bcc" value={values.bcc} onChange={(bcc) => set({ bcc })} />
+        <div className="address-lines">
+          <Recipients label="To" value={values.to} onChange={(to) => set({ to })} />
+          <Recipients label="Cc" value={values.cc} onChange={(cc) => set({ cc })} />
+          <Recipients label="Bcc" value={values.bcc} onChange={(bcc) => set({ bcc })} />
+        </div>
         <div className="subject-line">
           <Field label="Subject">
             <input {...bind("subject")} />
@@ -122,7 +125,17 @@ export function Compose({ compose }: { compose: ComposeState }) {
           html={initial.html}
           focused={compose.mode.startsWith("reply")}
           onChange={(html) => set({ html })}
-        />
+        >
+          {values.signature && (
+            <div className="row">
+              <SafeHtml className="grow" html={values.signature} />
+              <Button variant="ghost" className="muted" onClick={() => set({ signature: "" })}>
+                Remove signature
+              </Button>
+            </div>
+          )}
+          {values.forwarded && <SafeHtml html={values.forwarded} />}
+        </RichText>
       </div>
       {leaving && (
         <Dialog

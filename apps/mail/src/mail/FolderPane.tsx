@@ -1,4 +1,13 @@
-import { Button, ContextMenu, IconButton, Menu, type MenuEntry, PromptDialog } from "@apps/shared";
+import {
+  askFirst,
+  Button,
+  ContextMenu,
+  IconButton,
+  Menu,
+  type MenuEntry,
+  PromptDialog,
+  toast,
+} from "@apps/shared";
 import { useDroppable } from "@dnd-kit/core";
 import clsx from "clsx";
 import {
@@ -22,7 +31,6 @@ import { createFolder, deleteFolder, storedFolder } from "../model/mailbox";
 import type { Folder } from "../model/types";
 import { useOpenFolder } from "../shell/navigation";
 import { update, useAppState } from "../state/store";
-import { ConfirmDelete } from "../ui/forms";
 import { SideItem } from "../ui/SideItem";
 
 const ICONS: Record<string, LucideIcon> = {
@@ -34,8 +42,7 @@ const ICONS: Record<string, LucideIcon> = {
   archive: Archive,
 };
 
-type Question =
-  { ask: "create"; parentId: string | null } | { ask: "rename" | "delete"; folder: Folder };
+type Question = { ask: "create"; parentId: string | null } | { ask: "rename"; folder: Folder };
 
 const editFolder = (id: string, fields: Partial<Folder>) =>
   update((state) => Object.assign(storedFolder(state, id), fields));
@@ -43,6 +50,17 @@ const editFolder = (id: string, fields: Partial<Folder>) =>
 const markAllRead = (id: string) =>
   update((state) => {
     for (const message of state.messages) if (message.parentFolderId === id) message.isRead = true;
+  });
+
+const askDelete = ({ id, displayName }: Folder) =>
+  askFirst({
+    title: "Delete folder",
+    text: `“${displayName}” and its subfolders will be removed. Their messages go to Deleted Items.`,
+    onSubmit() {
+      update((state) => deleteFolder(state, id));
+      // This also withdraws any Undo, which could move messages back into the folder.
+      toast(`Deleted the folder “${displayName}”`);
+    },
   });
 
 export function FolderPane({ currentId }: { currentId: string }) {
@@ -99,16 +117,6 @@ export function FolderPane({ currentId }: { currentId: string }) {
           onSubmit={(displayName) => editFolder(question.folder.id, { displayName })}
         />
       )}
-      {question?.ask === "delete" && (
-        <ConfirmDelete
-          title="Delete folder"
-          onClose={onClose}
-          onDelete={() => update((state) => deleteFolder(state, question.folder.id))}
-        >
-          “{question.folder.displayName}” and its subfolders will be removed. Their messages go to
-          Deleted Items.
-        </ConfirmDelete>
-      )}
     </aside>
   );
 }
@@ -151,7 +159,7 @@ function FolderRow({ section, folder, depth, current, onAsk }: FolderRowProps) {
       label: "Delete folder",
       icon: Trash2,
       danger: true,
-      onSelect: () => onAsk({ ask: "delete", folder }),
+      onSelect: () => askDelete(folder),
     },
   ];
   return (

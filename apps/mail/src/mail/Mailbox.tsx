@@ -1,4 +1,4 @@
-import { Button, EmptyState, IconButton, Menu, useHotkeys } from "@apps/shared";
+import { Button, EDGE_SCROLL, EmptyState, IconButton, Menu, useHotkeys } from "@apps/shared";
 import {
   DndContext,
   DragOverlay,
@@ -28,12 +28,13 @@ export function Mailbox({ folder }: { folder: Folder }) {
   const sensors = useSensors(useSensor(PointerSensor, DRAG));
   const [dragged, setDragged] = useState<Message[]>([]);
   const ticked = listing.tickedMessages;
-  const open = state.messages.find((m) => m.id === state.selectedMessageId);
-  const commands = filingCommands(state, ticked.length > 0 || !open ? ticked : [open]);
   const layout = state.settings.readingPanePosition;
+  const selected = state.messages.find((m) => m.id === state.selectedMessageId);
+  const open = layout !== "off" || listing.reading ? selected : undefined;
+  const commands = filingCommands(state, ticked.length > 0 || !open ? ticked : [open]);
 
   function show(id: string) {
-    listing.choose({ ticked: [] });
+    listing.choose({ ticked: [], reading: true });
     update((draft) => openMessage(draft, id));
   }
 
@@ -75,6 +76,7 @@ export function Mailbox({ folder }: { folder: Folder }) {
   return (
     <DndContext
       sensors={sensors}
+      autoScroll={EDGE_SCROLL}
       collisionDetection={pointerWithin}
       onDragStart={({ active }) =>
         setDragged(

@@ -87,7 +87,7 @@ export function MessageRow({ message, nested, place, ticked, onTick, onOpen }: M
         </button>
         <span className="quick">
           {Object.values(quickCommands([message])).map(({ label, icon, shortcut, onSelect }) => (
-            <IconButton key={shortcut} label={label} icon={icon} size={15} onClick={onSelect} />
+            <IconButton key={shortcut} label={label} icon={icon} size={14} onClick={onSelect} />
           ))}
         </span>
       </li>

@@ -1,6 +1,6 @@
 /** What can be done to messages, for the toolbar, rows, context menu and keys alike. */
 
-import { type MenuItem, toast } from "@apps/shared";
+import { askFirst, type MenuItem, toast } from "@apps/shared";
 import {
   Archive,
   Flag,
@@ -51,11 +51,32 @@ export function moveAll(targets: Message[], folderId: string): void {
   );
 }
 
+const countOf = (messages: Message[]): string =>
+  messages.length === 1
+    ? `“${messages[0]?.subject || "(No subject)"}”`
+    : `${messages.length} messages`;
+
 function deleteAll(targets: Message[]): void {
   const bin = systemId(getState(), "deleteditems");
-  change(targets, (m, state) => deleteMessage(state, m.id));
-  if (targets.some((m) => m.parentFolderId === bin)) toast("Deleted permanently");
-  else offerUndo("Deleted", targets);
+  const erased = targets.filter((m) => m.parentFolderId === bin);
+  const moved = targets.filter((m) => m.parentFolderId !== bin);
+  const apply = () => change(targets, (m, state) => deleteMessage(state, m.id));
+  if (erased.length === 0) {
+    apply();
+    offerUndo("Moved to Deleted Items", moved);
+    return;
+  }
+  const alsoMoved = (verb: string) =>
+    moved.length > 0 ? `${countOf(moved)} ${verb} to Deleted Items. ` : "";
+  askFirst({
+    title: "Delete permanently?",
+    text: `${alsoMoved("will move")}${countOf(erased)}, already in Deleted Items, will be erased.`,
+    submitLabel: "Delete permanently",
+    onSubmit() {
+      apply();
+      toast(`${alsoMoved("moved")}${countOf(erased)} deleted permanently.`);
+    },
+  });
 }
 
 /** The few that every row shows. */

@@ -13,8 +13,10 @@ interface Choices {
   tab: Tab;
   filter: Filter;
   ticked: string[];
+  /** With the reading pane off: the open message, if there is one, takes the list's place. */
+  reading: boolean;
 }
-const FRESH: Choices = { tab: "Focused", filter: "All", ticked: [] };
+const FRESH: Choices = { tab: "Focused", filter: "All", ticked: [], reading: false };
 
 /** The rows of a folder or a search, and the choices behind them, which are no part of the state. */
 export function useListing(folder: Folder) {
@@ -22,7 +24,7 @@ export function useListing(folder: Folder) {
   const query = state.searchQuery.trim();
   const scope = `${folder.id}\n${query}`;
   const [sort, setSort] = useState<Sort>("Newest first");
-  const [choices, setChoices] = useState({ ...FRESH, scope });
+  const [choices, setChoices] = useState({ ...FRESH, scope, reading: true });
   if (choices.scope !== scope) setChoices({ ...FRESH, scope });
 
   const hasTabs = !query && state.settings.focusedInbox && folder.id === systemId(state, "inbox");

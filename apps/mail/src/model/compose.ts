@@ -20,9 +20,14 @@ export interface Letter {
   bcc: string;
   subject: string;
   html: string;
+  /** These two follow `html`. They are outside the editor, so that typing cannot change them. */
+  signature: string;
+  forwarded: string;
   importance: Importance;
   attachments: Attachment[];
 }
+
+const FORWARDED_START = "<blockquote><p>From: ";
 
 export const emailsOf = (people: Address[]): string =>
   [...new Set(people.map((p) => p.email).filter(Boolean))].join(", ");
@@ -95,18 +100,33 @@ export function composeAnswer(
   return mode === "replyAll" ? { ...reply, cc: emailsOf(others(source.ccRecipients)) } : reply;
 }
 
+function startBody(state: MailState, compose: ComposeState, isDraft: boolean) {
+  const { html, useForNew, useForReply } = state.settings.signature;
+  const own = html && asHtml(html);
+  const body = asHtml(compose.body);
+  if (!isDraft) {
+    const signature = (compose.mode === "new" ? useForNew : useForReply) ? own : "";
+    return compose.mode === "forward"
+      ? { html: "", signature, forwarded: body }
+      : { html: body, signature, forwarded: "" };
+  }
+  const [written = ""] = body.split(FORWARDED_START);
+  const signature = written.endsWith(own) ? own : "";
+  return {
+    html: written.slice(0, written.length - signature.length),
+    signature,
+    forwarded: body.slice(written.length),
+  };
+}
+
 export function startLetter(state: MailState, compose: ComposeState): Letter {
   const draft = state.messages.find((m) => m.id === compose.draftId);
-  const { html, useForNew, useForReply } = state.settings.signature;
-  const signature =
-    !draft && html && (compose.mode === "new" ? useForNew : useForReply) ? asHtml(html) : "";
-  const body = asHtml(compose.body);
   return {
     to: compose.to,
     cc: compose.cc ?? emailsOf(draft?.ccRecipients ?? []),
     bcc: emailsOf(draft?.bccRecipients ?? []),
     subject: compose.subject,
-    html: compose.mode === "forward" ? `<p></p>${signature}${body}` : body + signature,
+    ...startBody(state, compose, draft !== undefined),
     importance: draft?.importance ?? "normal",
     attachments: (draft ?? compose.forwardFrom)?.attachments ?? [],
   };
@@ -126,7 +146,7 @@ export function fileLetter(
       conversationId: (draft ?? state.composeState?.replyTo)?.conversationId,
       parentFolderId: systemId(state, isDraft ? "drafts" : "sentitems"),
       subject: letter.subject.trim(),
-      body: { contentType: "html", content: letter.html },
+      body: { contentType: "html", content: letter.html + letter.signature + letter.forwarded },
       from: addressOf(state.user),
       toRecipients: parseRecipients(state, letter.to),
       ccRecipients: parseRecipients(state, letter.cc),

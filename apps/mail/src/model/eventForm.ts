@@ -3,7 +3,7 @@
 import { addMinutes, differenceInMinutes, format, isValid, parseISO, subDays } from "date-fns";
 import { parseRecipients, recipientError } from "./compose";
 import { dayEndStamp, dayKey, dayStamp, spanOf } from "./dates";
-import { bodyText, isPlain, nameOf, sameText } from "./text";
+import { bodyLines, nameOf, sameText } from "./text";
 import type { CalendarEvent, MailState } from "./types";
 
 const timeKey = (date: Date): string => format(date, "HH:mm");
@@ -25,7 +25,7 @@ export function formOf(event: CalendarEvent) {
     endDay: dayKey(isAllDay ? subDays(end, 1) : end),
     endTime: isAllDay ? "10:00" : timeKey(end),
     location: event.location.displayName,
-    notes: isPlain(event.body) ? event.body.content : bodyText(event.body),
+    notes: bodyLines(event.body),
     repeat: event.recurrence?.pattern ?? "",
     reminder: String(event.reminderMinutesBefore),
   };

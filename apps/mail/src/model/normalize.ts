@@ -1,4 +1,4 @@
-import { isObject } from "@apps/shared/data";
+import { isObject, withDemo } from "@apps/shared/data";
 import { demoCalendars, demoEvents, demoTasks } from "../demo/calendar";
 import { demoCategories, demoFolders, demoMessages } from "../demo/messages";
 import { demoContacts, demoUser } from "../demo/people";
@@ -8,9 +8,8 @@ import * as records from "./records";
 import { fill, type Loose } from "./records";
 import { CALENDAR_VIEWS, type ComposeState, type MailState, MODULES } from "./types";
 
-/** A seed's list, or the demo's if the seed has none. Every record gets an id. */
-function rows(given: unknown, prefix: string, demo: Loose[]): Loose[] {
-  const list = (Array.isArray(given) ? given : demo).filter(isObject);
+/** Every record gets an id. */
+function numbered(list: Loose[], prefix: string): Loose[] {
   const taken = new Set(list.map((row) => row.id));
   let count = 0;
   const freeId = (): string => {
@@ -18,6 +17,24 @@ function rows(given: unknown, prefix: string, demo: Loose[]): Loose[] {
     return taken.has(id) ? freeId() : id;
   };
   return list.map((row) => (row.id == null ? { ...row, id: freeId() } : row));
+}
+
+/** The fields that name a record of each kind. Folders and categories can be read from their ids. */
+const NAMING: Record<string, string[]> = {
+  msg: ["subject", "body", "bodyPreview", "from"],
+  cal: ["name"],
+  evt: ["subject", "start"],
+  contact: ["displayName", "givenName", "surname", "emailAddresses", "email"],
+  task: ["title"],
+};
+
+/** A seed's list, or the demo's if the seed has none or only edits it. */
+function rows(given: unknown, prefix: string, demoRows: Loose[]): Loose[] {
+  const demo = numbered(demoRows, prefix);
+  if (!Array.isArray(given)) return demo;
+  const naming = NAMING[prefix];
+  const list = naming ? (withDemo(given, demo, ...naming) as unknown[]) : given;
+  return numbered(list.filter(isObject), prefix);
 }
 
 /** A whole state from any seed. What the seed lacks comes from the demo, dated around `now`. */

@@ -112,7 +112,10 @@ function attachment(given: unknown, id: string): Attachment {
 
 export function message(given: Loose, owner: User, today: string): Message {
   const id = String(given.id);
-  const from = address(given.from ?? given.sender, { name: "Unknown sender", email: "" });
+  const isOutgoing =
+    Boolean(given.isDraft) || /^folder-(drafts|sentitems)$/.test(text(given.parentFolderId));
+  const writer = isOutgoing ? addressOf(owner) : { name: "Unknown sender", email: "" };
+  const from = address(given.from ?? given.sender, writer);
   const content = body(given.body, {
     contentType: "html",
     content: textToHtml(text(given.bodyPreview)),
@@ -125,7 +128,7 @@ export function message(given: Loose, owner: User, today: string): Message {
     body: content,
     from,
     sender: address(given.sender, from),
-    toRecipients: addresses(given.toRecipients ?? addressOf(owner)),
+    toRecipients: addresses(given.toRecipients ?? (isOutgoing ? [] : addressOf(owner))),
     ccRecipients: addresses(given.ccRecipients),
     bccRecipients: addresses(given.bccRecipients),
     categories: names(given.categories),

@@ -38,7 +38,7 @@ export const looksLikeHtml = (text: string): boolean =>
 export const asHtml = (text: string): string =>
   looksLikeHtml(text) || /&#?\w+;/.test(text) ? text : textToHtml(text);
 
-export const isPlain = (body: Body): boolean => body.contentType.toLowerCase() === "text";
+const isPlain = (body: Body): boolean => body.contentType.toLowerCase() === "text";
 
 export const bodyHtml = (body: Body): string =>
   isPlain(body) ? textToHtml(body.content) : asHtml(body.content);
@@ -62,6 +62,16 @@ export function bodyText(body: Body): string {
     .replace(/\s+/g, " ")
     .trim();
 }
+
+/** A body as plain text, with a line for each of its own. */
+export const bodyLines = (body: Body): string =>
+  isPlain(body)
+    ? body.content
+    : bodyHtml(body)
+        .split(/<br\b[^>]*>|<\/(?:p|div|li|tr|h\d)>/i)
+        .map((content) => bodyText({ contentType: "html", content: `<p>${content}</p>` }))
+        .filter(Boolean)
+        .join("\n");
 
 export const previewOf = (body: Body): string => [...bodyText(body)].slice(0, 255).join("");
 export const nameOf = (address: Address): string => address.name || address.email;

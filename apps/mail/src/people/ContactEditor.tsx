@@ -1,4 +1,4 @@
-import { Field, FormDialog } from "@apps/shared";
+import { DateInput, Field, FormDialog } from "@apps/shared";
 import { dayKey, dayOf } from "../model/dates";
 import { applyEdits } from "../model/edits";
 import { colorFor, initialsOf, isEmail } from "../model/text";
@@ -89,7 +89,7 @@ interface ContactEditorProps {
 /** Edits `contact`, and adds it to the contacts if it is not there yet. */
 export function ContactEditor({ contact, onSaved, onClose }: ContactEditorProps) {
   const isNew = !useAppState().contacts.some((other) => other.id === contact.id);
-  const { initial, values, set, bind } = useForm(() => formOf(contact));
+  const { initial, values, set, bind, edited } = useForm(() => formOf(contact));
   const fields = fieldsOf(contact, values);
   const email = values.email.trim();
   const problem =
@@ -118,6 +118,7 @@ export function ContactEditor({ contact, onSaved, onClose }: ContactEditorProps)
       width={660}
       submitLabel="Save"
       canSubmit={fields.displayName !== "" && !problem}
+      edited={edited}
       onSubmit={save}
       onClose={onClose}
       footer={footer}
@@ -126,7 +127,15 @@ export function ContactEditor({ contact, onSaved, onClose }: ContactEditorProps)
         <div key={row[0][1]} className="columns">
           {row.map(([label, key]) => (
             <Field key={key} label={label}>
-              <input type={key === "birthday" ? "date" : "text"} max="9999-12-31" {...bind(key)} />
+              {key === "birthday" ? (
+                <DateInput
+                  past
+                  value={values.birthday}
+                  onChange={(birthday) => set({ birthday })}
+                />
+              ) : (
+                <input {...bind(key)} />
+              )}
             </Field>
           ))}
         </div>

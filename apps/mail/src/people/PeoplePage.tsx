@@ -1,4 +1,4 @@
-import { Button, EmptyState, Menu, matches, newId } from "@apps/shared";
+import { askFirst, Button, EmptyState, Menu, matches, newId } from "@apps/shared";
 import clsx from "clsx";
 import {
   ArrowDownUp,
@@ -19,7 +19,6 @@ import type { Contact } from "../model/types";
 import { Header } from "../shell/Header";
 import { assign, update, useAppState } from "../state/store";
 import { Face } from "../ui/Face";
-import { ConfirmDelete } from "../ui/forms";
 import { SideItem } from "../ui/SideItem";
 import { ContactCard } from "./ContactCard";
 import { ContactEditor } from "./ContactEditor";
@@ -30,6 +29,13 @@ const SORTS = {
   Company: "companyName",
 } as const;
 
+const askDelete = ({ id, displayName }: Contact) =>
+  askFirst({
+    title: "Delete contact",
+    text: `${displayName} will be removed from your contacts.`,
+    onSubmit: () => update((state) => remove(state.contacts, id)),
+  });
+
 export function PeoplePage() {
   const { contacts } = useAppState();
   const [query, setQuery] = useState("");
@@ -37,7 +43,6 @@ export function PeoplePage() {
   const [sortKey, setSortKey] = useState<keyof Contact>("displayName");
   const [openId, setOpenId] = useState<string | null>(null);
   const [edited, setEdited] = useState<Contact | null>(null);
-  const [deleting, setDeleting] = useState(false);
   const favorites = contacts.filter((c) => c.isFavorite);
   const shown = (onlyFavorites ? favorites : contacts)
     .filter((c) =>
@@ -48,7 +53,10 @@ export function PeoplePage() {
         c.jobTitle,
         c.department,
         c.mobilePhone,
+        c.officeLocation,
         ...c.businessPhones,
+        ...c.homePhones,
+        ...c.categories,
         ...c.emailAddresses.map((e) => e.address),
       ),
     )
@@ -89,7 +97,12 @@ export function PeoplePage() {
         >
           Edit
         </Button>
-        <Button variant="ghost" icon={Trash2} disabled={!open} onClick={() => setDeleting(true)}>
+        <Button
+          variant="ghost"
+          icon={Trash2}
+          disabled={!open}
+          onClick={() => open && askDelete(open)}
+        >
           Delete
         </Button>
         <Button
@@ -174,15 +187,6 @@ export function PeoplePage() {
       </div>
       {edited && (
         <ContactEditor contact={edited} onSaved={setOpenId} onClose={() => setEdited(null)} />
-      )}
-      {deleting && open && (
-        <ConfirmDelete
-          title="Delete contact"
-          onClose={() => setDeleting(false)}
-          onDelete={() => update((state) => remove(state.contacts, open.id))}
-        >
-          {open.displayName} will be removed from your contacts.
-        </ConfirmDelete>
       )}
     </>
   );

@@ -1,11 +1,11 @@
-import { Button, Field, FormDialog, newId } from "@apps/shared";
+import { Button, DateInput, Field, FormDialog, newId, useKept } from "@apps/shared";
 import { Plus } from "lucide-react";
 import { dayKey, dayOf } from "../model/dates";
 import { applyEdits } from "../model/edits";
 import type { Task } from "../model/types";
 import { update } from "../state/store";
 import { CategoryPicker } from "../ui/Categories";
-import { IMPORTANCE, Select, useForm } from "../ui/forms";
+import { binder, IMPORTANCE, Select, useForm } from "../ui/forms";
 
 const formOf = ({ title, dueDate, importance, categories }: Omit<Task, "id" | "completed">) => ({
   title,
@@ -22,20 +22,23 @@ const fieldsOf = ({ title, due, importance, categories }: Form) => ({
   dueDate: due ? `${due}T00:00:00.000Z` : null,
 });
 
-function Fields({
-  label,
-  bind,
-}: {
+const BLANK = formOf({ title: "", dueDate: null, importance: "normal", categories: [] });
+
+interface FieldsProps {
   label: string;
-  bind: ReturnType<typeof useForm<Form>>["bind"];
-}) {
+  values: Form;
+  set: (fields: Partial<Form>) => void;
+}
+
+function Fields({ label, values, set }: FieldsProps) {
+  const bind = binder(values, set);
   return (
     <div className="task-fields">
       <Field label={label}>
         <input placeholder="What needs doing?" {...bind("title")} />
       </Field>
       <Field label="Due date">
-        <input type="date" max="9999-12-31" {...bind("due")} />
+        <DateInput value={values.due} onChange={(due) => set({ due })} />
       </Field>
       <Select label="Importance" options={IMPORTANCE} {...bind("importance")} />
     </div>
@@ -43,9 +46,7 @@ function Fields({
 }
 
 export function NewTask({ onAdded }: { onAdded: (task: Task) => void }) {
-  const { initial, values, set, bind } = useForm(() =>
-    formOf({ title: "", dueDate: null, importance: "normal", categories: [] }),
-  );
+  const [values, keep] = useKept("new task", BLANK);
   return (
     <form
       className="toolbar new-task"
@@ -53,11 +54,11 @@ export function NewTask({ onAdded }: { onAdded: (task: Task) => void }) {
         event.preventDefault();
         const task = { id: newId("task-"), completed: false, ...fieldsOf(values) };
         update((state) => state.tasks.push(task));
-        set(initial);
+        keep(BLANK);
         onAdded(task);
       }}
     >
-      <Fields label="New task" bind={bind} />
+      <Fields label="New task" values={values} set={(fields) => keep({ ...values, ...fields })} />
       <Button type="submit" variant="primary" icon={Plus} disabled={!values.title.trim()}>
         Add task
       </Button>
@@ -66,13 +67,14 @@ export function NewTask({ onAdded }: { onAdded: (task: Task) => void }) {
 }
 
 export function TaskEditor({ task, onClose }: { task: Task; onClose: () => void }) {
-  const { initial, values, set, bind } = useForm(() => formOf(task));
+  const { initial, values, set, edited } = useForm(() => formOf(task));
   return (
     <FormDialog
       title="Edit task"
       width={720}
       submitLabel="Save"
       canSubmit={values.title.trim() !== ""}
+      edited={edited}
       onClose={onClose}
       onSubmit={() =>
         update((state) => applyEdits(state.tasks, task.id, fieldsOf(initial), fieldsOf(values)))
@@ -81,7 +83,7 @@ export function TaskEditor({ task, onClose }: { task: Task; onClose: () => void 
         <CategoryPicker names={values.categories} onChange={(categories) => set({ categories })} />
       }
     >
-      <Fields label="Title" bind={bind} />
+      <Fields label="Title" values={values} set={set} />
     </FormDialog>
   );
 }

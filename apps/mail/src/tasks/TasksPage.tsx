@@ -1,4 +1,4 @@
-import { Button, EmptyState, IconButton, Menu, matches, toast } from "@apps/shared";
+import { askFirst, Button, EmptyState, IconButton, Menu, matches } from "@apps/shared";
 import clsx from "clsx";
 import { endOfToday, startOfToday } from "date-fns";
 import {
@@ -127,10 +127,12 @@ function TaskRow({ task, onEdit }: { task: Task; onEdit: () => void }) {
   const change = (fields: Partial<Task>) => update((state) => edit(state.tasks, id, fields));
   const overdue = !completed && dueTime(task) < +startOfToday();
 
-  function erase() {
-    update((state) => remove(state.tasks, id));
-    toast("Task deleted");
-  }
+  const erase = () =>
+    askFirst({
+      title: "Delete task",
+      text: `“${title}” will be deleted.`,
+      onSubmit: () => update((state) => remove(state.tasks, id)),
+    });
 
   return (
     <li data-row="task" className={clsx("task", completed && "done")}>

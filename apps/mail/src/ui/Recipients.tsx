@@ -12,7 +12,9 @@ interface RecipientsProps {
   onChange: (line: string) => void;
 }
 
-/** A line of addresses, with suggestions for the one being typed. */
+const MOST_SUGGESTIONS = 3;
+
+/** A line of addresses. Suggestions go in the room that the `.address-lines` around it keeps free. */
 export function Recipients({ label, value, onChange }: RecipientsProps) {
   const state = useAppState();
   const id = useId();
@@ -22,8 +24,9 @@ export function Recipients({ label, value, onChange }: RecipientsProps) {
   const term = last.trim();
   const found =
     typing && term ? knownAddresses(state).filter((p) => matches(term, p.name, p.email)) : [];
-  // A whole address needs no help, and the list would cover the field that is clicked next.
-  const offered = found.some((p) => sameText(p.email, term)) ? [] : found.slice(0, 5);
+  const offered = found.some((p) => sameText(p.email, term))
+    ? []
+    : found.slice(0, MOST_SUGGESTIONS);
 
   function pick(person: Address) {
     const before = value.slice(0, value.length - last.length);
@@ -37,6 +40,8 @@ export function Recipients({ label, value, onChange }: RecipientsProps) {
       event.preventDefault();
       if (person) pick(person);
       else if (term) onChange(`${value}, `);
+    } else if (event.key === "Escape") {
+      setTyping(false);
     } else if (step && person) {
       event.preventDefault();
       setActive((active + step) % offered.length);
@@ -77,7 +82,10 @@ export function Recipients({ label, value, onChange }: RecipientsProps) {
               onClick={() => pick(person)}
             >
               <AddressFace address={person} size={24} />
-              {person.name} <span className="muted truncate">{person.email}</span>
+              <span className="message-text">
+                <span className="truncate">{person.name}</span>
+                <small className="muted truncate">{person.email}</small>
+              </span>
             </button>
           ))}
         </div>

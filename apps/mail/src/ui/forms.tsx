@@ -1,19 +1,23 @@
-import { Field, FormDialog } from "@apps/shared";
-import { type ChangeEvent, type ReactNode, useState } from "react";
+import { Field } from "@apps/shared";
+import { type ChangeEvent, useState } from "react";
 
 type TextKey<T> = { [K in keyof T]: T[K] extends string ? K : never }[keyof T];
 type TextEvent = ChangeEvent<HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement>;
 
-/** A form's values. `bind` gives the props of one of its text controls. */
+/** Makes `bind`, which gives the props of one of a form's text controls. */
+export const binder =
+  <T extends object>(values: T, set: (fields: Partial<T>) => void) =>
+  (key: TextKey<T>) => ({
+    value: values[key] as string,
+    onChange: (event: TextEvent) => set({ [key]: event.target.value } as Partial<T>),
+  });
+
+/** A form's values, and whether they differ from those that it opened with. */
 export function useForm<T extends object>(start: () => T) {
   const [initial] = useState(start);
   const [values, setValues] = useState(initial);
   const set = (fields: Partial<T>) => setValues((old) => ({ ...old, ...fields }));
-  const bind = (key: TextKey<T>) => ({
-    value: values[key] as string,
-    onChange: (event: TextEvent) => set({ [key]: event.target.value } as Partial<T>),
-  });
-  return { initial, values, set, bind };
+  return { initial, values, set, bind: binder(values, set), edited: values !== initial };
 }
 
 interface SelectProps {
@@ -68,21 +72,6 @@ export function Problem({ children }: { children: string }) {
         {children}
       </p>
     )
-  );
-}
-
-interface ConfirmProps {
-  title: string;
-  onDelete: () => void;
-  onClose: () => void;
-  children: ReactNode;
-}
-
-export function ConfirmDelete({ onDelete, children, ...dialog }: ConfirmProps) {
-  return (
-    <FormDialog {...dialog} danger submitLabel="Delete" onSubmit={onDelete}>
-      <p>{children}</p>
-    </FormDialog>
   );
 }
 

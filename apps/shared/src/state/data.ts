@@ -48,11 +48,27 @@ export function newId(prefix: string): string {
   return prefix + Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** Whether every word of `query` occurs in one of `fields`, in any letter case. */
-export function matches(query: string, ...fields: (string | null | undefined)[]): boolean {
-  const text = fields.join("\n").toLowerCase();
-  return query
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
+/** `changes` laid over `base`, object by object. */
+export function merge(base: unknown, changes: unknown): unknown {
+  if (!isObject(base) || !isObject(changes)) return changes;
+  const merged = Object.entries(changes).map(([key, value]) => [key, merge(base[key], value)]);
+  return { ...base, ...Object.fromEntries(merged) };
+}
+
+/**
+ * A seed's list or map of records, which replaces the demo's unless it holds a fragment: a record
+ * with a demo record's id and none of the `naming` fields. Then it is merged into the demo's by id.
+ */
+export function withDemo(given: unknown, demo: object, ...naming: string[]): unknown {
+  if (!Array.isArray(given) && !isObject(given)) return demo;
+  const byId = (records: object): Record<string, Raw> =>
+    Array.isArray(records)
+      ? Object.fromEntries(mapList(records, (record, at) => [record.id ?? `new ${at}`, record]))
+      : mapRecord(records, (record) => record);
+  const [known, seeded] = [byId(demo), byId(given)];
+  const isFragment = ([id, record]: [string, Raw]) =>
+    Object.hasOwn(known, id) && !naming.some((field) => field in record);
+  if (!Object.entries(seeded).some(isFragment)) return given;
+  const merged = merge(known, seeded) as Raw;
+  return Array.isArray(demo) ? Object.values(merged) : merged;
 }

@@ -12,24 +12,55 @@ interface DialogProps {
   footer?: ReactNode;
   width?: number;
   className?: string;
+  /** It holds unsaved work, so Escape, the cross and a click outside ask before they close it. */
+  edited?: boolean;
+}
+
+/** Escape in a field whose suggestions are open closes only those. */
+function leaveEscapeToSuggestions(event: KeyboardEvent): void {
+  const { target } = event;
+  if (target instanceof HTMLInputElement && target.ariaExpanded === "true") event.preventDefault();
 }
 
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, onClose, children, footer, width = 460, className }: DialogProps) {
+export function Dialog(props: DialogProps) {
+  const { title, onClose, children, footer, width = 460, className, edited } = props;
+  const [leaving, setLeaving] = useState(false);
+  const leave = () => (edited ? setLeaving(true) : onClose());
+  const stay = () => setLeaving(false);
   return (
-    <Radix.Root open onOpenChange={onClose}>
+    <Radix.Root open onOpenChange={leave}>
       <Radix.Portal>
-        <Radix.Overlay className="dialog-overlay" />
+        {/* On a click, not on a press: the rest of the double click that opened it does not count. */}
+        <Radix.Overlay className="dialog-overlay" onClick={leave} />
         <Radix.Content
           className={clsx("dialog", className)}
           style={{ width }}
           aria-describedby={undefined}
+          onEscapeKeyDown={leaveEscapeToSuggestions}
+          onPointerDownOutside={(event) => event.preventDefault()}
         >
           <Radix.Title className="dialog-title">{title}</Radix.Title>
           <div className="dialog-body">{children}</div>
           {footer && <div className="dialog-footer">{footer}</div>}
           {/* Last, so that the first field takes the focus. */}
-          <IconButton className="dialog-close" label="Close" icon={X} onClick={onClose} />
+          <IconButton className="dialog-close" label="Close" icon={X} onClick={leave} />
+          {leaving && (
+            <Dialog
+              title="Discard your changes?"
+              onClose={stay}
+              footer={
+                <>
+                  <Button onClick={stay}>Keep editing</Button>
+                  <Button variant="danger" onClick={onClose}>
+                    Discard
+                  </Button>
+                </>
+              }
+            >
+              What you entered has not been saved.
+            </Dialog>
+          )}
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
@@ -43,13 +74,15 @@ interface FormDialogProps extends DialogProps {
   danger?: boolean;
 }
 
-/** A dialog with Cancel and a submit button. Enter submits; submitting closes it. */
+/** A dialog with Cancel and a submit button. Enter submits; submitting closes it. Typing makes it `edited`. */
 export function FormDialog(props: FormDialogProps) {
   const { submitLabel, onSubmit, canSubmit = true, danger, children, footer, ...dialog } = props;
+  const [typed, setTyped] = useState(false);
   return (
-    <Dialog {...dialog}>
+    <Dialog {...dialog} edited={dialog.edited || typed}>
       <form
         className="dialog-form"
+        onChange={() => setTyped(true)}
         onSubmit={(event) => {
           event.preventDefault();
           event.stopPropagation();

@@ -2,7 +2,8 @@ import * as Context from "@radix-ui/react-context-menu";
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
 import clsx from "clsx";
 import { Check, ChevronRight, type LucideIcon } from "lucide-react";
-import type { ReactElement, SyntheticEvent } from "react";
+import { type ReactElement, type SyntheticEvent, useRef, useState } from "react";
+import { SCREEN_MARGIN } from "./toast";
 
 export interface MenuItem {
   label: string;
@@ -26,7 +27,7 @@ export type MenuEntry = MenuItem | "separator" | false | null | undefined;
 const contain = (event: SyntheticEvent) => event.stopPropagation();
 const surface = {
   className: "menu",
-  collisionPadding: 8,
+  collisionPadding: SCREEN_MARGIN,
   onClick: contain,
   onDoubleClick: contain,
   onContextMenu: contain,
@@ -87,13 +88,31 @@ export function Menu({
   children,
   align = "start",
 }: MenuProps & { align?: "start" | "end" }) {
+  const [open, setOpen] = useState(false);
+  const trigger = useRef<HTMLButtonElement>(null);
   return (
-    <Dropdown.Root modal={false}>
-      <Dropdown.Trigger asChild onClick={contain}>
+    <Dropdown.Root modal={false} open={open} onOpenChange={setOpen}>
+      {/* It opens on a click, not on a press, which may start a drag or be half a double click. */}
+      <Dropdown.Trigger
+        asChild
+        ref={trigger}
+        onPointerDown={(event) => event.preventDefault()}
+        onClick={(event) => {
+          contain(event);
+          setOpen(!open);
+        }}
+      >
         {children}
       </Dropdown.Trigger>
       <Dropdown.Portal>
-        <Dropdown.Content {...surface} align={align} sideOffset={4}>
+        <Dropdown.Content
+          {...surface}
+          align={align}
+          sideOffset={4}
+          onInteractOutside={(event) =>
+            trigger.current?.contains(event.target as Node) && event.preventDefault()
+          }
+        >
           <Entries ui={Dropdown} items={items} />
         </Dropdown.Content>
       </Dropdown.Portal>

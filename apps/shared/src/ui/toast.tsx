@@ -7,6 +7,9 @@ interface Toast {
   action?: { label: string; onSelect: () => void };
 }
 
+/** What menus and popovers keep clear of: the window's edges, and the status bar at the bottom. */
+export const SCREEN_MARGIN = { top: 8, right: 8, bottom: 38, left: 8 };
+
 const SHOWN_MS = 6000;
 let show: (toast: Toast) => void = () => {};
 
@@ -23,6 +26,7 @@ export function toastError(what: string, error: unknown): void {
   toast(`${what}: ${describeError(error)}`);
 }
 
+/** The status bar. It is always there, so that a message neither covers a control nor moves one. */
 export function Toasts() {
   const [current, setCurrent] = useState<Toast | null>(null);
 
@@ -39,10 +43,10 @@ export function Toasts() {
   }
 
   return (
-    <div role="status" aria-live="polite">
+    <div className="status-bar" role="status" aria-live="polite">
       {current && (
         <div className="toast">
-          <span>{current.message}</span>
+          <span className="truncate">{current.message}</span>
           {current.action && (
             <button type="button" className="toast-action" onClick={act}>
               {current.action.label}
