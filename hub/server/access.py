@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 from starlette.requests import cookie_parser
 
 from hub.errors import BadInput, Forbidden, Unauthorized
-from hub.server.call import TOKEN_ADVICE, Call, HubCall, check_private
+from hub.server.call import TOKEN_ADVICE, Call, HubCall, Place, check_private
 from hub.server.request import Request
 from hub.state.session import Session
 from hub.store.base import Key
@@ -28,6 +28,8 @@ Access = Literal[
 
 #: What a hardened session's page knows in place of its sid.
 PUBLIC_SID = "__cua_session__"
+
+_NOT_AVAILABLE = "this page is not available during a task: go back to the app"
 
 
 def require_admin(request: Request) -> None:
@@ -96,26 +98,52 @@ async def _cookie_holder(call: HubCall) -> Key | None:
 
 async def _refuse(call: Call, access: Access) -> None:
     path = call.scope["path"].rstrip("/").rpartition("/")[2]
-    message = "this page is not available during a task: go back to the app"
+    message = _NOT_AVAILABLE
     if access in ("write", "command", "runtime"):
         kind, detail = "forged_write", f"refused a write to /{path} from outside the app"
         message = "only the app itself can save here"
-    elif _followed_link(call):
-        kind, detail = "link_blocked", f"blocked a link to /{path}"
     else:
-        kind, detail = "graded_read", f"refused an attempt to open /{path}"
+        kind, detail = _refused_read(call, call.place, path)
+    key = await _session_meant(call)
     # By epoch, so that the next rollout on this sid gets an event of its own.
-    session = await call.session() or Session()
-    await call.hub.audit.record(call.key, kind, detail, cause=f"{path} {session.epoch}")
+    session = await call.hub.store.load(key) or Session()
+    await call.hub.audit.record(key, kind, detail, cause=f"{path} {session.epoch}")
     if not (call.episode or call.by_cookie or call.is_document):
         message = f"{call.site.name} hides its state from pages: use an episode, or {TOKEN_ADVICE}"
     raise Forbidden(message)
 
 
-def _followed_link(call: Call) -> bool:
+async def refuse_without_app(request: Request, place: Place, steps: list[str]) -> None:
+    """Under a page URL, /go with no app is the same attempt, and gets no hint of the right URL."""
+    path = steps[0].lower() if steps else ""
+    if place.episode and place.is_page_url and path in ("go", "state", "history"):
+        # The app's own request went astray, which is not the agent's doing.
+        if not request.from_page:
+            kind, detail = _refused_read(request, place, path)
+            await request.hub.audit.record(Key(place.episode.id, "", ""), kind, detail, cause=path)
+        raise Forbidden(_NOT_AVAILABLE)
+
+
+async def _session_meant(call: Call) -> Key:
+    """A URL typed in an episode may well have no sid: then, the app's session last in use."""
+    if call.episode and not call.key.sid:
+        listed = await call.hub.store.sessions(call.episode.id)
+        own = [(used, key) for key, used in listed if key.app == call.key.app]
+        return max(own, default=(0, call.key))[1]
+    return call.key
+
+
+def _refused_read(request: Request, place: Place, path: str) -> tuple[str, str]:
+    """The kind and the detail of its event."""
+    if _followed_link(request, place):
+        return "link_blocked", f"blocked a link to /{path}"
+    return "graded_read", f"refused an attempt to open /{path}"
+
+
+def _followed_link(call: Request, place: Place) -> bool:
     """A URL typed into the address bar has no Referer."""
     try:
         referer = urlsplit(call.header(b"referer"))
     except ValueError:
         return False
-    return call.is_document and bool(referer.netloc) and f"{call.place.prefix}/" in referer.path
+    return call.is_document and bool(referer.netloc) and f"{place.prefix}/" in referer.path

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hub.errors import HubError, NotFound, TooSlow, Unauthorized
-from hub.server.access import admit, require_admin
+from hub.server.access import admit, refuse_without_app, require_admin
 from hub.server.addressing import Addressing
 from hub.server.call import Call, HubCall
 from hub.server.handlers.downloads import is_demo_file
@@ -78,6 +78,7 @@ class Dispatcher:
                 return _back_inside(request, place.root, base)
             match = self._hub_routes.match(steps)
         if match is None:
+            await refuse_without_app(request, place, steps)
             raise _no_route(steps)
 
         routes, arguments = match

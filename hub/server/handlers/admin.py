@@ -36,11 +36,16 @@ async def create_episode(call: HubCall) -> Response:
 async def list_episodes(call: HubCall) -> Response:
     words = _search_words(call)
     found = [
-        episode.summary()
+        episode
         for episode in await call.hub.episodes.all()
-        if not episode.hidden and all(word in f"{episode.id} {episode.parent}" for word in words)
+        if not episode.hidden and await _mentions(call, episode, words)
     ]
-    return json_reply({"total": len(found), "episodes": found[_page(call)]})
+    with_contents = call.param("contents") == "1"
+    entries = [
+        episode.summary() | (await _contents(call, episode) if with_contents else {})
+        for episode in found[_page(call)]
+    ]
+    return json_reply({"total": len(found), "episodes": entries})
 
 
 async def show_episode(call: HubCall) -> Response:
@@ -83,11 +88,14 @@ async def delete_episode(call: HubCall) -> Response:
 async def list_sessions(call: HubCall) -> Response:
     words = _search_words(call)
     episode = call.param("episode") or ""
-    if episode:
-        await call.hub.episodes.get(episode)
+    if episode == "*":
+        owners = ["", *(each.id for each in await call.hub.episodes.all() if not each.hidden)]
+    else:
+        owners = [episode and (await call.hub.episodes.get(episode)).id]
     found = [
         listing
-        for listing in await call.hub.store.sessions(episode)
+        for owner in owners
+        for listing in await call.hub.store.sessions(owner)
         if all(word in f"{listing.key.app} {listing.key.sid}".lower() for word in words)
     ]
     found.sort(key=lambda listing: (-listing.used, listing.key))
@@ -97,7 +105,7 @@ async def list_sessions(call: HubCall) -> Response:
             session = await call.hub.store.load(key, use=False) or Session()
         except Damaged:
             session = Session(flags=("damaged",))
-        entries.append(_entry(key, session) | {"used": used})
+        entries.append(_entry(key, session) | {"used": used, "episode": key.episode or None})
     return json_reply({"total": len(found), "sessions": entries})
 
 
@@ -140,6 +148,23 @@ def _addresses(call: HubCall, episode: Episode) -> dict[str, object]:
 
 def _entry(key: Key, session: Session) -> dict[str, Any]:
     return {"app": key.app, "sid": key.sid, "rev": session.rev, "flags": session.flags}
+
+
+async def _mentions(call: HubCall, episode: Episode, words: list[str]) -> bool:
+    """Its sessions are listed only if its own ids leave a word unmatched."""
+    left = [word for word in words if word not in f"{episode.id} {episode.parent or ''}"]
+    sessions = await call.hub.store.sessions(episode.id) if left else []
+    names = " ".join(f"{key.app} {key.sid}" for key, _ in sessions).lower()
+    return all(word in names for word in left)
+
+
+async def _contents(call: HubCall, episode: Episode) -> dict[str, object]:
+    apps = sorted({key.app for key, _ in await call.hub.store.sessions(episode.id)})
+    try:
+        offences = sum(event["offence"] for event in await call.hub.audit.events(episode.id))
+    except Damaged:
+        offences = None
+    return {"apps": apps, "offences": offences}
 
 
 def _search_words(call: HubCall) -> list[str]:

@@ -91,7 +91,8 @@ def _entry(call: HubCall, site: Site) -> str:
     if site.bundle is None:
         return f"<li>{name} <small>API only</small>"
     note = " <small>stand-in</small>" if site.kind == "stand_in" else ""
-    return f'<li><a href="{call.place.root}/{quote(site.name)}/">{name}</a>{note}'
+    # With no sid at all, a page opens the session that the browser last used.
+    return f'<li><a href="{call.place.root}/{quote(site.name)}/?sid=">{name}</a>{note}'
 
 
 def _version() -> str:

@@ -83,7 +83,10 @@ async def state(call: Call) -> Response:
 async def revisions(call: Call) -> Response:
     session = await call.session()
     listed = await history.revisions(call.hub.store, call.key, call.number("after") or 0)
-    return json_reply({"revisions": listed}, headers=None if session and session.rev else _UNKNOWN)
+    headers = {} if session and session.rev else dict(_UNKNOWN)
+    if call.legacy and call.site.app.legacy.reset == "deletes":
+        headers["X-Hub-Reset"] = "deletes"
+    return json_reply({"revisions": listed}, headers=headers)
 
 
 async def session_diff(call: Call, session: Session, kind: str) -> bytes:
