@@ -9,9 +9,6 @@ from typing import Any
 from hub.tasks.engine.engine import Engine
 from hub.tasks.engine.rollout import Rollout
 
-#: How many groups may wait, with nobody playing, for members that may never come.
-_MOST_IDLE = 256
-
 
 @dataclass
 class _Group:
@@ -21,8 +18,9 @@ class _Group:
 
 
 class Groups:
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, engine: Engine, *, most_idle: int) -> None:
+        """`most_idle` groups may wait, with nobody playing, for members that may never come."""
+        self.engine, self._most_idle = engine, most_idle
         self._unfilled: dict[Hashable, _Group] = {}
 
     @asynccontextmanager
@@ -50,7 +48,8 @@ class Groups:
 
     async def _forget_oldest(self) -> None:
         idle = [key for key, g in self._unfilled.items() if g.rollouts.done() and not g.playing]
-        for group in [self._unfilled.pop(key) for key in idle[:-_MOST_IDLE]]:
+        oldest = idle[: max(0, len(idle) - self._most_idle)]
+        for group in [self._unfilled.pop(key) for key in oldest]:
             if not group.rollouts.exception():
                 for rollout in group.rollouts.result()[group.taken :]:
                     await rollout.close()

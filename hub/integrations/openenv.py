@@ -24,13 +24,20 @@ from hub.tasks.engine.rollout import Rollout
 from hub.tasks.engine.screen import Observation
 from hub.tasks.model import Outcome, Status
 
+#: The split that has every task.
+_ALL = "all"
+_MOST_IDLE_GROUPS = 256
+
 
 class EpisodeRequest(BaseModel):
     """What `reset` takes."""
 
     model_config = ConfigDict(extra="forbid")
 
-    task: str
+    #: Its id, or else its place in a split.
+    task: str | None = None
+    split: str = _ALL
+    index: int | None = None
     seed: int | None = None
     clock: str | None = None
     dialect: str | None = None
@@ -70,14 +77,45 @@ class HubObservation(env_server.Observation):  # type: ignore[misc]
     error: str | None = None
 
 
-class HubEnvironment(env_server.Environment):  # type: ignore[misc]
+class TaskListing:
+    """OpenEnv's Task API, by which a trainer learns which tasks there are."""
+
+    _engine: Engine
+
+    def list_splits(self) -> list[str]:
+        return sorted({_ALL, *(task.split or _ALL for task in self._engine.tasks.values())})
+
+    def list_tasks(self, split: str) -> list[dict[str, Any]]:
+        return self.get_task_range(split)
+
+    def num_tasks(self, split: str) -> int:
+        return len(self._ids(split))
+
+    def get_task(self, split: str, index: int) -> dict[str, Any]:
+        return self._described(self._ids(split)[index])
+
+    def get_task_range(
+        self, split: str, start: int | None = None, stop: int | None = None
+    ) -> list[dict[str, Any]]:
+        return [self._described(id) for id in self._ids(split)[start:stop]]
+
+    def _ids(self, split: str) -> list[str]:
+        tasks = self._engine.tasks
+        return [id for id in self._engine.task_ids if split in (_ALL, tasks[id].split)]
+
+    def _described(self, id: str) -> dict[str, Any]:
+        shown = ("id", "instruction", "apps", "difficulty", "split", "tags")
+        return {name: getattr(self._engine.tasks[id], name) for name in shown}
+
+
+class HubEnvironment(TaskListing, env_server.Environment):  # type: ignore[misc]
     """One socket's episodes. OpenEnv makes and closes it in a thread, and steps it in the loop."""
 
     SUPPORTS_CONCURRENT_SESSIONS = True
 
     def __init__(self, groups: Groups, in_loop: Callable[..., Any]) -> None:
         super().__init__()
-        self._groups, self._in_loop = groups, in_loop
+        self._engine, self._groups, self._in_loop = groups.engine, groups, in_loop
         self._held = AsyncExitStack()
         self._rollout: Rollout | None = None
         self._dialect: str | None = None
@@ -86,16 +124,16 @@ class HubEnvironment(env_server.Environment):  # type: ignore[misc]
     async def reset_async(self, **given: Any) -> HubObservation:
         asked = EpisodeRequest(**given)
         # What is wrong with the request raises, and what is wrong with the task is an `error`.
-        self._groups.engine.task(asked.task)
-        clock_start(asked.clock, self._groups.engine.options.timezone)
+        task = self._task_named(asked)
+        clock_start(asked.clock, self._engine.options.timezone)
         if bool(asked.group) != ("group_size" in given):
             raise BadInput("give both group and group_size, or neither")
         dialect = find_dialect(asked.dialect) if asked.dialect else None
         await self._release()
         self._dialect = asked.dialect
-        self._state = env_server.State(episode_id=asked.episode_id or uuid4().hex, task=asked.task)
+        self._state = env_server.State(episode_id=asked.episode_id or uuid4().hex, task=task)
         member = self._groups.member(
-            asked.group, asked.task, asked.group_size, seed=asked.seed, clock=asked.clock
+            asked.group, task, asked.group_size, seed=asked.seed, clock=asked.clock
         )
         try:
             self._rollout = rollout = await self._held.enter_async_context(member)
@@ -136,6 +174,16 @@ class HubEnvironment(env_server.Environment):  # type: ignore[misc]
         """The apps' state is left out: a policy that could read it could cheat."""
         return self._state
 
+    def _task_named(self, asked: EpisodeRequest) -> str:
+        if asked.task is not None and asked.index is None:
+            return self._engine.task(asked.task).id
+        if asked.task is not None or asked.index is None:
+            raise BadInput("give a `task` or an `index`: POST /cua-hub/tasks lists them")
+        ids = self._ids(asked.split)
+        if not 0 <= asked.index < len(ids):
+            raise BadInput(f"there is no task {asked.index}: {asked.split!r} has {len(ids)} tasks")
+        return ids[asked.index]
+
     async def _report(self, rollout: Rollout, seen: Observation) -> HubObservation:
         shown = ("url", "tabs", "tab", "dialog", "output", "action_error")
         observation = HubObservation(
@@ -165,7 +213,7 @@ def _ended(observation: HubObservation, outcome: Outcome) -> HubObservation:
 def make_app(engine: Engine, sessions: int) -> ASGIApp:
     """Call it in the engine's event loop, and serve it there."""
     in_loop = partial(asyncio.run_coroutine_threadsafe, loop=asyncio.get_running_loop())
-    factory = partial(HubEnvironment, Groups(engine), in_loop)
+    factory = partial(HubEnvironment, Groups(engine, most_idle=_MOST_IDLE_GROUPS), in_loop)
     app = FastAPI(title="cua-hub", docs_url=None, redoc_url=None)
     server = env_server.HTTPEnvServer(
         factory, HubAction, HubObservation, max_concurrent_envs=sessions, env_name="cua-hub"

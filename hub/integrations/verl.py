@@ -198,7 +198,9 @@ def _chosen(source: str) -> tuple[Path, Selection]:
 async def _groups_of(source: str, keywords: Json) -> Groups:
     async def start() -> Groups:
         path, selection = _chosen(source)
-        return Groups(await Engine(path, selection=selection, **keywords).__aenter__())
+        engine = await Engine(path, selection=selection, **keywords).__aenter__()
+        # verl starts a prompt's rollouts together, so no more will come to a group that is idle.
+        return Groups(engine, most_idle=0)
 
     def forget_failure(started: asyncio.Task[Groups]) -> None:
         if started.cancelled() or started.exception():

@@ -79,6 +79,20 @@ def test_an_episode(served):
         assert ends[-1].observation["truncated"]
 
 
+def test_a_trainer_finds_the_tasks_by_openenvs_task_api(served):
+    url = served.url.replace("ws:", "http:")
+    with blocking_http(url) as http:
+        assert [split["name"] for split in http.get(f"{url}/cua-hub/splits").json()] == ["all"]
+        tasks = http.post(f"{url}/cua-hub/tasks", json={"split": "all"}).json()["tasks"]
+    assert [task["id"] for task in tasks] == ["add", "bad-reward", "bad-setup"]
+    with client(served).sync() as env:
+        env.reset(split="all", index=1)
+        assert env.state()["task"] == "bad-reward"
+        for asked, said in ({"index": 3}, "has 3 tasks"), ({}, "give a `task`"):
+            with pytest.raises(RuntimeError, match=said):
+                env.reset(**asked)
+
+
 def test_an_error_has_a_field_of_its_own(served):
     with client(served).sync() as env:
         failed = [env.reset(task="bad-setup")]

@@ -76,7 +76,7 @@ def test_a_policys_mistakes_are_scored_and_a_servers_are_errors(run):
         {
             "solves": 1,
             "recovers": 1,
-            "overflows": 1,
+            "overflows": "scored 1.0: the model server refused a request",
             "babbles": 0,
             "limited": "error None: the model server failed…429",
             "refused": "error None: the model server failed…Incorrect API key: [key]",

@@ -15,7 +15,7 @@ from hub.tasks.reports.exclusions import read_exclusions
 from hub.tasks.reports.figures import Figures
 from hub.tasks.reports.results import Row
 from hub.tasks.reports.summary import write_run_page
-from tests.tasks.kit import SAMPLES
+from tests.tasks.kit import SAMPLES, bundle
 
 
 def rows_of(**tasks):
@@ -77,6 +77,7 @@ def test_the_report_counts_errors_apart_and_groups_by_tags(tmp_path):
         "environment": {"x": 1, "y": 0.5},
     }
     assert (report["pairs"]["count"], report["pairs"]["success"]["value"]) == (1, 0.5)
+    assert report["pairs"]["by"].keys() == {"x + y"}
     assert read_exclusions(tmp_path / "no-variance.txt") == {"a", "e"}
     sample = json.loads((SAMPLES / "figures-1.json").read_text())
     assert (report["version"], report.keys(), report["all"].keys()) == (
@@ -94,6 +95,26 @@ def test_the_page_tells_a_0_from_a_1_and_names_what_was_skipped(tmp_path):
     assert len(set(re.findall(r'class="badge (\w+)"', page))) == 3
     assert re.search("&lt;b&gt;desk.*it needs a desktop", page)
     assert not re.search("<[biu]>", page)
+
+
+def test_shards_are_reported_as_one_run(cli, tmp_path):
+    for name, difficulty in ("a", "easy"), ("b", "hard"), ("unplayed", "hard"):
+        bundle(cli.tasks, name, difficulty=difficulty)
+    one, two = tmp_path / "1.jsonl", tmp_path / "2.jsonl"
+    one.write_text("".join(row.line() for row in rows_of(a=[1, 0], gone=[1])))
+    two.write_text("".join(row.line() for row in rows_of(b=[0, None])))
+
+    def report(*words):
+        words = ["tasks", "report", *map(str, (cli.tasks, *words))]
+        return CliRunner().invoke(main, words, catch_exceptions=False)
+
+    result = report(one, two, one, "--json")
+    found = json.loads(result.stdout)
+    assert (found["all"]["mean_reward"]["value"], found["all"]["error"]) == (1 / 3, 1)
+    assert found["by"]["difficulty"]["easy"]["pass_at"]["2"]["value"] == 1
+    assert re.search("left out: 1\n.*no rollout in the results: 1", result.stderr)
+    assert re.search(r"all +0\.50 \[", report(one, two, "--difficulty", "easy").stdout)
+    assert "none of the 1 tasks" in report(two, "--id", "a").stderr
 
 
 def compare(tmp_path, a, b, *flags):

@@ -17,8 +17,13 @@ def print_figures(rows: Sequence[Row], tasks: Sequence[Task]) -> None:
     figures = Figures(rows, tasks)
     if figures.overall.mean_reward:
         _print_estimates(figures)
-    if figures.pairs:
-        click.echo(f"Pairs with every task solved: {figures.pair_success}, of {figures.pairs}")
+    if figures.pairs.count:
+        lines = [
+            [name, str(pairs.count), str(pairs.success)]
+            for name, pairs in (*figures.pairs_by.items(), ("all", figures.pairs))
+        ]
+        click.echo()
+        print_table(("pair", "pairs", "both solved"), lines)
     if figures.no_variance:
         click.echo(f"Tasks with no variance, which teach nothing: {len(figures.no_variance)}")
     skips = Counter(row.reason for row in rows if row.status == "skipped")

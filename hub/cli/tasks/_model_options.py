@@ -8,6 +8,7 @@ from click.core import ParameterSource
 from hub.cli.options import F
 from hub.tasks.agents.models import Model
 from hub.tasks.engine.dialects import DIALECTS
+from hub.tasks.scripts.options import RunOptions
 
 #: By flag: the field of `Model` that it sets, its type and its help.
 _FLAGS: dict[str, tuple[str, Any, str]] = {
@@ -41,7 +42,8 @@ def read_model(flags: dict[str, Any]) -> Model | None:
     return Model(**{_FLAGS[flag][0]: flags[name] for flag, name in names.items()})
 
 
-def model_settings(model: Model) -> dict[str, Any]:
+def model_settings(model: Model, options: RunOptions) -> dict[str, Any]:
     """What a resumed run has to share, by flag. The server may move."""
     shared = ("model", "dialect", "history", "max-tokens", "temperature")
-    return {flag: getattr(model, _FLAGS[flag][0]) for flag in shared}
+    rules = {"max-steps": options.max_steps, "time": options.time, "condition": options.condition}
+    return {flag: getattr(model, _FLAGS[flag][0]) for flag in shared} | rules

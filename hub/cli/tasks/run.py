@@ -68,7 +68,7 @@ def run(
     # The key and the URL are found here, so that a cluster's workers get them too.
     load = partial(ModelAgent, ModelAgent(model).model) if model else partial(load_agent, name)
     player = load()
-    settings = (model_settings(model) if model else {}) | {"agent": name}
+    settings = (model_settings(model, options) if model else {}) | {"agent": name}
     settings |= {flag: flags[flag] for flag in ("timezone", "clock", "seed")}
     with (
         interruptible("Stopped. Add --resume to play the rest."),

@@ -14,6 +14,7 @@ from hub.tasks.reports.results import Row
 FIGURES_VERSION = 1
 #: Tasks that share a value of this tag count as one, which is solved when they all are.
 PAIR = "pair"
+ENVIRONMENT = "environment"
 _NONE = "(none)"
 
 
@@ -33,6 +34,19 @@ class Tally:
             "mean_reward": _as_json(self.mean_reward),
             "pass_at": {k: _as_json(estimate) for k, estimate in self.pass_at.items()},
         }
+
+
+@dataclass(frozen=True)
+class Pairs:
+    count: int
+    success: Estimate | None
+
+    @classmethod
+    def of(cls, chances: Sequence[float]) -> "Pairs":
+        return cls(len(chances), share(chances))
+
+    def as_json(self) -> dict[str, Any]:
+        return {"count": self.count, "success": _as_json(self.success)}
 
 
 class Figures:
@@ -56,7 +70,9 @@ class Figures:
         }
 
         chances = self._pair_chances(known.values())
-        self.pairs, self.pair_success = len(chances), share(chances)
+        self.pairs = Pairs.of([chance for each in chances.values() for chance in each])
+        #: By the environments that a pair joins, if its tasks name them.
+        self.pairs_by = {name: Pairs.of(chances[name]) for name in sorted(chances) if name}
         #: The reward of each task whose rollouts all got the same, and so have no advantage.
         self.no_variance = {
             task: rewards[0]
@@ -72,7 +88,8 @@ class Figures:
                 heading: {name: tally.as_json() for name, tally in groups.items()}
                 for heading, groups in self.by.items()
             },
-            "pairs": {"count": self.pairs, "success": _as_json(self.pair_success)},
+            "pairs": self.pairs.as_json()
+            | {"by": {name: pairs.as_json() for name, pairs in self.pairs_by.items()}},
             "no_variance": self.no_variance,
         }
 
@@ -85,17 +102,19 @@ class Figures:
             pass_at={k: pass_at(k, rewards) for k in self.sizes},
         )
 
-    def _pair_chances(self, tasks: Iterable[Task]) -> list[float]:
+    def _pair_chances(self, tasks: Iterable[Task]) -> dict[str, list[float]]:
         """A pair is left out if the run has only one of its tasks, or one with no reward."""
-        pairs: dict[str, list[list[float]]] = defaultdict(list)
+        pairs: dict[str, list[Task]] = defaultdict(list)
         for task in tasks:
             if PAIR in task.tags:
-                pairs[task.tags[PAIR]].append(self._rewards.get(task.id, []))
-        return [
-            math.prod(fmean(map(is_solved, rewards)) for rewards in pair)
-            for pair in pairs.values()
-            if len(pair) > 1 and all(pair)
-        ]
+                pairs[task.tags[PAIR]].append(task)
+        chances: dict[str, list[float]] = defaultdict(list)
+        for pair in pairs.values():
+            if len(pair) > 1 and all(task.id in self._rewards for task in pair):
+                name = " + ".join(sorted({task.tags.get(ENVIRONMENT, "") for task in pair} - {""}))
+                rates = (fmean(map(is_solved, self._rewards[task.id])) for task in pair)
+                chances[name].append(math.prod(rates))
+        return chances
 
 
 def rewards_by_task(rows: Iterable[Row]) -> dict[str, list[float]]:

@@ -61,9 +61,12 @@ def _estimates(figures: Figures) -> str:
     for heading, groups in figures.by.items():
         lines = [line(name, tally) for name, tally in groups.items()]
         parts.append(table((escape(heading), *heads), lines, "figures"))
-    if figures.pairs:
-        success = _estimate(figures.pair_success)
-        parts.append(f"<p>Pairs with every task solved: {success}, of {figures.pairs} pairs.</p>")
+    if figures.pairs.count:
+        lines = [
+            [escape(name), str(pairs.count), _estimate(pairs.success)]
+            for name, pairs in (*figures.pairs_by.items(), ("all", figures.pairs))
+        ]
+        parts.append(table(("pair", "pairs", "both solved"), lines))
     return "\n".join(parts)
 
 

@@ -54,10 +54,13 @@ class ModelAgent:
         )
         api = _api_of(model)(model, briefing)
         turns: list[Turn] = []
+        shortened = False
         async with api.client:
             while not seen.done:
                 turns = with_last_screenshots([*turns, Turn.of(seen)], model.history)
+                sent = len(turns)
                 answer = await self._ask(api, turns, deadline)
+                shortened |= len(turns) < sent
                 begun = now()
                 turns[-1] = replace(turns[-1], reply=answer.reply)
                 seen = await rollout.step(
@@ -69,6 +72,8 @@ class ModelAgent:
                         f"the agent was stopped after {seconds / 2:g} s of actions"
                     )
                     return
+        if shortened and not rollout.trace.trouble:
+            rollout.trace.trouble = "the model server refused a request, so old turns were dropped"
 
     async def _ask(self, api: Api, turns: list[Turn], deadline: float) -> Answer:
         """Drops old turns if they no longer fit, so that a wordy policy cannot force an error."""
