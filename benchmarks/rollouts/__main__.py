@@ -1,0 +1,103 @@
+"""`python -m benchmarks.rollouts`: docs/engine.md has the figures and the method."""
+
+import asyncio
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmarks.rollouts.memory import memory_over_time
+from benchmarks.rollouts.speed import Contender, measure
+from benchmarks.rollouts.walk import differences, walk_three_ways
+from benchmarks.rollouts.workload import write_tasks
+from hub.tasks import Engine
+
+COUNT = click.IntRange(min=1)
+FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+bundles_option = click.option(
+    "--apps", "bundles", type=FOLDER, required=True, help="A folder of built bundles."
+)
+apps_argument = click.argument("apps", nargs=-1, required=True)
+
+
+@click.group(context_settings={"show_default": True})
+def main() -> None:
+    """Each command rolls out the APPS that it is given, and prints a Markdown table."""
+
+
+@main.command()
+@bundles_option
+@click.option("--release", type=FOLDER, help="A checkout of release 0.1, for its TaskEnv.")
+@click.option("--browsergym", metavar="PYTHON", help="An interpreter that has browsergym-core.")
+@click.option("--jpeg", is_flag=True, help="Also measure the engine with JPEG screenshots.")
+@click.option("--at-once", default=12, type=COUNT)
+@click.option("--episodes", default=3, type=COUNT, help="For each of those.")
+@apps_argument
+def speed(
+    bundles: Path,
+    release: Path | None,
+    browsergym: str | None,
+    jpeg: bool,
+    at_once: int,
+    episodes: int,
+    apps: tuple[str, ...],
+) -> None:
+    """Steps a second and memory a rollout. Ratios are to the first row."""
+    contenders = [Contender("`TaskEnv` of 0.1", "task_env", source=release)] if release else []
+    contenders += [Contender("`Engine`", "engine")]
+    contenders += [Contender("`Engine`, JPEG", "engine", keywords={"image": "jpeg"})] * jpeg
+    contenders += [Contender("BrowserGym", "browsergym", python=browsergym)] if browsergym else []
+    click.echo("| | Steps a second | Ratio | MB a rollout | Ratio |\n|---|---|---|---|---|")
+    first = None
+    for contender in contenders:
+        with tempfile.TemporaryDirectory() as scratch:
+            found = measure(contender, bundles, apps, Path(scratch), at_once, episodes)
+        first = first or found
+        steps, size = found.steps_a_second, found.megabytes_a_rollout
+        click.echo(
+            f"| {contender.name} | {steps:.1f} | {steps / first.steps_a_second:.2f} "
+            f"| {size:.0f} | {size / first.megabytes_a_rollout:.2f} |"
+        )
+
+
+@main.command()
+@bundles_option
+@click.option("--actions", default=30, type=COUNT)
+@click.option("--seed", default=1)
+@apps_argument
+def walk(bundles: Path, actions: int, seed: int, apps: tuple[str, ...]) -> None:
+    """Whether random actions end in the same state idle, loaded and with pauses."""
+
+    async def run(tasks: Path) -> bool:
+        async with Engine(tasks, apps=bundles, max_steps=None) as engine:
+            found = await walk_three_ways(engine, actions, seed)
+        click.echo("| App | The walk changed its state | Differs in |\n|---|---|---|")
+        for app, ways in found.items():
+            changed = "yes" if ways[0].changed else "no"
+            click.echo(f"| {app} | {changed} | {', '.join(differences(ways)[:3])} |")
+        return any(map(differences, found.values()))
+
+    with tempfile.TemporaryDirectory() as scratch:
+        raise SystemExit(asyncio.run(run(write_tasks(Path(scratch), apps))))
+
+
+@main.command()
+@bundles_option
+@click.option("--rollouts", default=500, type=COUNT)
+@click.option("--every", default=50, type=COUNT)
+@apps_argument
+def memory(bundles: Path, rollouts: int, every: int, apps: tuple[str, ...]) -> None:
+    """Memory over many scored rollouts in a row."""
+
+    async def run(tasks: Path) -> None:
+        click.echo("| Rollouts | MB, the engine | With Chromium and the hub |\n|---|---|---|")
+        async with Engine(tasks, apps=bundles) as engine:
+            async for played, own, whole in memory_over_time(engine, rollouts, every):
+                click.echo(f"| {played} | {own:.0f} | {whole:.0f} |")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(run(write_tasks(Path(scratch), apps)))
+
+
+if __name__ == "__main__":
+    main()
