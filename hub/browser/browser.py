@@ -5,7 +5,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -31,13 +30,10 @@ class Context(Protocol):
 
 
 class Browser:
-    """With `on_demand`, a page is drawn only when it is asked to be, where Chromium can do that."""
-
-    def __init__(self, url: str, scratch: Path, *, headless: bool, on_demand: bool) -> None:
+    def __init__(self, url: str, scratch: Path, *, headless: bool) -> None:
         self.headless = headless
         #: It is the headless shell, which has no windows or tab strip of its own.
         self.is_shell = headless and has_headless_shell()
-        self.on_demand = on_demand and self.is_shell and sys.platform == "linux"
         self.contexts: dict[str, Context] = {}
         self.folder = Path(tempfile.mkdtemp(prefix="chromium-", dir=scratch))
         self._url = url
@@ -51,9 +47,7 @@ class Browser:
         return self._process and self._process.pid
 
     async def start(self) -> None:
-        argv = direct_command(
-            self._url, self.folder / "profile", headless=self.headless, on_demand=self.on_demand
-        )
+        argv = direct_command(self._url, self.folder / "profile", headless=self.headless)
         (commands, writing), (reading, replies) = os.pipe(), os.pipe()
         log = self.folder / "log"
         with log.open("wb") as errors:

@@ -70,13 +70,6 @@ _DIRECT_FLAGS = (
     "--disable-features=SpareRendererForSitePerProcess,BackForwardCache,PaintHolding,"
     "RenderDocument,Translate,HttpsUpgrades,MediaRouter,OptimizationHints",
 )
-_ON_DEMAND_FLAGS = (
-    "--enable-begin-frame-control",
-    "--run-all-compositor-stages-before-draw",
-    "--disable-new-content-rendering-timeout",
-    "--disable-threaded-animation",
-    "--disable-checker-imaging",
-)
 
 _NOT_FOUND = "Chromium was not found: put `chromium` on PATH, or run `playwright install chromium`"
 _LOOPBACK_NAMES = ("127.0.0.1", "::1", "localhost", "*.localhost")
@@ -106,11 +99,11 @@ def launch_options(url: str | None = None, *, headless: bool = True) -> dict[str
     return options
 
 
-def direct_command(url: str, profile: Path, *, headless: bool, on_demand: bool) -> list[str]:
+def direct_command(url: str, profile: Path, *, headless: bool) -> list[str]:
     """The command that starts Chromium for the DevTools protocol on a pipe."""
     flags = [*launch_options(url)["args"], *_DIRECT_FLAGS, f"--user-data-dir={profile}"]
     flags += ["--headless"] if headless else []
-    return [str(_program(headless)), *flags, *(_ON_DEMAND_FLAGS if on_demand else ())]
+    return [str(_program(headless)), *flags]
 
 
 def has_headless_shell() -> bool:

@@ -125,7 +125,6 @@ class Desktop:
             show = f"notify({text}, 'top: 8px; right: 24px')" if landed else "showTooltip()"
             self._notified = window.tab
             await self._try(window.tab.evaluate(f"globalThis.cuaDesk?.{show}"))
-            await self._try(window.tab.draw())
 
     async def screenshot(self, kind: ImageFormat) -> bytes:
         for tries_left in reversed(range(_TRIES)):

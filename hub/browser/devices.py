@@ -5,11 +5,9 @@ from typing import Any
 
 from hub.browser.devtools import Message
 from hub.browser.keys import MODIFIERS, Key
-from hub.browser.tab import Stalled, Tab
+from hub.browser.tab import Tab
 
 _BUTTONS = {"left": 1, "right": 2, "middle": 4}
-#: Seconds for an event to arrive before another frame is drawn for it.
-_ARRIVAL = 0.02
 
 
 class Devices:
@@ -30,7 +28,7 @@ class Devices:
             await self._drag(tab, "dragOver")
         else:
             button = self.buttons[-1] if self.buttons else "none"
-            await _with_frames(tab, self._mouse(tab, "mouseMoved", button=button))
+            await tab.answer(self._mouse(tab, "mouseMoved", button=button))
 
     async def press(self, tab: Tab, button: str, count: int) -> None:
         self.buttons = [*(each for each in self.buttons if each != button), button]
@@ -52,7 +50,7 @@ class Devices:
     async def scroll(self, tab: Tab, dx: float, dy: float) -> None:
         if "Shift" in self.held and not dx:
             dx, dy = dy, 0
-        await _with_frames(tab, self._mouse(tab, "mouseWheel", deltaX=dx, deltaY=dy))
+        await tab.answer(self._mouse(tab, "mouseWheel", deltaX=dx, deltaY=dy))
 
     async def key_down(self, tab: Tab, key: Key) -> None:
         repeats = key.name in self.held
@@ -97,17 +95,3 @@ class Devices:
             self._dragged = None
         place = {"x": self.x, "y": self.y, "modifiers": self.modifiers}
         await tab.send("Input.dispatchDragEvent", type=kind, data=data, **place)
-
-
-async def _with_frames(tab: Tab, reply: "asyncio.Future[Message]") -> None:
-    """Chromium keeps moves and wheel turns for the page's next frame."""
-    deadline = asyncio.get_running_loop().time() + tab.patience
-    # A move needs no picture, but a wheel turn waits for one.
-    shown = False
-    while tab.on_demand and not reply.done():
-        if asyncio.get_running_loop().time() > deadline:
-            raise Stalled(tab)
-        await tab.draw(shown=shown)
-        shown = True
-        await asyncio.wait([reply], timeout=_ARRIVAL)
-    await tab.answer(reply)

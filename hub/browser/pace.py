@@ -49,7 +49,7 @@ class Pace:
         # While a dialog is open no page is waited for: it may share its thread with any other.
         with suppress(Blocked):
             await window.arrivals()
-            await self._quiet_front(shown=False)
+            await self._quiet_front(waits=self.now is not None)
         if self.now is not None and time is not None and time > self.now:
             self.now = time
             self._announce()
@@ -60,20 +60,20 @@ class Pace:
                 await self._run_tab(waiting[0])
                 await window.arrivals()
             for _ in range(_MOST_FRAMES):
-                if not await self._quiet_front(shown=True):
+                if not await self._quiet_front(waits=True):
                     break
 
-    async def _quiet_front(self, *, shown: bool) -> bool:
+    async def _quiet_front(self, *, waits: bool) -> bool:
         """Draw the front tab, and let it answer that. Returns whether it changed again."""
         if not self._window.tabs:
             return False
         tab = self._window.tab
         try:
             await tab.loaded()
-            await tab.draw(shown=shown)
+            await tab.draw()
         except (CommandError, SessionEnded):
             self._check_alive()
-        if not shown and self.now is None:
+        if not waits:
             return True
         return bool((await self._rest(tab)).get("changed", True))
 
@@ -83,7 +83,7 @@ class Pace:
             if (await self._rest(tab, pauses=True)).get("arrived", True):
                 return
             with suppress(CommandError, SessionEnded):
-                await tab.draw(shown=False)
+                await tab.draw()
         await self._rest(tab)
 
     async def _rest(self, tab: Tab, *, waits: bool = True, pauses: bool = False) -> dict[str, Any]:

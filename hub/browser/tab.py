@@ -64,7 +64,6 @@ class Tab:
         signal: Signal,
         is_blocked: Callable[[], object],
         patience: float,
-        on_demand: bool,
     ) -> None:
         self.session, self.target = session, target
         self.id: str = target["targetId"]
@@ -73,26 +72,20 @@ class Tab:
         self.status = 200
         #: Seconds for the page to answer. Only a broken one takes that long.
         self.patience = patience
-        self.on_demand = on_demand
         #: Resolves once it has been given its scripts and its size.
         self.ready: Awaitable[object] = asyncio.gather()
         self.is_hidden = False
+        #: What a dialog is drawn over, since a page that has one open draws nothing.
+        self.last_picture = b""
         self.zoom: float = 1
         self._navigations = 0
         self._signal, self._is_blocked = signal, is_blocked
         self._loading = False
         self._requests: set[str] = set()
-        self._frame: asyncio.Future[Message] | None = None
-        self._picture: tuple[ImageFormat, bytes] | None = None
-        self._is_damaged = True
 
     @property
     def is_loading(self) -> bool:
         return self._loading or bool(self._requests)
-
-    @property
-    def last_picture(self) -> bytes:
-        return self._picture[1] if self._picture else b""
 
     async def send(self, method: str, /, **params: Any) -> Message:
         self._check_unblocked()
@@ -149,28 +142,16 @@ class Tab:
     async def loaded(self) -> None:
         await self._until(lambda: not self.is_loading or self.session.ended)
 
-    async def draw(self, *, shown: bool = True) -> None:
-        """One frame, which brings the page its observers' and scroll events, and late input."""
-        if self.on_demand:
-            reply = await self._begin_frame(noDisplayUpdates=not shown)
-            self._is_damaged |= reply["hasDamage"]
-        else:
-            await self.evaluate("cuaDesk.frame()")
+    async def draw(self) -> None:
+        """Wait for a frame, which brings the page its observers' and scroll events."""
+        await self.evaluate("globalThis.cuaDesk?.frame()")
 
     async def screenshot(self, kind: ImageFormat) -> bytes:
-        """Of the last frame that was drawn. One that changed nothing needs no new picture."""
-        if self.on_demand and not self._is_damaged and self._picture and self._picture[0] == kind:
-            return self._picture[1]
         how: Message = {"format": kind, "optimizeForSpeed": True}
         how |= {"quality": _JPEG_QUALITY} if kind == "jpeg" else {}
-        if self.on_demand:
-            data = (await self._begin_frame(screenshot=how)).get("screenshotData")
-        else:
-            data = (await self.send("Page.captureScreenshot", **how))["data"]
-        if not data:
-            raise CommandError("the page has drawn nothing yet")
-        self._picture, self._is_damaged = (kind, base64.b64decode(data)), False
-        return self._picture[1]
+        reply = await self.send("Page.captureScreenshot", **how)
+        self.last_picture = base64.b64decode(reply["data"])
+        return self.last_picture
 
     async def is_in_a_loop(self) -> bool:
         """Whether the app's own script is what keeps the page from answering. That ends it."""
@@ -208,21 +189,11 @@ class Tab:
                 self._requests.clear()
             case "Page.frameNavigated" if params["frame"]["id"] == self.id:
                 self.url = params["frame"]["url"] + params["frame"].get("urlFragment", "")
-                self._is_damaged = True
                 if self.is_hidden:
                     self.session.send("Runtime.evaluate", expression="cuaDesk.isHidden = true")
             case "Page.navigatedWithinDocument" if is_main:
                 self.url = params["url"]
                 self._navigations += 1
-
-    async def _begin_frame(self, **params: Any) -> Message:
-        self._check_unblocked()
-        # A dialog may have left one unfinished, and Chromium takes one at a time.
-        if self._frame and not self._frame.done():
-            await self.answer(self._frame)
-            self._is_damaged = True
-        self._frame = self.session.send("HeadlessExperimental.beginFrame", **params)
-        return await self.answer(self._frame)
 
     async def _until(self, condition: Callable[[], object]) -> None:
         if not await self._signal.until(lambda: condition() or self._is_blocked(), self.patience):

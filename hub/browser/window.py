@@ -38,6 +38,8 @@ class WindowSettings:
     #: Whether pickers, dialogs and scrollbars are as on a desktop. If not, lists are drawn in the
     #: page, where Playwright's mouse can reach them.
     desktop: bool = True
+    #: CSS animations stand still until they are finished at the end of an action.
+    stepped: bool = False
     #: Nothing is reached but what `Window.serve` answers, not even by a WebSocket or a worker.
     offline: bool = False
 
@@ -102,8 +104,7 @@ class Window:
 
     async def new_tab(self) -> Tab:
         width, height = self.settings.viewport
-        how = {"enableBeginFrameControl": True} if self.browser.on_demand else {}
-        how |= {"width": width, "height": height} if self.browser.is_shell else {}
+        how = {"width": width, "height": height} if self.browser.is_shell else {}
         async with asyncio.timeout(self.settings.patience):
             made = await self.browser.root.send(
                 "Target.createTarget", url="about:blank", browserContextId=self.id, **how
@@ -200,7 +201,6 @@ class Window:
             signal=self.signal,
             is_blocked=lambda: self.dialog,
             patience=self.settings.patience,
-            on_demand=self.browser.on_demand,
         )
         self.tabs.append(tab)
         session.listener = partial(self._hear_tab, tab)
@@ -246,6 +246,9 @@ class Window:
         reduced = [{"name": "prefers-reduced-motion", "value": "reduce"}]
         send("Emulation.setEmulatedMedia", features=reduced)
         tab.set_size(self.settings.viewport)
+        if self.settings.stepped:
+            send("Animation.enable")
+            send("Animation.setPlaybackRate", playbackRate=0)
         if self.settings.desktop:
             send("Page.setInterceptFileChooserDialog", enabled=True)
         elif self.browser.headless:

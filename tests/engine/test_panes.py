@@ -94,7 +94,9 @@ def test_a_field_shows_its_suggestions(open_desk):
 def test_a_form_says_what_is_missing(open_desk):
     desk = open_desk("<form><input required></form>")
     focused = desk.click(0)
-    assert changed_area(focused, desk.press("Enter"))[3] > 50
+    shown = desk.press("Enter")
+    assert changed_area(focused, shown)[3] > 50
+    assert desk.wait(1).screenshot == shown.screenshot
 
 
 @pytest.mark.parametrize(

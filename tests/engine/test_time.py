@@ -63,11 +63,19 @@ def test_an_animation_is_shown_finished(open_desk):
     )
     before = desk.seen
     assert changed_area(before, desk.click(0)) == (0, 0, 600, 30)
-    assert desk.wait(1).screenshot == desk.seen.screenshot
+
+
+def test_an_endless_animation_stands_still(open_desk):
+    desk = open_desk(
+        '<div style="background: red"></div>',
+        "document.querySelector('div').animate({rotate: '1turn'}, {duration: 900, iterations: 1/0})",
+    )
+    before = desk.seen
+    assert changed_area(before, desk.wait(1)) is None
 
 
 def test_a_delayed_save_is_waited_for_at_the_end(open_desk):
-    desk = open_desk('<button onclick="setTimeout(save, 1400, {score: 1})">Save</button>')
+    desk = open_desk('<button onclick="setTimeout(setTimeout, 900, save, 500, {score: 1})">Save</button>')
     desk.click(0)
     assert desk.finish().reward == 1
 

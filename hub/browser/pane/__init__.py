@@ -63,7 +63,6 @@ class Pane:
         if backdrop != self._backdrop:
             self._backdrop = backdrop
             await self._call("setBackdrop", f"data:image/{kind};base64,{_encoded(backdrop)}")
-        await self.tab.draw()
         return await self.tab.screenshot(kind)
 
     async def close(self) -> None:

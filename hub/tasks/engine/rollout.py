@@ -335,11 +335,10 @@ class Rollout:
                 p.removeprefix(f"{HOME}/") for p in copied if p.endswith(SCRIPT_SUFFIXES)
             ),
             desktop=self.desktop,
+            stepped=conditions.stepped and self.desktop,
             offline=stage.foreign_pages,
         )
-        # Playwright waits for frames, so a page that it drives has to be drawn all the time.
-        on_demand = conditions.stepped and self.desktop
-        window = await self.engine.browsers.new_window(settings, on_demand=on_demand)
+        window = await self.engine.browsers.new_window(settings)
         if conditions.stepped:
             self._start_time = 1000 * (clock_start(conditions.clock, options.timezone) or 0)
         desktop = Desktop(window, Pace(window, self._start_time, conditions.seed))
