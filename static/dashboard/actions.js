@@ -1,7 +1,7 @@
 /** Buttons that change something. Each asks first, and shows the hub's error if it fails. */
 
 /** @import {Child} from "./dom.js" */
-import { appPath, withQuery } from "./api.js";
+import { appPath } from "./api.js";
 import { element, fill } from "./dom.js";
 import { updates } from "./live.js";
 import { failure } from "./widgets.js";
@@ -39,6 +39,10 @@ export function actionButton(label, question, act) {
   }
 }
 
+export function closeQuestions() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
 /** @param {string} text */
 export function asking(text) {
   return () => [element("p", "", text)];
@@ -49,8 +53,9 @@ export function asking(text) {
  * @param {string} [sid]
  * @param {string} [pageUrl] its episode's
  */
-export function openLink(app, sid, pageUrl) {
-  const href = withQuery(appPath(app, pageUrl), { sid });
+export function openLink(app, sid = "", pageUrl = undefined) {
+  // An empty sid is the shared session. With none, a page opens the one that the browser last used.
+  const href = `${appPath(app, pageUrl)}?${new URLSearchParams({ sid })}`;
   // Without `noreferrer` the app could reach this tab, and the token in its storage.
   return element("a", { className: "button", href, target: "_blank", rel: "noreferrer" }, "Open");
 }

@@ -22,6 +22,21 @@ function healthOf(app) {
   return app.has_default ? HEALTH.ready : HEALTH.noDefault;
 }
 
+/** @param {string} text */
+function wordsOf(text) {
+  return text.toLowerCase().split(/[\s_.-]+/);
+}
+
+/**
+ * "Google Drive" and "googledrive" both find google_drive.
+ * @param {App} app
+ * @param {string[]} words
+ */
+function isFound({ name, aliases, category }, words) {
+  const text = [name, ...aliases, category].map((each) => wordsOf(each).join("")).join(" ");
+  return words.every((word) => text.includes(word));
+}
+
 /** @param {App} app */
 function cells(app) {
   const health = healthOf(app);
@@ -47,11 +62,12 @@ function cells(app) {
 export function showApps(pane, signal) {
   /** @type {App[]} */
   let apps = [];
-  let wanted = "";
+  /** @type {string[]} */
+  let wanted = [];
   const summary = element("span", "facts");
   const results = element("div", "");
   const search = searchBox("Search apps", (text) => {
-    wanted = text.toLowerCase();
+    wanted = wordsOf(text);
     draw(apps);
   });
 
@@ -64,9 +80,7 @@ export function showApps(pane, signal) {
     const totals = groups.map(({ health, members }) =>
       badge(`${health.label}: ${members.length}`, health.tone),
     );
-    const found = groups
-      .flatMap(({ members }) => members)
-      .filter((app) => `${app.name} ${app.category}`.toLowerCase().includes(wanted));
+    const found = groups.flatMap(({ members }) => members).filter((app) => isFound(app, wanted));
     const rows = found.length
       ? table("apps", ["App", "Category", "Bundle", "Health", ""], found, cells)
       : nothing("No app matches.");

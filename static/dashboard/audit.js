@@ -1,6 +1,6 @@
 /** Audit events, newest first. */
 
-/** @import {AuditEvent} from "./types.js" */
+/** @import {AuditEvent, Episode} from "./types.js" */
 import { call } from "./api.js";
 import { element, fill } from "./dom.js";
 import { watch } from "./live.js";
@@ -18,14 +18,26 @@ import {
 } from "./widgets.js";
 
 /**
+ * An event may name a session that its episode does not have, or none at all.
+ * @param {AuditEvent} event
+ * @param {Episode} [episode]
+ */
+function sessionOf({ app, sid }, episode) {
+  const name = `${app} / ${sidName(sid)}`;
+  if (episode && !episode.sessions.some((each) => each.app === app && each.sid === sid)) {
+    return element("span", "muted", app ? `${name}: no such session` : "No app in the URL");
+  }
+  return element("a", { href: linkTo({ episode: episode?.id, app, sid }) }, name);
+}
+
+/**
  * @param {AuditEvent[]} events
- * @param {{episode?: string, oneSession?: boolean}} [scope]
+ * @param {{episode?: Episode, oneSession?: boolean}} [scope]
  */
 export function auditCard(events, { episode, oneSession = false } = {}) {
   const columns = ["Time", "Event", ...(oneSession ? [] : ["Session"]), "Detail"];
   const rows = table("events", columns, events.toReversed(), (event) => {
-    const { app, sid } = event;
-    const link = element("a", { href: linkTo({ episode, app, sid }) }, `${app} / ${sidName(sid)}`);
+    const link = sessionOf(event, episode);
     const kind = badge(event.kind, event.offence ? "bad" : "warn");
     return [moment(event.time), kind, ...(oneSession ? [] : [link]), event.detail];
   });

@@ -2,6 +2,7 @@
 
 /** @import {Change, Diff} from "./types.js" */
 import { element, fill } from "./dom.js";
+import { recall, remember } from "./reading.js";
 import { nothing, table } from "./widgets.js";
 
 const PREVIEW_LENGTH = 600;
@@ -30,12 +31,18 @@ function sharedEnds(one, other) {
 
 /**
  * A long text is cut down to the part that changed, with a button for the rest.
+ * @param {string} path
  * @param {string} text
  * @param {string} side the class
  * @param {[number, number]} [shared] the lengths of its unchanged start and end
  */
-export function valueBox(text, side, [head, tail] = [0, 0]) {
+export function valueBox(path, text, side, [head, tail] = [0, 0]) {
   const box = element("pre", side);
+  const opened = `all of ${side} ${path}`;
+  function showAll() {
+    remember(opened, true);
+    show(0, text.length);
+  }
   /**
    * @param {number} start
    * @param {number} end
@@ -43,7 +50,7 @@ export function valueBox(text, side, [head, tail] = [0, 0]) {
   function show(start, end) {
     const changeEnd = Math.min(text.length - tail, end);
     const changed = text.slice(head, changeEnd);
-    const all = element("button", { className: "more", onclick: () => show(0, text.length) });
+    const all = element("button", { className: "more", onclick: showAll });
     all.textContent = `Show all ${text.length.toLocaleString("en")} characters`;
     fill(
       box,
@@ -56,7 +63,8 @@ export function valueBox(text, side, [head, tail] = [0, 0]) {
     );
   }
   const start = text.length > PREVIEW_LENGTH ? Math.max(0, head - CONTEXT_LENGTH) : 0;
-  show(start, start + PREVIEW_LENGTH);
+  if (recall(opened, false)) showAll();
+  else show(start, start + PREVIEW_LENGTH);
   return box;
 }
 
@@ -67,8 +75,8 @@ function cells([path, change]) {
   const absent = () => element("span", "absent", "absent");
   return [
     element("code", "", path),
-    "old" in change ? valueBox(old, "old", shared) : absent(),
-    "new" in change ? valueBox(now, "new", shared) : absent(),
+    "old" in change ? valueBox(path, old, "old", shared) : absent(),
+    "new" in change ? valueBox(path, now, "new", shared) : absent(),
   ];
 }
 

@@ -83,7 +83,7 @@ export function showEpisode(pane, id, signal) {
     signal,
     async () => /** @type {Episode} */ ((await call(url, { signal })).body),
     (episode) => {
-      const events = auditCard(episode.events, { episode: id });
+      const events = auditCard(episode.events, { episode });
       fill(pane, episodeHeading(episode), sessionsCard(episode), events);
     },
     (error) => fill(pane, failure(error)),

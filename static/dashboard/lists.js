@@ -1,32 +1,41 @@
 /** The side pane: sessions or episodes, searched and paged by the hub. */
 
-/** @import {EpisodeEntry, SessionEntry} from "./types.js" */
+/** @import {ListedEpisode, ListedSession} from "./types.js" */
 import { call, withQuery } from "./api.js";
 import { element, fill } from "./dom.js";
 import { watch } from "./live.js";
 import { currentPlace, linkTo } from "./place.js";
-import { badge, failure, moment, nothing, searchBox, sidName } from "./widgets.js";
+import { badge, counted, failure, moment, nothing, searchBox, sidName } from "./widgets.js";
 
 const PAGE_SIZE = 50;
 const TYPING_MS = 150;
 
-/** @param {SessionEntry & {used: number}} session */
-function sessionRow({ app, sid, rev, flags, used }) {
+/** @param {ListedSession} session */
+function sessionRow({ episode, app, sid, rev, flags, used }) {
   return element(
     "a",
-    { href: linkTo({ app, sid }) },
+    { href: linkTo({ episode: episode ?? undefined, app, sid }) },
     element("span", "line", element("code", "", sidName(sid)), moment(used)),
     element("span", "facts", `${app} · rev ${rev}`, ...flags.map((flag) => badge(flag, "warn"))),
+    episode && element("span", "facts", `in episode ${episode}`),
   );
 }
 
-/** @param {EpisodeEntry} episode */
-function episodeRow({ id, parent, sealed, created }) {
+/** @param {ListedEpisode} episode */
+function episodeRow({ id, parent, sealed, created, apps, offences }) {
+  const trouble = offences === null ? "damaged audit" : offences && counted(offences, "offence");
   return element(
     "a",
     { href: linkTo({ episode: id }) },
     element("span", "line", element("code", "", id), moment(created)),
-    element("span", "facts", parent ? `fork of ${parent}` : "original", sealed && badge("sealed")),
+    element(
+      "span",
+      "facts",
+      apps.join(", ") || "no sessions",
+      sealed && badge("sealed"),
+      trouble ? badge(trouble, "bad") : null,
+    ),
+    parent && element("span", "facts", `fork of ${parent}`),
   );
 }
 
@@ -67,12 +76,14 @@ export function showList(pane, kind, signal) {
     page = new AbortController();
     rows.scrollTop = 0;
     const wanted = AbortSignal.any([signal, page.signal]);
-    const url = withQuery(kind, { q, offset, limit: PAGE_SIZE });
+    // Whoever has a sid may not know its episode, so a search for sessions looks inside them all.
+    const scope = kind === "episodes" ? { contents: 1 } : { episode: q && "*" };
+    const url = withQuery(kind, { q, offset, limit: PAGE_SIZE, ...scope });
     const load = async () => (await call(url, { signal: wanted })).body;
     watch(wanted, load, draw, (error) => fill(rows, element("li", "", failure(error))));
   }
 
-  /** @param {{total: number, sessions?: (SessionEntry & {used: number})[], episodes?: EpisodeEntry[]}} reply */
+  /** @param {{total: number, sessions?: ListedSession[], episodes?: ListedEpisode[]}} reply */
   function draw({ total, sessions = [], episodes = [] }) {
     const links = [...sessions.map(sessionRow), ...episodes.map(episodeRow)];
     if (!links.length && offset) return turnTo(Math.floor((total - 1) / PAGE_SIZE) * PAGE_SIZE);

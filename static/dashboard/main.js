@@ -1,5 +1,6 @@
 /** Shows the view that the URL names, and asks for the admin token when one is needed. */
 
+import { closeQuestions } from "./actions.js";
 import { call, hasToken, keepToken } from "./api.js";
 import { showApps } from "./apps.js";
 import { showAudit } from "./audit.js";
@@ -8,6 +9,7 @@ import { showEpisode } from "./episode.js";
 import { markSelection, showList } from "./lists.js";
 import { updates, watch } from "./live.js";
 import { currentPlace } from "./place.js";
+import { startReading } from "./reading.js";
 import { showSession } from "./session.js";
 import { badge, failure, nothing } from "./widgets.js";
 
@@ -18,7 +20,7 @@ let detailView = new AbortController();
 
 function show() {
   const place = currentPlace();
-  const { section, episode, app } = place;
+  const { section, episode, app, sid } = place;
   for (const link of byId("top").querySelectorAll("a")) {
     link.ariaCurrent = link.hash === `#${section}` ? "page" : null;
   }
@@ -36,7 +38,9 @@ function show() {
   detailView.abort();
   detailView = new AbortController();
   const { signal } = detailView;
+  startReading(JSON.stringify([section, episode, app, sid]));
   // The last view's buttons must not be there to click while the URL names another.
+  closeQuestions();
   fill(detail, nothing("Loading…"));
   if (section === "audit") showAudit(detail, signal);
   else if (list.hidden) showApps(detail, signal);
@@ -54,6 +58,7 @@ function closeList() {
 
 function askForToken() {
   closeList();
+  closeQuestions();
   detailView.abort();
   const field = element("input", { type: "password", required: true, autocomplete: "off" });
   const form = element(

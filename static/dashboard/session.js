@@ -11,7 +11,24 @@ import { forkButton } from "./episode.js";
 import { watch } from "./live.js";
 import { linkTo } from "./place.js";
 import { patchCard, timeline } from "./timeline.js";
-import { badge, card, counted, FLAG_MEANINGS, failure, heading, sidName } from "./widgets.js";
+import {
+  badge,
+  card,
+  counted,
+  FLAG_MEANINGS,
+  failure,
+  heading,
+  nothing,
+  sidName,
+} from "./widgets.js";
+
+const RESET_RESTORES = "The session will return to its baseline.";
+const RESET_DELETES =
+  "This removes the seed too: in legacy mode, a reset of this app deletes both states. " +
+  "To keep the seed, restore its revision instead.";
+const OPEN_PAGES = "A page that is open shows the change only once it is used or reloaded.";
+const NO_STATE =
+  "The session has no seed and no state. To get one back, restore an earlier revision.";
 
 /**
  * @typedef {Place & {app: string}} SessionPlace
@@ -19,7 +36,8 @@ import { badge, card, counted, FLAG_MEANINGS, failure, heading, sidName } from "
  * @typedef {object} View
  * @property {Pick<Episode, "id" | "sealed" | "page_url"> | undefined} episode
  * @property {string} api
- * @property {Diff} diff
+ * @property {Diff | null} diff null if a reset has removed both states
+ * @property {boolean} resetDeletes
  * @property {string[]} flags
  * @property {Revision[]} revisions
  * @property {AuditEvent[]} events
@@ -34,6 +52,7 @@ function loader({ episode: id, app, sid = "", rev }, signal) {
   /** @type {Revision[]} */
   let revisions = [];
   let seen = "";
+  let resetDeletes = false;
   /** @type {ApiError | undefined} */
   let gone;
   /**
@@ -58,23 +77,29 @@ function loader({ episode: id, app, sid = "", rev }, signal) {
     const api = appPath(app, owner.harness_url);
     const reading = get(`${api}go`, { sid, rev, diff: "items", wait: 0 });
     const { body, headers } = await reading.catch(noteGone);
-    if (headers.get("X-Hub-Session") === "unknown") {
-      throw new ApiError(`${app} has no session ${sidName(sid)}: never set, or removed.`, 404);
-    }
+    const hasState = headers.get("X-Hub-Session") !== "unknown";
     // A history is costly to decode, and only a write adds to it.
-    const latest = rev ? "" : headers.get("X-Hub-Rev") + JSON.stringify(body.state_diff);
+    const latest =
+      rev || !hasState ? "" : headers.get("X-Hub-Rev") + JSON.stringify(body.state_diff);
     if (!latest || latest !== seen) {
       const after = latest ? undefined : revisions.at(-1)?.rev;
-      const found = (await get(`${api}history`, { sid, after })).body.revisions;
-      revisions = after === undefined ? found : [...revisions, ...found];
+      const history = await get(`${api}history`, { sid, after });
+      const isRemoved = history.headers.get("X-Hub-Session") === "unknown";
+      const earlier = after === undefined || isRemoved ? [] : revisions;
+      revisions = [...earlier, ...history.body.revisions];
+      resetDeletes = history.headers.get("X-Hub-Reset") === "deletes";
       seen = latest;
+    }
+    if (!hasState && !revisions.length) {
+      throw new ApiError(`${app} has no session ${sidName(sid)}: never set, or removed.`, 404);
     }
     /** @type {AuditEvent[]} */
     const events = owner.events;
     return {
       episode: id ? { id, sealed: owner.sealed, page_url: owner.page_url } : undefined,
       api,
-      diff: body.state_diff,
+      diff: hasState ? body.state_diff : null,
+      resetDeletes,
       flags: headers.get("X-Hub-Flags")?.match(/\w+/g) ?? [],
       revisions,
       events: events.filter((event) => event.app === app && event.sid === sid),
@@ -86,7 +111,7 @@ function loader({ episode: id, app, sid = "", rev }, signal) {
  * @param {SessionPlace} place
  * @param {View} view
  */
-function sessionHeading(place, { episode, api }) {
+function sessionHeading(place, { episode, api, resetDeletes }) {
   const { app, sid, rev } = place;
   const live = linkTo({ ...place, rev: undefined });
   /**
@@ -105,12 +130,14 @@ function sessionHeading(place, { episode, api }) {
   ];
   const restore = actionButton(
     "Restore",
-    asking(`The session will return to revision ${rev}. The later ones stay in its history.`),
+    asking(
+      `The session will return to revision ${rev}. The later ones stay in its history. ${OPEN_PAGES}`,
+    ),
     post({ action: "restore", rev: Number(rev) }, live),
   );
   const reset = actionButton(
     "Reset",
-    asking("The session will be reset, as by a script, and its open pages will reload."),
+    asking(`${resetDeletes ? RESET_DELETES : RESET_RESTORES} ${OPEN_PAGES}`),
     post({ action: "reset" }, live),
   );
   const remove = actionButton(
@@ -135,20 +162,25 @@ function flagNotice(flag) {
  * @param {AbortSignal} signal
  */
 export function showSession(pane, place, signal) {
+  // The frame stays through each write, and so keeps its scroll positions.
+  const [top, cards] = [element("div", ""), element("div", "")];
+  const history = timeline(place, signal);
+  const columns = element("div", "columns", cards, history.node);
+
   /** @param {View} view */
   function draw(view) {
     const { diff, revisions, events } = view;
     const chosen = revisions.find(({ rev }) => `${rev}` === place.rev);
-    const changes = `${counted(Object.keys(diff).length, "change")} from the baseline`;
-    const cards = element(
-      "div",
-      "",
-      card("Diff", changes, diffTable(diff)),
+    const changes = diff && `${counted(Object.keys(diff).length, "change")} from the baseline`;
+    if (!columns.isConnected) fill(pane, top, columns);
+    fill(top, sessionHeading(place, view), ...view.flags.map(flagNotice));
+    fill(
+      cards,
+      card("Diff", changes, diff ? diffTable(diff) : nothing(NO_STATE)),
       chosen && patchCard(chosen),
       auditCard(events, { oneSession: true }),
     );
-    const columns = element("div", "columns", cards, timeline(revisions, place));
-    fill(pane, sessionHeading(place, view), ...view.flags.map(flagNotice), columns);
+    history.draw(revisions);
   }
   watch(signal, loader(place, signal), draw, (error) => fill(pane, failure(error)));
 }

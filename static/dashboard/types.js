@@ -3,6 +3,7 @@
  *
  * @typedef {object} App
  * @property {string} name
+ * @property {string[]} aliases
  * @property {string} category
  * @property {"mounted" | "built_in" | "stand_in" | "missing"} kind
  * @property {string | null} built_in
@@ -40,6 +41,8 @@
  * @property {AuditEvent[]} events
  *
  * @typedef {EpisodeEntry & EpisodeContents} Episode
+ * @typedef {EpisodeEntry & {apps: string[], offences: number | null}} ListedEpisode
+ * @typedef {SessionEntry & {used: number, episode: string | null}} ListedSession
  */
 
 export {};

@@ -2,6 +2,7 @@
 
 /** @import {Child} from "./dom.js" */
 import { element } from "./dom.js";
+import { recall, remember } from "./reading.js";
 
 /** @type {Record<string, string>} */
 export const FLAG_MEANINGS = {
@@ -87,22 +88,29 @@ export function searchBox(label, search) {
 /**
  * Append the first rows, and a button for more: a diff or a history can have thousands.
  * @template T
+ * @param {string} name under which the number of rows shown is remembered
  * @param {HTMLElement} parent
  * @param {T[]} items
  * @param {(item: T) => Node} row
+ * @param {number} [least] how many rows must be shown
  */
-export function inBatches(parent, items, row) {
-  const more = element("button", { className: "more", onclick: showMore });
+export function inBatches(name, parent, items, row, least = 0) {
+  const more = element("button", {
+    className: "more",
+    onclick: () => showUpTo(shown + ROWS_AT_ONCE),
+  });
   let shown = 0;
-  function showMore() {
+  /** @param {number} wanted */
+  function showUpTo(wanted) {
     // A few last rows are not worth a button.
-    const count = items.length - shown < 1.5 * ROWS_AT_ONCE ? items.length : ROWS_AT_ONCE;
-    parent.append(...items.slice(shown, shown + count).map(row));
-    shown += count;
+    const end = items.length - wanted < ROWS_AT_ONCE / 2 ? items.length : wanted;
+    for (const item of items.slice(shown, end)) parent.append(row(item));
+    shown = end;
+    remember(`rows of ${name}`, shown);
     more.textContent = `Show more (${(items.length - shown).toLocaleString("en")} left)`;
     more.hidden = shown >= items.length;
   }
-  showMore();
+  showUpTo(Math.max(ROWS_AT_ONCE, least, recall(`rows of ${name}`, 0)));
   return more;
 }
 
@@ -116,7 +124,7 @@ export function inBatches(parent, items, row) {
 export function table(name, columns, items, cells) {
   const titles = columns.map((column) => element("th", { scope: "col" }, column));
   const body = element("tbody", "");
-  const more = inBatches(body, items, (item) =>
+  const more = inBatches(name, body, items, (item) =>
     element("tr", "", ...cells(item).map((cell) => element("td", "", ...[cell].flat()))),
   );
   const head = element("thead", "", element("tr", "", ...titles));
