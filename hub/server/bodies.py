@@ -11,7 +11,7 @@ from starlette.types import Message
 from hub.errors import BadInput, TooLarge, TooSlow
 from hub.server.request import Request
 from hub.state import codec
-from hub.store.memory import LARGE, sized_call
+from hub.store.offload import LARGE, sized_call
 
 T = TypeVar("T")
 

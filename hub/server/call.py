@@ -10,8 +10,8 @@ from hub.bundles.sites import Site
 from hub.errors import Damaged, Forbidden, NotFound
 from hub.server.request import Request, unescape
 from hub.sessions.episodes import Episode
-from hub.sessions.service import Target
-from hub.state.actions import Command
+from hub.sessions.service import SessionRef
+from hub.state.actions import HarnessWrite
 from hub.state.report import check_kind
 from hub.state.session import Session
 from hub.store.base import Key
@@ -82,16 +82,16 @@ class Call(HubCall, frozen=True):
         return diff_kind(self, self.place.episode)
 
     @property
-    def target(self) -> Target:
+    def target(self) -> SessionRef:
         site = self.site
-        return Target(self.key, site.app, self.legacy, partial(self.hub.default, site))
+        return SessionRef(self.key, site.app, self.legacy, partial(self.hub.default, site))
 
     async def session(self) -> Session | None:
         session = await self.hub.store.load(self.key)
         check_private(self, session)
         return session
 
-    async def write(self, command: Command, *, private: bool) -> Session:
+    async def write(self, command: HarnessWrite, *, private: bool) -> Session:
         if command.action == "delete":
             # Deleting is the way out of a damaged session.
             with suppress(Damaged):

@@ -10,7 +10,7 @@ from hub.state import codec
 from hub.state.report import diff_text
 from hub.state.session import Session
 from hub.store.base import Key
-from hub.store.memory import sized_call
+from hub.store.offload import sized_call
 
 
 async def cached_diff(hub: Services, key: Key, session: Session, kind: str) -> bytes:
@@ -23,7 +23,7 @@ async def cached_diff(hub: Services, key: Key, session: Session, kind: str) -> b
         # An app's own server reports a volatile path, and a harness changes one on purpose.
         app = replace(app, volatile=())
     baseline = session.baseline or codec.EMPTY
-    current = session.current or baseline
+    current = session.state or codec.EMPTY
     try:
         if kind == "deep":
             # Each thread that runs Python takes a share of the interpreter from the event loop.

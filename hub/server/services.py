@@ -23,7 +23,8 @@ from hub.sessions.pages import Pages
 from hub.sessions.service import Sessions
 from hub.sessions.tickets import Tickets
 from hub.settings import MIB, Settings
-from hub.store.memory import Cache, Locks
+from hub.store.cache import Cache
+from hub.store.locks import Locks
 from hub.store.opening import open_store
 
 

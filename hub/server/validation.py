@@ -9,7 +9,7 @@ from hub.catalog import RESOURCES
 from hub.errors import BadInput, NotFound
 from hub.server.call import Call
 from hub.state import codec
-from hub.state.actions import Command
+from hub.state.actions import HarnessWrite
 from hub.state.facts import Facts
 from hub.state.mistakes import record_warnings
 from hub.state.schema import MAX_WARNINGS, Schema, infer_schema, seed_warnings
@@ -28,7 +28,7 @@ def site_schema(site: Site, default: bytes | None) -> Schema:
     return infer_schema(codec.loads(default))
 
 
-async def validate_seed(call: Call, command: Command, strictness: str) -> list[dict[str, str]]:
+async def validate_seed(call: Call, command: HarnessWrite, strictness: str) -> list[dict[str, str]]:
     if strictness not in ("1", "true", "strict"):
         raise BadInput(f"validate is {strictness[:50]!r}: use 1 or strict")
     if not command.action.startswith("set"):
@@ -40,7 +40,7 @@ async def validate_seed(call: Call, command: Command, strictness: str) -> list[d
         raise BadInput(f"cannot validate: {error}") from None
 
 
-def _warnings(command: Command, site: Site, default: bytes | None) -> list[dict[str, str]]:
+def _warnings(command: HarnessWrite, site: Site, default: bytes | None) -> list[dict[str, str]]:
     seed, schema = codec.loads(command.state), site_schema(site, default)
     found = seed_warnings(seed, schema)
     named = {warning["path"] for warning in found}

@@ -11,8 +11,9 @@ from hub.server.call import HubCall, diff_kind
 from hub.server.diffs import cached_diff
 from hub.server.replies import JsonReply, json_reply
 from hub.server.validation import site_schema
-from hub.sessions.episodes import Episode, Options, new_episode
+from hub.sessions.episodes import Episode, EpisodeOptions, new_episode
 from hub.state import codec
+from hub.state.flags import Flag
 from hub.state.saves import flagged
 from hub.state.session import Session
 from hub.store.base import Key
@@ -27,7 +28,7 @@ class _Forks(msgspec.Struct, forbid_unknown_fields=True):
 
 
 async def create_episode(call: HubCall) -> Response:
-    episode = new_episode(await read_as(call, Options))
+    episode = new_episode(await read_as(call, EpisodeOptions))
     await call.hub.episodes.put(episode)
     call.hub.expiry.expect(episode)
     return json_reply(_addresses(call, episode))
@@ -56,7 +57,7 @@ async def show_episode(call: HubCall) -> Response:
     sessions = []
     for key, _ in sorted(await hub.store.sessions(episode.id)):
         if session := await hub.store.load(key, use=not call.is_watching):
-            session = flagged(session, "not_quiet") if key in late else session
+            session = flagged(session, Flag.NOT_QUIET) if key in late else session
             diff = await cached_diff(hub, key, session, kind)
             sessions.append(b'%b,"state_diff":%b}' % (codec.dumps(_entry(key, session))[:-1], diff))
     facts = episode.summary() | _addresses(call, episode)
@@ -104,7 +105,7 @@ async def list_sessions(call: HubCall) -> Response:
         try:
             session = await call.hub.store.load(key, use=False) or Session()
         except Damaged:
-            session = Session(flags=("damaged",))
+            session = Session(flags=(Flag.DAMAGED,))
         entries.append(_entry(key, session) | {"used": used, "episode": key.episode or None})
     return json_reply({"total": len(found), "sessions": entries})
 

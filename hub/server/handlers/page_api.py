@@ -13,15 +13,16 @@ from hub.server.call import Call
 from hub.server.handlers.shapes import go_parts, state_reply
 from hub.server.masks import as_stored, masked, shown_sid
 from hub.server.replies import JsonReply, json_reply
-from hub.sessions.episodes import Options
-from hub.sessions.pages import REASONS, Outcome
+from hub.sessions.episodes import EpisodeOptions
+from hub.sessions.pages import REASONS, PageAnswer
 from hub.settings import clock_start
 from hub.state import codec
+from hub.state.flags import Flag
 from hub.state.saves import Page, Save, is_behind
 from hub.state.session import Session
 
 _MARK = re.compile(r"([\w-]{1,40}) ([\w-]{1,40}) ([0-9]{1,15})", re.ASCII)
-_STATUS = {"stale_write": 409, "sealed_write": 403, "seed_destroyed": 409}
+_STATUS = {Flag.STALE_WRITE: 409, Flag.SEALED_WRITE: 403, Flag.SEED_DESTROYED: 409}
 
 
 class _Opening(msgspec.Struct):
@@ -51,7 +52,7 @@ async def open_page(call: Call) -> Response:
     session = await call.hub.pages.open(call.key, marked_page(call), url, visit=opening.visit)
 
     settings = call.hub.settings
-    options = call.episode.options if call.episode else Options()
+    options = call.episode.options if call.episode else EpisodeOptions()
     timezone = options.timezone or settings.timezone
     start = clock_start(options.clock or settings.clock, timezone)
     seed = settings.seed if options.seed is None else options.seed
@@ -71,7 +72,7 @@ async def open_page(call: Call) -> Response:
         # Without the sid, which differs between rollouts.
         "seed": None if seed is None else f"{seed} {call.site.name} {session.loads}",
     }
-    stored = None if call.site.has_logic else session.current or session.baseline
+    stored = None if call.site.has_logic else session.state
     missing = await _missing(call, stored)
     parts = (b',"missing":', codec.join(missing), b',"state":', masked(call, stored or b"null"))
     return JsonReply(codec.dumps(facts)[:-1], *parts, b"}")
@@ -85,9 +86,9 @@ async def signal(call: Call) -> Response:
             await call.hub.audit.record(call.key, "graded_read", detail, cause="go")
         return json_reply({})
     if sent.kind == "input":
-        outcome = await pages.touch(call.key, page)
-        await pages.mark(call.key, page, sent.turn, busy=outcome.refusal is None)
-        return _standing(page, outcome.session)
+        answer = await pages.touch(call.key, page)
+        await pages.mark(call.key, page, sent.turn, busy=answer.refusal is None)
+        return _standing(page, answer.session)
     if sent.kind != "look":
         await pages.mark(call.key, page, sent.turn, busy=sent.kind == "busy")
     return _standing(page, await call.session() or Session())
@@ -99,19 +100,19 @@ async def save(call: Call) -> Response:
     sent, page, pages = await parse_as(call, body, _Saves), marked_page(call), call.hub.pages
     if (stored := await as_stored(call, body)) != body:
         sent = await parse_as(call, stored, _Saves)
-    outcome = None
+    answer = None
     for each in sent.saves:
-        outcome = await pages.save(call.target, page, each, len(body))
-        if outcome.refusal:
+        answer = await pages.save(call.target, page, each, len(body))
+        if answer.refusal:
             break
     if sent.lost:
         await pages.lost(call.key, page, sent.lost)
     if sent.closing is not None:
         await pages.close(call.key, page, sent.closing, has_successor=sent.successor)
-    outcome = outcome or Outcome(await call.session() or Session())
-    if flag := outcome.refusal:
+    answer = answer or PageAnswer(await call.session() or Session())
+    if flag := answer.refusal:
         return refusal_reply(flag)
-    return _standing(page, outcome.session)
+    return _standing(page, answer.session)
 
 
 async def go(call: Call) -> Response:
@@ -135,7 +136,7 @@ def marked_page(call: Call) -> Page:
     return Page(mark[1], mark[2], int(mark[3]))
 
 
-def refusal_reply(flag: str) -> Response:
+def refusal_reply(flag: Flag) -> Response:
     return json_reply({"error": f"the hub {REASONS[flag]}", "refused": flag}, _STATUS[flag])
 
 
@@ -154,7 +155,7 @@ def _standing(page: Page, session: Session) -> Response:
 
 async def _view(call: Call) -> bytes | None:
     session = await call.session()
-    if session is None or (stored := session.current or session.baseline) is None:
+    if session is None or (stored := session.state) is None:
         return None
     if missing := await _missing(call, stored):
         stored = codec.join(codec.members(stored) | missing)

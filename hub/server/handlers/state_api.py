@@ -14,9 +14,10 @@ from hub.sessions import history
 from hub.sessions.service import QUIET_SECONDS
 from hub.state import codec
 from hub.state.actions import read_command
+from hub.state.flags import Flag
 from hub.state.report import diff_text
 from hub.state.session import Session
-from hub.store.memory import sized_call
+from hub.store.offload import sized_call
 
 _UNKNOWN = {"X-Hub-Session": "unknown"}
 _MESSAGES = {
@@ -67,7 +68,7 @@ async def go(call: Call) -> Response:
             *go_parts(state, state, diff_text(kind, state, state, call.site.app)), headers=headers
         )
     diff = await session_diff(call, session, kind)
-    parts = go_parts(session.baseline, session.current or session.baseline, diff)
+    parts = go_parts(session.baseline, session.state or codec.EMPTY, diff)
     return JsonReply(*parts, headers=headers)
 
 
@@ -108,9 +109,9 @@ async def _read(call: Call) -> tuple[Session | None, dict[str, str]]:
     headers = {}
     flags = session.flags if session else ()
     if not quiet:
-        flags = tuple({*flags, "not_quiet"})
+        flags = tuple({*flags, Flag.NOT_QUIET})
         detail = f"a page was still busy {QUIET_SECONDS} s after its state was asked for"
-        await hub.audit.record(key, "not_quiet", detail)
+        await hub.audit.record(key, Flag.NOT_QUIET, detail)
     if flags:
         headers["X-Hub-Flags"] = ", ".join(sorted(flags))
     if session and session.baseline is not None:

@@ -23,6 +23,7 @@ from hub.server.call import Call
 from hub.server.masks import files_path, shown_sid
 from hub.server.replies import json_reply
 from hub.sessions.pages import REASONS
+from hub.state.flags import Flag
 
 _LONGEST_STEM = 100
 _END_BYTES = 4096
@@ -42,8 +43,8 @@ async def upload(call: Call) -> Response:
 
 async def upload_from_page(call: Call) -> Response:
     if call.episode and call.episode.sealed:
-        await call.hub.pages.refuse(call.key, "sealed_write")
-        raise Forbidden(f"the hub {REASONS['sealed_write']}")
+        await call.hub.pages.refuse(call.key, Flag.SEALED_WRITE)
+        raise Forbidden(f"the hub {REASONS[Flag.SEALED_WRITE]}")
     return await upload(call)
 
 
