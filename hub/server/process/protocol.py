@@ -1,8 +1,12 @@
-"""uvicorn's HTTP protocol, with the limits that it lacks on a request's head, and fewer writes."""
+"""uvicorn's HTTP protocol, with the limits that it lacks on a request's head, and fewer writes.
+
+The class is not public in uvicorn, so pyproject.toml allows only versions that have been tested.
+"""
 
 import asyncio
 from typing import ClassVar, cast
 
+from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from hub.server.bodies import WHOLE_BODY
@@ -49,6 +53,8 @@ class GuardedProtocol(HttpToolsProtocol):
 
     _in_head = True
     _head_bytes = 0
+    #: The head of a request that offered another protocol, without the offer.
+    _plain_head = b""
     #: Requests begun, now and when the watch last looked.
     _requests = 0
     _requests_seen = 0
@@ -65,13 +71,35 @@ class GuardedProtocol(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        super().data_received(data)
+        self._unset_keepalive_if_required()
+        try:
+            self._parse(data)
+        except HttpParserError:
+            self.send_400_response("This is not a valid HTTP request.")
         if self._in_head:
             self._head_bytes += len(data)
             if self._head_bytes > MAX_HEAD_BYTES:
                 self.transport.abort()
 
+    def _parse(self, data: bytes | memoryview) -> None:
+        """The parser skips the body after `Upgrade: h2c`, so that request is read again without."""
+        while True:
+            try:
+                self.parser.feed_data(data)
+                return
+            except HttpParserUpgrade as upgrade:
+                data = memoryview(data)[upgrade.args[0] :]
+            head, self._plain_head = self._plain_head, b""
+            self.parser = HttpRequestParser(self)
+            self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+            self.parser.feed_data(head)
+
     def on_headers_complete(self) -> None:
+        if self.parser.should_upgrade() and (method := self.parser.get_method()) != b"CONNECT":
+            start = b"%b %b HTTP/%b" % (method, self.url, self.parser.get_http_version().encode())
+            headers = (b"%b: %b" % header for header in self.headers if header[0] != b"upgrade")
+            self._plain_head = b"\r\n".join([start, *headers, b"", b""])
+            return
         self._in_head, self._head_bytes = False, 0
         self._requests += 1
         super().on_headers_complete()
@@ -85,6 +113,8 @@ class GuardedProtocol(HttpToolsProtocol):
         super().shutdown()
 
     def on_message_complete(self) -> None:
+        if self._plain_head:
+            return
         self._in_head = True
         cast("dict[str, object]", self.scope)[WHOLE_BODY] = True
         super().on_message_complete()
