@@ -11,6 +11,7 @@ from starlette.types import Message
 from hub.errors import BadInput, TooLarge, TooSlow
 from hub.server.request import Request
 from hub.state import codec
+from hub.state.limits import check_values
 from hub.store.offload import LARGE, sized_call
 
 T = TypeVar("T")
@@ -73,6 +74,7 @@ async def parse_as(call: Request, body: bytes, kind: type[T]) -> T:
     depth = 3 * call.hub.settings.max_depth + 8
 
     def parse() -> T:
+        check_values(body, call.hub.settings.max_body, "the body")
         text = codec.read_state(body.strip() or codec.EMPTY, "the body", max_depth=depth)
         try:
             return msgspec.convert(codec.loads(text), kind)

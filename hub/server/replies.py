@@ -1,10 +1,11 @@
 """Building responses."""
 
+import asyncio
 import html
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any
 
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from hub.state import codec
@@ -14,6 +15,7 @@ _JSON_HEADERS = [
     (b"cache-control", b"no-store"),
 ]
 _COPY_LIMIT = 32 * 1024
+_BATCH_BYTES = 256 * 1024
 _STYLE = (
     "body{font:16px/1.5 system-ui,sans-serif;color:#1c2430;max-width:60rem;margin:3rem auto;"
     "padding:0 1.5rem}a{color:#1f5fd1}h2{font-size:1rem;margin:1.5rem 0 .25rem}small{color:#5b6675}"
@@ -44,6 +46,34 @@ class JsonReply(Response):
 
 def json_reply(value: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     return JsonReply(codec.dumps(value), status=status, headers=headers)
+
+
+async def list_reply(
+    name: str, items: Iterator[bytes], headers: Mapping[str, str] | None = None
+) -> Response:
+    """`{name: [items]}`, of any length: each batch is made in a thread once the last was sent."""
+
+    def batch() -> bytes:
+        texts, size = [], 0
+        while size < _BATCH_BYTES and (text := next(items, None)):
+            texts.append(text)
+            size += len(text)
+        return b",".join(texts)
+
+    # Before the status is sent, so that a failure here is still an ordinary error.
+    opening = b"{%b:[%b" % (codec.dumps(name), await asyncio.to_thread(batch))
+    if len(opening) < _BATCH_BYTES:
+        return JsonReply(opening, b"]}", headers=headers)
+
+    async def parts() -> AsyncIterator[bytes]:
+        yield opening
+        while texts := await asyncio.to_thread(batch):
+            yield b"," + texts
+        yield b"]}"
+
+    response = StreamingResponse(parts(), headers=headers)
+    response.raw_headers += _JSON_HEADERS
+    return response
 
 
 def plain_page(title: str, markup: str, status: int = 200) -> Response:

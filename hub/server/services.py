@@ -44,16 +44,16 @@ class Services:
         self.ports = app_ports(settings, self.sites)
         self.store = store = open_store(settings)
         self.metrics = Metrics()
-        self.audit = Audit(store, self.metrics.event)
-        self.sessions = Sessions(store, settings)
         self.episodes = Episodes(store)
+        self.audit = Audit(store, self.metrics.event, self.episodes)
+        self.sessions = Sessions(store, settings, self.episodes)
         self.defaults = Defaults(store)
         self.tickets = Tickets(store)
         self.pages = Pages(self.sessions, self.episodes, self.audit, settings)
         self.lifecycle = Lifecycle(self.sessions, self.episodes, self.audit)
         self.expiry = Expiry(self.sessions, self.episodes, self.tickets, settings.ttl)
 
-        # The store has the other three quarters.
+        # The store has three quarters.
         self.diffs = Cache[tuple[object, ...], tuple[str, bytes]](settings.cache_bytes // 4)
         self.assets = Cache[tuple[object, ...], Asset](48 * MIB)
         self.templates = Cache[tuple[object, ...], PageTemplate](4 * MIB)

@@ -16,6 +16,8 @@ _SQUARE = bytes.maketrans(b"{}", b"[]")
 _ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b'"{}[]'))
 _ALL_BUT_VALUE_STARTS = bytes(set(range(256)) - set(b'"{[,'))
 _SLICE_BYTES = 1024 * 1024
+#: Text that has too many values because it has this is refused for its depth.
+_ENDLESS_NESTING = b"[" * 1000
 
 
 class Measured(NamedTuple):
@@ -51,6 +53,8 @@ def check_values(text: bytes, max_size: int, what: str) -> None:
     """Raising the limit on size past its default raises this one in proportion."""
     limit = MAX_VALUES * max(max_size, Settings.max_body) // Settings.max_body
     if len(text) > limit and len(_marks(text, _ALL_BUT_VALUE_STARTS)) > limit:
+        if _ENDLESS_NESTING in _marks(text, _ALL_BUT_BRACKETS):
+            raise too_deep(what)
         raise TooLarge(f"{what} has over {limit} values: keep it smaller, or raise --max-body")
 
 

@@ -120,6 +120,15 @@ def test_the_history_of_a_feed_is_small_and_can_be_paged(session):
     assert session.get("history", "&after=30&limit=25").ok()["revisions"] == whole[30:55]
 
 
+def test_a_long_history_is_streamed(session):
+    texts = [str(number) * 200_000 for number in range(5)]
+    for text in texts:
+        session.post("set_current", {"text": text})
+    answer = session.get("history")
+    assert answer.headers["Transfer-Encoding"] == "chunked"
+    assert [revision["patch"][-1]["value"] for revision in answer.ok()["revisions"]] == texts
+
+
 @pytest.mark.parametrize("kind", ["flat", "items", "patch", "legacy"])
 def test_a_long_key_is_not_repeated_for_each_child(session, kind):
     key = "k" * 45_000

@@ -37,6 +37,24 @@ def test_an_upload_comes_back_under_its_url(http, upload, sid, name, stored):
     assert http.get(f"/gmail{file['url']}", headers={"Range": "bytes=2-4"}).content == b"234"
 
 
+@pytest.mark.parametrize(
+    ("parameters", "name"),
+    [
+        ("filename*=UTF-8''%E6%8A%A5%20%22a%22.txt", '报 "a".txt'),
+        ("FILENAME*=iso-8859-1'fr'%E9t%E9.txt", "été.txt"),
+        ("filename=\"=?utf-8?B?5oqlLnR4dA==?=\"; filename*=utf-8''%E6%8A%A5.txt", "报.txt"),
+        ('filename="filename*=x"', "filename*=x"),
+    ],
+    ids=["alone", "Latin-1", ".NET", "only a name"],
+)
+def test_a_file_can_be_named_by_an_extended_parameter(gmail, parameters, name):
+    body = f'--x\r\nContent-Disposition: form-data; name="f"; {parameters}\r\n\r\nhi\r\n--x--\r\n'
+    headers = {"Content-Type": "multipart/form-data; boundary=x"}
+    answer = call(f"{gmail.url}/upload?sid={gmail.sid}", body.encode(), headers=headers)
+    [file] = answer.ok()["files"]
+    assert (file["original_name"], call(gmail.url + file["url"]).body) == (name, b"hi")
+
+
 def test_files_of_one_name_stay_apart_and_go_with_their_session(http, upload, gmail):
     urls = [f"/gmail{upload('a.txt', content)['url']}" for content in (b"one", b"")]
     assert [http.get(url).content for url in urls] == [b"one", b""]

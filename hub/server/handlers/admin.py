@@ -14,9 +14,11 @@ from hub.server.validation import site_schema
 from hub.sessions.episodes import Episode, EpisodeOptions, new_episode
 from hub.state import codec
 from hub.state.flags import Flag
+from hub.state.limits import check_values
 from hub.state.saves import flagged
 from hub.state.session import Session
 from hub.store.base import Key
+from hub.store.offload import sized_call
 
 MAX_FORKS = 1024
 _PAGE_SIZE = 100
@@ -127,8 +129,13 @@ async def put_default(call: HubCall) -> Response:
         raise Conflict(f"{site.name} has no bundle to keep a default for: mount it with --apps")
     if site.bundle.shipped_default:
         raise Conflict(f"{site.name} takes its default from its mock.defaults.json: edit that")
-    depth = call.hub.settings.max_depth
-    state = codec.read_state(await read_body(call), "the body", max_depth=depth)
+    body, settings = await read_body(call), call.hub.settings
+
+    def read() -> bytes:
+        check_values(body, settings.max_body, "the body")
+        return codec.read_state(body, "the body", max_depth=settings.max_depth)
+
+    state = await sized_call(len(body), read)
     await call.hub.defaults.put(site.name, site.bundle.hash, state)
     return json_reply({"success": True})
 

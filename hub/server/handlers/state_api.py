@@ -8,16 +8,14 @@ from hub.server.bodies import read_body
 from hub.server.call import Call
 from hub.server.diffs import cached_diff
 from hub.server.handlers.shapes import go_parts, state_reply
-from hub.server.replies import JsonReply, json_reply
+from hub.server.replies import JsonReply, json_reply, list_reply
 from hub.server.validation import validate_seed
 from hub.sessions import history
 from hub.sessions.service import QUIET_SECONDS
 from hub.state import codec
-from hub.state.actions import read_command
 from hub.state.flags import Flag
 from hub.state.report import diff_text
 from hub.state.session import Session
-from hub.store.offload import sized_call
 
 _UNKNOWN = {"X-Hub-Session": "unknown"}
 _MESSAGES = {
@@ -33,8 +31,7 @@ _MESSAGES = {
 
 async def post(call: Call) -> Response:
     hub = call.hub
-    body = await read_body(call)
-    command = await sized_call(len(body), lambda: read_command(body, hub.settings.max_depth))
+    command = await hub.sessions.read_write(call.key, await read_body(call))
     extra = b""
     if (strictness := call.param("validate")) not in (None, "", "0", "false"):
         warnings = await validate_seed(call, command, strictness)
@@ -83,11 +80,12 @@ async def state(call: Call) -> Response:
 
 async def revisions(call: Call) -> Response:
     session = await call.session()
-    listed = await history.revisions(call.hub.store, call.key, call.number("after") or 0)
     headers = {} if session and session.rev else dict(_UNKNOWN)
     if call.legacy and call.site.app.legacy.reset == "deletes":
         headers["X-Hub-Reset"] = "deletes"
-    return json_reply({"revisions": listed}, headers=headers)
+    after, limit = call.number("after") or 0, call.number("limit")
+    listed = await history.described(call.hub.store, call.key, after, limit)
+    return await list_reply("revisions", listed, headers)
 
 
 async def session_diff(call: Call, session: Session, kind: str) -> bytes:

@@ -8,7 +8,9 @@ import re
 import unicodedata
 from collections.abc import AsyncGenerator
 from datetime import UTC, datetime
-from typing import IO, Any
+from email.message import Message
+from email.utils import collapse_rfc2231_value
+from typing import IO, Any, NamedTuple
 from urllib.parse import quote
 
 from python_multipart.multipart import parse_options_header
@@ -27,6 +29,29 @@ from hub.state.flags import Flag
 
 _LONGEST_STEM = 100
 _END_BYTES = 4096
+_LONGEST_HEADER = 8192
+
+
+class _File(NamedTuple):
+    name: str
+    content: IO[bytes]
+    content_type: str | None
+
+
+class _FormParser(MultiPartParser):
+    """Also reads `filename*`, which is how .NET and older urllib3 send a name beyond ASCII."""
+
+    _value = b""
+
+    def on_header_value(self, data: bytes, start: int, end: int) -> None:
+        self._value += data[start:end]
+        if len(self._value) > _LONGEST_HEADER:
+            raise MultiPartException(f"a part's header is over {_LONGEST_HEADER} bytes")
+
+    def on_header_end(self) -> None:
+        value, self._value = _with_plain_filename(self._value), b""
+        super().on_header_value(value, 0, len(value))
+        super().on_header_end()
 
 
 async def upload(call: Call) -> Response:
@@ -63,7 +88,7 @@ async def listing(call: Call) -> Response:
 
 async def _store_form(call: Call) -> list[dict[str, Any]]:
     try:
-        form = await MultiPartParser(Headers(scope=call.scope), _whole_form(call)).parse()
+        form = await _FormParser(Headers(scope=call.scope), _whole_form(call)).parse()
     except MultiPartException as error:
         raise BadInput(f"the upload cannot be read: {error.message}") from None
     except OSError as error:
@@ -74,9 +99,25 @@ async def _store_form(call: Call) -> list[dict[str, Any]]:
         files = [part for _, part in form.multi_items() if isinstance(part, UploadFile)]
         if not files:
             raise BadInput("the upload has no file in it: give a part a filename")
-        return [await _store(call, f.filename or "", f.file, f.content_type) for f in files]
+        return await _store(call, [_File(f.filename or "", f.file, f.content_type) for f in files])
     finally:
         await form.close()
+
+
+def _with_plain_filename(header: bytes) -> bytes:
+    """Repeats a `filename*` at the end as a `filename`, where it overrides any other."""
+    if b"filename*" not in header.lower():
+        return header
+    message = Message()
+    message["Content-Type"] = header.decode("latin-1")
+    try:
+        for key, value in message.get_params() or ():
+            if key == "filename" and isinstance(value, tuple):
+                name = collapse_rfc2231_value(value)
+                header += b'; filename="%b"' % re.sub(r'["\\]', r"\\\g<0>", name).encode()
+    except (TypeError, ValueError):
+        raise MultiPartException("write its filename* like UTF-8''a%20b.pdf") from None
+    return header
 
 
 async def _whole_form(call: Call) -> AsyncGenerator[bytes, None]:
@@ -93,22 +134,27 @@ async def _whole_form(call: Call) -> AsyncGenerator[bytes, None]:
 async def _store_body(call: Call) -> dict[str, Any]:
     content = await read_body(call, call.hub.settings.max_upload, "--max-upload")
     name = call.param("filename") or call.header(b"x-filename") or "upload"
-    return await _store(call, name, io.BytesIO(content), call.header(b"content-type"))
+    [stored] = await _store(call, [_File(name, io.BytesIO(content), call.header(b"content-type"))])
+    return stored
 
 
-async def _store(
-    call: Call, name: str, content: IO[bytes], content_type: str | None
-) -> dict[str, Any]:
-    digest, size = await asyncio.to_thread(_measure, content)
+async def _store(call: Call, files: list[_File]) -> list[dict[str, Any]]:
+    """All of them, or none."""
+    described = await asyncio.to_thread(lambda: [_described(call, file) for file in files])
+    pairs = zip(described, files, strict=True)
+    await call.hub.sessions.upload(call.key, {d["stored_name"]: f.content for d, f in pairs})
+    return described
+
+
+def _described(call: Call, file: _File) -> dict[str, Any]:
+    digest, size = _measure(file.content)
     # By content, not by chance, so that the same actions give the same state.
-    stored_name = f"{digest[:8]}_{_safe_name(name)}"
-    await call.hub.sessions.ensure(call.key)
-    await call.hub.store.put_upload(call.key, stored_name, content)
+    stored_name = f"{digest[:8]}_{_safe_name(file.name)}"
     return {
-        "original_name": name,
+        "original_name": file.name,
         "stored_name": stored_name,
         "size": size,
-        "content_type": content_type or media_type(name) or "application/octet-stream",
+        "content_type": file.content_type or media_type(file.name) or "application/octet-stream",
         "url": _url(call, stored_name),
     }
 
