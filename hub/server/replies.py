@@ -5,6 +5,7 @@ import html
 from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any
 
+import orjson
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
@@ -45,7 +46,20 @@ class JsonReply(Response):
 
 
 def json_reply(value: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    return JsonReply(codec.dumps(value), status=status, headers=headers)
+    """Text that is JSON already, such as a stored state, is given as an `orjson.Fragment`."""
+    return JsonReply(_written(value), status=status, headers=headers)
+
+
+def _written(value: Any) -> bytes:
+    """orjson refuses integers beyond 64 bits and halves of surrogate pairs. The codec does not."""
+    try:
+        return orjson.dumps(value)
+    except orjson.JSONEncodeError:
+        if type(value) is dict:
+            return codec.join({key: _written(member) for key, member in value.items()})
+        if type(value) is list:
+            return b"[%b]" % b",".join(map(_written, value))
+        return codec.dumps(value)
 
 
 async def list_reply(

@@ -127,3 +127,19 @@ def test_a_bad_url_is_refused(hub, path, status, cause):
 def test_an_error_page_shows_the_request_as_text(hub, page):
     page.goto(f"{hub.url}/%3Cimg%20src=x%3E/")
     assert "'<img src=x>'" in page.inner_text("p")
+
+
+def test_a_reply_keeps_the_values_that_orjson_cannot_write(admin, http):
+    episode = admin.post("/_hub/episodes", json={"seed": 2**70}).json()
+    url = f"{episode['harness_url']}/drive/post?sid=s"
+    assert http.post(url, content=b'{"state": {"n": 1}}').is_success
+    assert http.post(url, content=b'{"action": "\\ud83d"}').status_code == 400
+    shown = admin.get(f"/_hub/episodes/{episode['id']}").json()
+    assert (shown["seed"], shown["sessions"][0]["state_diff"]) == (2**70, {})
+
+
+def test_a_misspelt_action_key_does_not_overwrite_the_baseline(gmail):
+    gmail.post("set", {"n": 1})
+    assert_error(gmail.send({"Action": "set_current", "state": {"n": 2}}), 400, '"Action"')
+    gmail.send({"action": "set_current", "state": {"n": 2}, "note": "other keys pass"}).ok()
+    assert gmail.go()["state_diff"] == {"n": {"old": 1, "new": 2}}

@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 import msgspec
+from orjson import Fragment
 from starlette.responses import Response
 
 from hub.errors import Conflict, Damaged, NotFound
@@ -61,10 +62,9 @@ async def show_episode(call: HubCall) -> Response:
         if session := await hub.store.load(key, use=not call.is_watching):
             session = flagged(session, Flag.NOT_QUIET) if key in late else session
             diff = await cached_diff(hub, key, session, kind)
-            sessions.append(b'%b,"state_diff":%b}' % (codec.dumps(_entry(key, session))[:-1], diff))
+            sessions.append(_entry(key, session) | {"state_diff": Fragment(diff)})
     facts = episode.summary() | _addresses(call, episode)
-    facts["events"] = await hub.audit.events(episode.id)
-    return JsonReply(codec.dumps(facts)[:-1], b',"sessions":[', b",".join(sessions), b"]}")
+    return json_reply(facts | {"events": await hub.audit.events(episode.id), "sessions": sessions})
 
 
 async def fork_episode(call: HubCall) -> Response:

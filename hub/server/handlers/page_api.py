@@ -5,14 +5,15 @@ import time
 from typing import Literal
 
 import msgspec
+from orjson import Fragment
 from starlette.responses import Response
 
 from hub.errors import BadInput
 from hub.server.bodies import parse_as, read_as, read_body
 from hub.server.call import Call
-from hub.server.handlers.shapes import go_parts, state_reply
+from hub.server.handlers.shapes import go_reply, state_reply
 from hub.server.masks import as_stored, masked, shown_sid
-from hub.server.replies import JsonReply, json_reply
+from hub.server.replies import json_reply
 from hub.sessions.episodes import EpisodeOptions
 from hub.sessions.pages import REASONS, PageAnswer
 from hub.settings import clock_start
@@ -73,9 +74,8 @@ async def open_page(call: Call) -> Response:
         "seed": None if seed is None else f"{seed} {call.site.name} {session.loads}",
     }
     stored = None if call.site.has_logic else session.state
-    missing = await _missing(call, stored)
-    parts = (b',"missing":', codec.join(missing), b',"state":', masked(call, stored or b"null"))
-    return JsonReply(codec.dumps(facts)[:-1], *parts, b"}")
+    missing, shown = codec.join(await _missing(call, stored)), masked(call, stored or b"null")
+    return json_reply({**facts, "missing": Fragment(missing), "state": Fragment(shown)})
 
 
 async def signal(call: Call) -> Response:
@@ -118,7 +118,7 @@ async def save(call: Call) -> Response:
 async def go(call: Call) -> Response:
     """Some apps load their data from /go, and some of those from its `initial_state`."""
     state = await _view(call) or b"null"
-    return JsonReply(*go_parts(state, state, codec.EMPTY))
+    return go_reply(state, state, codec.EMPTY)
 
 
 async def state(call: Call) -> Response:

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
+from orjson import Fragment
 from starlette.responses import Response
 
 from hub.catalog import StateReply
 from hub.server.replies import JsonReply, json_reply
 from hub.state import codec
+from hub.store.offload import LARGE
 
 
 def go_parts(baseline: bytes, current: bytes, diff: bytes) -> tuple[bytes, ...]:
@@ -21,6 +23,16 @@ def go_parts(baseline: bytes, current: bytes, diff: bytes) -> tuple[bytes, ...]:
     )
 
 
+def go_reply(
+    baseline: bytes, current: bytes, diff: bytes, headers: Mapping[str, str] | None = None
+) -> Response:
+    if len(baseline) + len(current) > LARGE:
+        # orjson would copy both states while every other session waits.
+        return JsonReply(*go_parts(baseline, current, diff), headers=headers)
+    states = {"initial_state": Fragment(baseline), "current_state": Fragment(current)}
+    return json_reply({**states, "state_diff": Fragment(diff)}, headers=headers)
+
+
 def state_reply(
     shape: StateReply,
     sid: str,
@@ -29,20 +41,16 @@ def state_reply(
     headers: Mapping[str, str] | None = None,
 ) -> Response:
     """Any shape but `same_as_go`. Where an app's server has no /state, the standard one."""
-    parts: tuple[bytes, ...]
     match shape:
         case "bare_or_empty" | "bare_or_empty_keeps_null":
-            parts = (current or codec.EMPTY,)
+            return JsonReply(current or codec.EMPTY, headers=headers)
         case "bare_or_404" if current is None:
             return json_reply({"error": "this session has no state: set one first"}, 404, headers)
-        case "bare_or_null" | "bare_or_404":
-            parts = (current or b"null",)
         case "current_initial" if current is not None:
-            parts = (b'{"current":', current, b',"initial":', baseline or current, b"}")
-        case "current_initial":
-            parts = (b"null",)
-        case _:
-            known = b"false" if current is None else b"true"
-            tail = b',"has_custom_state":%b,"sid":%b}' % (known, codec.dumps(sid or None))
-            parts = (b'{"stored_state":', current or b"null", tail)
-    return JsonReply(*parts, headers=headers)
+            both = {"current": Fragment(current), "initial": Fragment(baseline or current)}
+            return json_reply(both, headers=headers)
+        case "bare_or_null" | "bare_or_404" | "current_initial":
+            return JsonReply(current or b"null", headers=headers)
+    stored, known = Fragment(current or b"null"), current is not None
+    envelope = {"stored_state": stored, "has_custom_state": known, "sid": sid or None}
+    return json_reply(envelope, headers=headers)

@@ -1,5 +1,8 @@
 """The state API as a harness sees it: /post, /go, /state and /history."""
 
+from typing import Any
+
+from orjson import Fragment
 from starlette.responses import Response
 
 from hub.errors import NotFound
@@ -7,8 +10,8 @@ from hub.server.access import PUBLIC_SID
 from hub.server.bodies import read_body
 from hub.server.call import Call
 from hub.server.diffs import cached_diff
-from hub.server.handlers.shapes import go_parts, state_reply
-from hub.server.replies import JsonReply, json_reply, list_reply
+from hub.server.handlers.shapes import go_reply, state_reply
+from hub.server.replies import json_reply, list_reply
 from hub.server.validation import validate_seed
 from hub.sessions import history
 from hub.sessions.service import QUIET_SECONDS
@@ -19,41 +22,36 @@ from hub.state.session import Session
 
 _UNKNOWN = {"X-Hub-Session": "unknown"}
 _MESSAGES = {
-    "set": b"The state is set.",
-    "set_current": b"The current state is set.",
-    "set_initial": b"The initial state is set.",
-    "reset": b"The state is reset.",
-    "delete": b"The session is deleted.",
-    "patch": b"The current state is patched.",
-    "restore": b"The revision is restored.",
+    "set": "The state is set.",
+    "set_current": "The current state is set.",
+    "set_initial": "The initial state is set.",
+    "reset": "The state is reset.",
+    "delete": "The session is deleted.",
+    "patch": "The current state is patched.",
+    "restore": "The revision is restored.",
 }
 
 
 async def post(call: Call) -> Response:
     hub = call.hub
     command = await hub.sessions.read_write(call.key, await read_body(call))
-    extra = b""
+    extra: dict[str, Any] = {}
     if (strictness := call.param("validate")) not in (None, "", "0", "false"):
         warnings = await validate_seed(call, command, strictness)
         if warnings and strictness == "strict":
             error = f"the state has likely mistakes, such as {warnings[0]['path']}: "
             return json_reply({"error": error + warnings[0]["message"], "warnings": warnings}, 422)
-        extra = b',"warnings":' + codec.dumps(warnings)
+        extra["warnings"] = warnings
     private = hub.settings.hardened and call.is_admin and not call.episode
     private = private and command.action == "set"
     session = await call.write(command, private=private)
     if call.is_admin and hub.settings.hardened:
-        extra += b',"status":"ok"'
+        extra["status"] = "ok"
     if private:
         token = await hub.tickets.issue("launch", call.key)
-        launch = {"public_sid": PUBLIC_SID, "launch_url": f"/_cua_session?token={token}"}
-        extra += b"," + codec.dumps(launch)[1:-1]
-    head = b'{"success":true,"sid":%b,"message":"%b"%b,"state":' % (
-        codec.dumps(call.key.sid or None),
-        _MESSAGES[command.action],
-        extra,
-    )
-    return JsonReply(head, session.current or b"null", b"}")
+        extra |= {"public_sid": PUBLIC_SID, "launch_url": f"/_cua_session?token={token}"}
+    facts = {"success": True, "sid": call.key.sid or None, "message": _MESSAGES[command.action]}
+    return json_reply({**facts, **extra, "state": Fragment(session.current or b"null")})
 
 
 async def go(call: Call) -> Response:
@@ -61,12 +59,9 @@ async def go(call: Call) -> Response:
     session, headers = await _read(call)
     if session is None or session.baseline is None:
         state = await _unseeded(call)
-        return JsonReply(
-            *go_parts(state, state, diff_text(kind, state, state, call.site.app)), headers=headers
-        )
+        return go_reply(state, state, diff_text(kind, state, state, call.site.app), headers)
     diff = await session_diff(call, session, kind)
-    parts = go_parts(session.baseline, session.state or codec.EMPTY, diff)
-    return JsonReply(*parts, headers=headers)
+    return go_reply(session.baseline, session.state or codec.EMPTY, diff, headers)
 
 
 async def state(call: Call) -> Response:
