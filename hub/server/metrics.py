@@ -1,44 +1,61 @@
-"""Prometheus metrics. A request only adds to plain numbers; a scrape does the formatting."""
+"""Prometheus metrics, summed over the workers of one hub."""
 
 import contextlib
-import itertools
 import threading
 import time
 import uuid
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import msgspec
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Histogram,
+    Metric,
+    ProcessCollector,
+    generate_latest,
+    write_to_textfile,
+)
+from prometheus_client.parser import text_string_to_metric_families
+from prometheus_client.samples import Sample
 
 from hub.server.process import workers
-
-if TYPE_CHECKING:
-    from prometheus_client import Metric
 
 BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0)
 _CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _SHARE_INTERVAL = 1.0
 
 
-class _Totals(msgspec.Struct):
-    #: Per route and status: the requests in each bucket, those beyond the last, and their seconds.
-    requests: list[tuple[str, int, list[float]]]
-    events: dict[str, int]
-    cpu_seconds: float
-
-
 class Metrics:
     """Labels are route and event names, never text from a request: that may hold a secret.
 
-    In a worker, create it after the fork. A scrape then reports the sum of all workers.
+    In a worker, create it after the fork. Workers share their counts in text files, because the
+    library's own way is mapped files, which end a process when the disk is full.
     """
 
-    def __init__(self) -> None:
-        self._requests: dict[tuple[str, int], list[float]] = {}
-        self._events: Counter[str] = Counter()
+    def __init__(self, kinds: Iterable[str] = ()) -> None:
+        """An alert on an increase misses a counter's first event, unless `kinds` starts it at 0."""
+        self._registry = registry = CollectorRegistry()
+        self._requests = Counter(
+            "cua_hub_requests", "Answers", ["route", "status"], registry=registry
+        )
+        self._seconds = Histogram(
+            "cua_hub_request_seconds",
+            "Time to answer",
+            ["route"],
+            buckets=BUCKETS,
+            registry=registry,
+        )
+        self._events = Counter(
+            "cua_hub_events", "Audit events and flags", ["kind"], registry=registry
+        )
+        self._cpu = Counter("cua_hub_cpu_seconds", "CPU time of all workers", registry=registry)
+        self._cpu_counted = 0.0
+        for kind in kinds:
+            self._events.labels(kind)
+        # Looking up labels costs more than counting does.
+        self._series: dict[tuple[str, int], tuple[Counter, Histogram]] = {}
+
         self._sharing = threading.Lock()
         folder = workers.shared_folder()
         self._file = folder / f"{uuid.uuid4().hex}.metrics" if folder else None
@@ -46,42 +63,37 @@ class Metrics:
             threading.Thread(target=self._keep_sharing, args=[self._file], daemon=True).start()
 
     def observe(self, route: str, status: int, seconds: float) -> None:
-        counts = self._requests.get((route, status))
-        if counts is None:
-            counts = self._requests[route, status] = [0.0] * (len(BUCKETS) + 2)
-        counts[bisect_left(BUCKETS, seconds)] += 1
-        counts[-1] += seconds
+        if (series := self._series.get((route, status))) is None:
+            series = self._requests.labels(route, status), self._seconds.labels(route)
+            self._series[route, status] = series
+        series[0].inc()
+        series[1].observe(seconds)
 
     def event(self, kind: str) -> None:
-        self._events[kind] += 1
+        self._events.labels(kind).inc()
 
     def render(self) -> tuple[bytes, str]:
-        # Imported late: most hubs are never scraped, and start-up time counts.
-        from prometheus_client import generate_latest
-
         return generate_latest(self), _CONTENT_TYPE
 
-    def collect(self) -> list["Metric"]:
-        from prometheus_client import ProcessCollector
-
+    def collect(self) -> list[Metric]:
         if self._file is None:
-            return [*_families([self._totals()]), *ProcessCollector(registry=None).collect()]
+            self._count_cpu()
+            return [*_summed(self._registry.collect()), *ProcessCollector(registry=None).collect()]
         # Shared first, so that no counter falls when another worker answers the next scrape.
         # A dead worker's file stays for the same reason.
         self._share(self._file)
-        files = self._file.parent.glob("*.metrics")
-        return list(_families([msgspec.json.decode(f.read_bytes(), type=_Totals) for f in files]))
+        texts = (file.read_text() for file in self._file.parent.glob("*.metrics"))
+        return _summed(family for text in texts for family in text_string_to_metric_families(text))
 
-    def _totals(self) -> _Totals:
-        requests = [(*labels, counts.copy()) for labels, counts in self._requests.copy().items()]
-        return _Totals(requests, dict(self._events), time.process_time())
+    def _count_cpu(self) -> None:
+        before, self._cpu_counted = self._cpu_counted, time.process_time()
+        self._cpu.inc(self._cpu_counted - before)
 
     def _share(self, file: Path) -> None:
         # A full disk leaves the last totals in place.
         with self._sharing, contextlib.suppress(OSError):
-            draft = file.with_suffix(".draft")
-            draft.write_bytes(msgspec.json.encode(self._totals()))
-            draft.replace(file)
+            self._count_cpu()
+            write_to_textfile(str(file), self._registry)
 
     def _keep_sharing(self, file: Path) -> None:
         while True:
@@ -89,35 +101,18 @@ class Metrics:
             self._share(file)
 
 
-def _families(processes: list[_Totals]) -> Iterator["Metric"]:
-    from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
-
-    answers: dict[tuple[str, int], float] = {}
-    timings: dict[str, list[list[float]]] = {}
-    kinds: Counter[str] = Counter()
-    for totals in processes:
-        kinds.update(totals.events)
-        for route, status, counts in totals.requests:
-            answers[route, status] = answers.get((route, status), 0) + sum(counts[:-1])
-            timings.setdefault(route, []).append(counts)
-
-    requests = CounterMetricFamily("cua_hub_requests", "Answers", labels=["route", "status"])
-    for (route, status), count in sorted(answers.items()):
-        requests.add_metric([route, str(status)], count)
-    yield requests
-
-    durations = HistogramMetricFamily("cua_hub_request_seconds", "Time to answer", labels=["route"])
-    bounds = [*map(str, BUCKETS), "+Inf"]
-    for route, rows in sorted(timings.items()):
-        *counts, seconds = (sum(column) for column in zip(*rows, strict=True))
-        cumulative = list(zip(bounds, itertools.accumulate(counts), strict=True))
-        durations.add_metric([route], cumulative, seconds)
-    yield durations
-
-    events = CounterMetricFamily("cua_hub_events", "Audit events and flags", labels=["kind"])
-    for kind, count in sorted(kinds.items()):
-        events.add_metric([kind], count)
-    yield events
-
-    cpu_seconds = sum(totals.cpu_seconds for totals in processes)
-    yield CounterMetricFamily("cua_hub_cpu_seconds", "CPU time of all workers", value=cpu_seconds)
+def _summed(families: Iterable[Metric]) -> list[Metric]:
+    """One family of each name, less the times at which its series were created."""
+    found: dict[str, Metric] = {}
+    sums: dict[tuple[str, str, tuple[tuple[str, str], ...]], float] = {}
+    for family in families:
+        for sample in family.samples:
+            if not sample.name.endswith("_created"):
+                found.setdefault(
+                    family.name, Metric(family.name, family.documentation, family.type)
+                )
+                key = (family.name, sample.name, tuple(sorted(sample.labels.items())))
+                sums[key] = sums.get(key, 0) + sample.value
+    for (family_name, name, labels), value in sums.items():
+        found[family_name].samples.append(Sample(name, dict(labels), value))
+    return list(found.values())

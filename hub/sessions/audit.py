@@ -10,6 +10,7 @@ from typing import Any
 from hub.errors import Damaged, DiskFull, HubError, Unavailable
 from hub.sessions.episodes import Episodes
 from hub.state import codec
+from hub.state.flags import Flag
 from hub.store.base import MAX_EVENTS, Key, Store
 from hub.store.cache import Cache
 
@@ -20,6 +21,12 @@ OFFENCES = ("graded_read", "forged_write")
 
 #: A page's timer changed the state, so the reward may depend on how long the agent took.
 UNPROMPTED_CHANGE = "unprompted_change"
+
+EVENT_KINDS = (
+    *OFFENCES,
+    *(flag.value for flag in Flag if flag is not Flag.DAMAGED),
+    *("link_blocked", "unknown_sid", "harness_error", UNPROMPTED_CHANGE),
+)
 
 EVENT_VERSION = 1
 _CACHE_BYTES = 4 * 1024 * 1024

@@ -58,3 +58,9 @@ def test_text_from_a_request_cannot_start_a_line_or_move_the_cursor(logged):
     first, *rest = logged("a\nforged \x1b[2J", "text").splitlines()
     assert first.endswith(r'error saw a\nforged \x1b[2J detail="a\nforged \u001b[2J" status=503')
     assert rest == ["  OSError: a", r"  forged \x1b[2J"]
+
+
+def test_each_kind_of_event_is_counted_from_zero(start_hub):
+    text = call(f"{start_hub().url}/_hub/metrics").body.decode()
+    for kind in ("lost_write", "seed_destroyed", "not_quiet", "graded_read", "harness_error"):
+        assert f'cua_hub_events_total{{kind="{kind}"}} 0.0' in text
