@@ -1,6 +1,5 @@
 """Who may call what. A page URL and a hardened session's cookie follow the same rules."""
 
-import hmac
 from typing import Literal
 from urllib.parse import quote, urlsplit
 
@@ -32,8 +31,8 @@ PUBLIC_SID = "__cua_session__"
 _NOT_AVAILABLE = "this page is not available during a task: go back to the app"
 
 
-def require_admin(request: Request) -> None:
-    if not _has_token(request):
+async def require_admin(request: Request) -> None:
+    if not await _has_token(request):
         raise Unauthorized(f"this is an admin route: {TOKEN_ADVICE}")
 
 
@@ -65,18 +64,18 @@ def cookie_name(app: str) -> str:
     return f"{quote(app, safe='')}.cua_mock_session"
 
 
-def _has_token(request: Request) -> bool:
+async def _has_token(request: Request) -> bool:
     if not (sent := request.headers.get(b"x-cua-admin-token")):
         scheme, _, sent = request.headers.get(b"authorization", b"").partition(b" ")
         if scheme.lower() != b"bearer":
             return False
-    return hmac.compare_digest(sent.strip(), request.hub.token.encode())
+    return await request.hub.admin_token.accepts(sent.strip())
 
 
 async def _identify(call: HubCall, sid: str) -> Call:
     if len(sid) > (longest := call.hub.settings.max_sid):
         raise BadInput(f"the sid is over {longest} characters: shorten it (--max-sid)")
-    episode, is_admin, held = call.place.episode, _has_token(call), None
+    episode, is_admin, held = call.place.episode, await _has_token(call), None
     # A URL typed into a hardened session's browser may well have no sid.
     if not episode and (sid == PUBLIC_SID or not (sid or is_admin)):
         held = await _cookie_holder(call)

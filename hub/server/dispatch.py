@@ -116,7 +116,7 @@ async def _admitted(call: HubCall, route: Route) -> HubCall:
     if route.access == "public":
         return call
     if route.access == "admin":
-        require_admin(call)
+        await require_admin(call)
         return call
     return await admit(call, route.access, call.arguments[0] if route is DOWNLOAD else None)
 

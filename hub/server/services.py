@@ -1,8 +1,6 @@
 """The parts of one running hub, wired together."""
 
 import asyncio
-import secrets
-from contextlib import suppress
 from pathlib import Path
 
 from hub.bundles.assets import Asset
@@ -13,23 +11,19 @@ from hub.bundles.sites import Site, Sites
 from hub.errors import Damaged, Forbidden, HubError
 from hub.server import logs
 from hub.server.metrics import Metrics
-from hub.sessions.audit import Audit
+from hub.sessions.audit import EVENT_KINDS, Audit
 from hub.sessions.defaults import Defaults
 from hub.sessions.episodes import Episode, Episodes
 from hub.sessions.expiry import Expiry
 from hub.sessions.lifecycle import Lifecycle
-from hub.sessions.notes import Note, read_note
 from hub.sessions.pages import Pages
 from hub.sessions.service import Sessions
 from hub.sessions.tickets import Tickets
+from hub.sessions.tokens import AdminToken
 from hub.settings import MIB, Settings
 from hub.store.cache import Cache
 from hub.store.locks import Locks
 from hub.store.opening import open_store
-
-
-class _Token(Note, frozen=True, kw_only=True):
-    token: str
 
 
 class Services:
@@ -43,7 +37,7 @@ class Services:
                     load_logic(path)
         self.ports = app_ports(settings, self.sites)
         self.store = store = open_store(settings)
-        self.metrics = Metrics()
+        self.metrics = Metrics(EVENT_KINDS)
         self.episodes = Episodes(store)
         self.audit = Audit(store, self.metrics.event, self.episodes)
         self.sessions = Sessions(store, settings, self.episodes)
@@ -59,26 +53,32 @@ class Services:
         self.templates = Cache[tuple[object, ...], PageTemplate](4 * MIB)
         #: Turns at work that takes much memory or time.
         self.turns = Locks()
-        self.token = ""
-        self._expiring: asyncio.Task[None] | None = None
+        shared = settings.store is not None
+        self.admin_token = AdminToken(store, settings.admin_token, shared=shared)
+        self._chores: list[asyncio.Task[None]] = []
+
+    @property
+    def token(self) -> str:
+        return self.admin_token.value
 
     async def start(self) -> None:
         await self.store.open()
         try:
-            self.token = self.settings.admin_token or await self._stored_token()
+            await self.admin_token.open()
         except HubError:
             await self.store.close()
             raise
         logs.hide(self.token)
-        self._expiring = asyncio.create_task(self.expiry.run())
+        chores = (self.expiry.run(), self.admin_token.keep_stored())
+        self._chores = [asyncio.create_task(chore) for chore in chores]
 
     async def stop(self) -> None:
-        if (task := self._expiring) is None:
+        chores, self._chores = self._chores, []
+        if not chores:
             return
-        self._expiring = None
-        task.cancel()
-        with suppress(asyncio.CancelledError):
-            await task
+        for chore in chores:
+            chore.cancel()
+        await asyncio.wait(chores)
         await self.store.close()
 
     def logic_file(self, site: Site) -> Path | None:
@@ -105,10 +105,3 @@ class Services:
             return site.has_logic or await self.default(site) is not None
         except Damaged:
             return False
-
-    async def _stored_token(self) -> str:
-        """Of several hubs that start at once, the first one's token stands."""
-        made = _Token(token=secrets.token_hex(24)).encode()
-        await self.store.put_note("secret", "admin", made, replace=False)
-        stored = await self.store.get_note("secret", "admin") or made
-        return read_note(stored, _Token, "the admin token").token

@@ -3,7 +3,9 @@
 import asyncio
 import contextlib
 import io
+import os
 import shutil
+import signal
 
 import pytest
 
@@ -163,3 +165,24 @@ async def test_a_cluster_whose_nodes_moved_is_found_again_at_the_given_address(t
             await write(store, KEY._replace(sid=name), 1)
             assert node.client.keys(f"*:log:drive/{name}")
             node.kill()
+
+
+@pytest.mark.parametrize("first", ["the running hub", "the new hub"])
+def test_hubs_accept_each_others_tokens_after_redis_has_lost_its_data(redis, start_hub, first):
+    old = start_hub("--store", redis.url)
+    os.kill(old.process.pid, signal.SIGSTOP)
+    try:
+        redis.client.flushall()
+        new = start_hub("--store", redis.url) if first == "the new hub" else None
+    finally:
+        os.kill(old.process.pid, signal.SIGCONT)
+    if new is None:
+        wait_until(lambda: redis.client.keys("*secret*"), "the token is put back")
+        new = start_hub("--store", redis.url)
+        assert new.token == old.token
+
+    def status(hub, token):
+        return call(f"{hub.url}/_hub/episodes", token=token).status
+
+    wait_until(lambda: status(new, old.token) == 200, "the new hub takes the old token")
+    assert [status(old, new.token), status(old, "wrong"), status(new, "wrong")] == [200, 401, 401]
