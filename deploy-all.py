@@ -43,10 +43,11 @@ def parse() -> tuple[argparse.Namespace, list[str]]:
     shared = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     shared.add_argument("--apps", action="append", default=[])
     shared.add_argument("--catalog", action="append", default=[])
-    shared.add_argument("--public-url", default=os.environ.get("CUA_HUB_PUBLIC_URL"))
-    state_dir = os.environ.get("CUA_HUB_STATE_DIR") or ROOT / ".mock-states"
+    shared.add_argument("--public-url", default=os.environ.get("CUA_HUB_PUBLIC_URL", "").strip())
+    state_dir = os.environ.get("CUA_HUB_STATE_DIR", "").strip() or ROOT / ".mock-states"
     shared.add_argument("--state-dir", type=Path, default=state_dir)
     shared.parse_known_args(serve_flags, options)
+    options.state_dir = Path(os.path.expanduser(options.state_dir))
     return options, [*serve_flags, f"--state-dir={options.state_dir}"]
 
 

@@ -35,15 +35,18 @@ class RunningHub:
 
 @contextmanager
 def launch_hub(
-    *flags: str | Path, state_dir: Path | None = None, env: Mapping[str, str] | None = None
+    *flags: str | Path,
+    state_dir: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
 ) -> Iterator[RunningHub]:
     """Run `cua-hub serve` with these flags, on a free port and by default a temporary folder.
 
-    `env` adds to this process's environment.
+    `env` adds to this process's environment. Paths in `flags` are relative to `cwd`.
     """
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cua-hub-")))
-        folder, log = Path(state_dir or scratch / "state"), scratch / "hub.log"
+        folder, log = Path(state_dir or scratch / "state").absolute(), scratch / "hub.log"
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(_SETTING_PREFIXES)}
         serve = ["serve", "--port=0", f"--state-dir={folder}", "--until-stdin-closes", *flags]
         with log.open("wb") as output:
@@ -52,6 +55,7 @@ def launch_hub(
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
+                cwd=cwd,
                 env=inherited | dict(env or {}),
                 # Ctrl-C is for the caller, who may still need the hub to clean up.
                 start_new_session=True,

@@ -24,9 +24,9 @@ def cua_hub(
     from hub.client import HubClient
     from hub.launch import launch_hub
 
-    flags = pytestconfig.getini("cua_hub_args")
+    flags, folder = pytestconfig.getini("cua_hub_args"), tmp_path_factory.mktemp("cua-hub")
     with (
-        launch_hub(*flags, state_dir=tmp_path_factory.mktemp("cua-hub")) as running,
+        launch_hub(*flags, state_dir=folder, cwd=pytestconfig.rootpath) as running,
         HubClient(running.url, running.token) as client,
     ):
         yield client

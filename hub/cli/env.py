@@ -37,10 +37,10 @@ _URL = re.compile(r"https?://[\w.:@\[\]%~-]+(/[\w.:@%~+=,/-]*)?", re.IGNORECASE)
 def command(url: str | None, style: str, **options: Any) -> None:
     """Print CUA_GYM_<APP>_URL and _HOST for every app."""
     settings = Settings(**options)
-    if url is None:
+    if not (url := (url or "").strip()):
         running = find_hub(settings.state_dir)
         url = running[0] if running else f"http://{settings.host}:{settings.port}"
-    url = url.strip().rstrip("/")
+    url = url.rstrip("/")
     if not _URL.fullmatch(url):
         raise BadInput(f"the URL is {url!r}: write it like https://example.org/hub, with no query")
 

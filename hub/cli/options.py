@@ -1,9 +1,10 @@
 """The flag and the environment variable of each setting."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import click
 
@@ -11,8 +12,33 @@ from hub.settings import Baseline, Compat, LogFormat, Outside, Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# Only from click 8.4 on does it take a parameter.
+if TYPE_CHECKING:
+    _FloatType = click.ParamType[float]
+else:
+    _FloatType = click.ParamType
 
-class _Quantity(click.ParamType[float]):
+
+class _Setting(click.Option):
+    """Reads its variable as env files and Kubernetes leave it."""
+
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        for name in self.envvar or ():
+            value = os.environ.get(name, "").strip()
+            # Kubernetes gives every pod this for a Service that is named cua-hub.
+            if value and not (name == "CUA_HUB_PORT" and value.startswith("tcp://")):
+                return value
+        return None
+
+
+class _UserPath(click.Path):
+    """No shell expands the `~` of a variable, or of `--apps=~/websites`."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)
+
+
+class _Quantity(_FloatType):
     """A number with an optional unit."""
 
     def __init__(self, name: str, units: dict[str, int], example: str, *, whole: bool) -> None:
@@ -36,7 +62,7 @@ _BYTE_UNITS = {
 SIZE = _Quantity("size", _BYTE_UNITS, "4096 or 64MiB", whole=True)
 _TIME_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 DURATION = _Quantity("duration", _TIME_UNITS, "90, 30m or 7d", whole=False)
-_PATH = click.Path(path_type=Path)
+_PATH = _UserPath(path_type=Path)
 _COUNT = click.IntRange(1)
 
 #: By setting: its type, and its help.
@@ -92,6 +118,7 @@ def settings_options(*names: str) -> Callable[[F], F]:
             command = click.option(
                 f"{flag}/--no-{flag[2:]}" if kind is bool else flag,
                 name,
+                cls=_Setting,
                 type=kind,
                 default=default,
                 multiple=isinstance(default, tuple),

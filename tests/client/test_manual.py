@@ -37,7 +37,9 @@ def test_the_async_example_prints_each_forks_diff(hub, capsys):
 
 
 def test_another_project_gets_the_fixture_with_its_own_flags(tmp_path):
-    (tmp_path / "pytest.ini").write_text("[pytest]\ncua_hub_args = --max-sid 5\n")
+    (tmp_path / "pytest.ini").write_text("[pytest]\ncua_hub_args = --max-sid 5 --catalog a.toml\n")
+    (tmp_path / "a.toml").write_text("[apps.extra]\n")
+    (below := tmp_path / "below").mkdir()
     (tmp_path / "test_manual.py").write_text(FIXTURE)
     (tmp_path / "test_flags.py").write_text(
         "import hub, pytest\n"
@@ -46,9 +48,9 @@ def test_another_project_gets_the_fixture_with_its_own_flags(tmp_path):
         "        cua_hub.session('slack', 'too long').set({})\n"
     )
     command = [sys.executable, "-m", "pytest", "-q", f"--basetemp={tmp_path / 'temp'}"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    run = subprocess.run([*command, ".."], cwd=below, capture_output=True, text=True)
     assert "2 passed" in run.stdout, run.stdout + run.stderr
-    assert not (tmp_path / ".mock-states").exists()
+    assert not list(tmp_path.rglob(".mock-states"))
 
 
 @pytest.mark.parametrize("kind", [HubClient, Episode, Session])

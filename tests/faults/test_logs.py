@@ -7,6 +7,7 @@ import pytest
 
 from hub.server import logs
 from hub.settings import Settings
+from tests.faults.kit import call
 
 SECRETS = {
     "the admin token": "sent adm1n-t0ken",

@@ -8,6 +8,7 @@ from starlette.testclient import TestClient
 from hub import HubError, Settings, create_app
 from hub.bundles.ports import app_ports
 from hub.bundles.sites import Sites
+from hub.cli import serve
 from hub.launch import launch_hub
 from tests.faults.kit import call
 from tests.server.kit import Harness
@@ -98,6 +99,32 @@ def test_a_state_folder_that_is_taken_or_unwritable_is_named(hub, tmp_path):
 
 def test_a_flag_is_also_a_variable():
     assert "unknown timezone 'Mars/Base'" in refusal(env={"CUA_HUB_TIMEZONE": "Mars/Base"})
+
+
+def test_variables_are_read_as_env_files_and_kubernetes_leave_them(start_hub, copy_app, tmp_path):
+    copy_app("notes")
+    variables = {"APPS": "~/apps\r", "PUBLIC_URL": "https://example.org/hub \r", "DOMAIN": "\r"}
+    env = {f"CUA_HUB_{name}": value for name, value in variables.items()}
+    hub = start_hub(env=env | {"HOME": str(tmp_path), "CUA_GYM_ADMIN_TOKEN": "sesame\r"})
+    apps = {app["name"]: app["url"] for app in call(f"{hub.url}/_hub/apps").ok()["apps"]}
+    assert (apps["notes"], hub.token) == ("https://example.org/hub/notes", "sesame")
+
+
+@pytest.mark.parametrize(("value", "port"), [("tcp://10.96.0.7:80", 8700), ("9000\r", 9000)])
+def test_the_port_of_a_kubernetes_service_is_not_the_hubs(monkeypatch, value, port):
+    monkeypatch.setenv("CUA_HUB_PORT", value)
+    assert serve.command.make_context("serve", []).params["port"] == port
+
+
+def test_a_link_out_of_a_bundle_is_not_served(start_hub, copy_app, tmp_path):
+    dist = copy_app("notes") / "dist"
+    (tmp_path / "private.txt").write_text("private")
+    (dist / "file.txt").symlink_to(tmp_path / "private.txt")
+    (dist / "folder").symlink_to(tmp_path)
+    (dist / "inside.svg").symlink_to("img/dot.svg")
+    url = f"{start_hub('--apps', tmp_path / 'apps').url}/notes"
+    paths = ("file.txt", "folder/private.txt", "inside.svg")
+    assert [call(f"{url}/{path}").status for path in paths] == [404, 404, 200]
 
 
 def test_create_app_serves_the_same_api_under_any_server(tmp_path):
