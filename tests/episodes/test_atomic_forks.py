@@ -55,7 +55,8 @@ async def test_a_write_between_two_apps_is_in_a_fork_whole_or_not_at_all(
 
     async def load_then_write(key, **options):
         session = await load(key, **options)
-        if not writes:
+        # Waiting for pages only looks at a session, before the fork reads it.
+        if not writes and options.get("use", True):
             writes.append(asyncio.create_task(write_all(sessions, parent, b'{"round":1}')))
             # A write that nothing holds off runs to its end here.
             await asyncio.sleep(0)
