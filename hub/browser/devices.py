@@ -14,6 +14,8 @@ class Devices:
     def __init__(self) -> None:
         self.x = self.y = 0
         self.buttons: list[str] = []
+        #: Whether a move with a button held is one event, and not a glide of several.
+        self.jumps = False
         self.held: set[str] = set()
         #: What the page has started to drag with the browser's own drag and drop.
         self._dragged: Message | None = None

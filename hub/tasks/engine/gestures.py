@@ -76,6 +76,7 @@ def _parts(action: Action, desktop: Desktop) -> Iterator[_Part]:
 
 
 def _glide(desktop: Desktop, start: tuple[int, int], end: tuple[int, int]) -> Iterator[_Part]:
-    for move in range(1, _DRAG_MOVES + 1) if start != end else (_DRAG_MOVES,):
+    glides = start != end and not desktop.devices.jumps
+    for move in range(1, _DRAG_MOVES + 1) if glides else (_DRAG_MOVES,):
         x, y = (round(a + (b - a) * move / _DRAG_MOVES) for a, b in zip(start, end, strict=True))
         yield from (partial(desktop.move, x, y), _FRAME)

@@ -342,6 +342,7 @@ class Rollout:
         if conditions.stepped:
             self._start_time = 1000 * (clock_start(conditions.clock, options.timezone) or 0)
         desktop = Desktop(window, Pace(window, self._start_time, conditions.seed))
+        desktop.devices.jumps = stage.pointer_jumps
         self.screen = screen = Screen(desktop, options.tick)
         self.trace.setup["desktop"] = self.desktop
         if not self.desktop and options.headless:

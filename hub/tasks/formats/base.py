@@ -74,6 +74,8 @@ class Stage(ABC):
     foreign_pages = False
     #: Whether its pages now run code that the agent wrote, so that a page's failure is the agent's.
     runs_agents_code = False
+    #: Whether a move with a button held is one event, and not a glide of several.
+    pointer_jumps = False
 
     def __init__(self, instruction: str, pages: list[StartPage], home: Path) -> None:
         self.instruction = instruction
