@@ -17,7 +17,7 @@ from hub.state.schema import MAX_WARNINGS, Schema, infer_schema, seed_warnings
 
 def site_schema(site: Site, default: bytes | None) -> Schema:
     """The schema that the app ships, else one inferred from its default."""
-    if site.built_in:
+    if site.built_in and not site.has_logic:
         path = RESOURCES / "schemas" / f"{site.built_in}.schema.json"
         return dict(codec.loads(path.read_bytes()))
     if site.bundle and (path := site.bundle.folder / "mock.schema.json").is_file():

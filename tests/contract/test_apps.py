@@ -12,7 +12,7 @@ from hub.settings import Settings
 from tests.conftest import FIXTURE_FLAGS
 
 CATALOG = load_catalog()
-OWN_APPS = [*(name for name, app in CATALOG.items() if app.built_in), "notes"]
+OWN_APPS = [*(name for name, app in CATALOG.items() if app.stands_in_for), "notes"]
 
 
 def pytest_generate_tests(metafunc):

@@ -1,0 +1,1 @@
+"""The rules of the six LatentGUIWorld environments. The hub loads `logic.py`."""
