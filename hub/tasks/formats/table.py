@@ -1,10 +1,10 @@
 """Every kind of task. The first to find tasks at a path gets it."""
 
-from hub.tasks.formats import bundle, module
+from hub.tasks.formats import bundle, latent, module
 from hub.tasks.formats.base import Format
 from hub.tasks.model import Task
 
-FORMATS: tuple[Format, ...] = (module, bundle)
+FORMATS: tuple[Format, ...] = (module, bundle, latent)
 
 
 def format_of(task: Task) -> Format:

@@ -1,0 +1,73 @@
+"""A world as a task, and the tasks of `builtin:latent`."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from hub.errors import BadInput
+from hub.tasks.formats.latent.players import oracle
+from hub.tasks.formats.latent.scenes import STOCK, pair_of
+from hub.tasks.formats.latent.stage import Scene
+from hub.tasks.formats.latent.worlds import APP, HEIGHT, TURNS, VARIANTS, WIDTH
+from hub.tasks.model import Policy, Task
+
+NAME = "latent"
+
+#: The seeds that are listed. Any other of the train split can be had by its id.
+_LISTED = {"test": range(1, 151), "train": range(1, 1001)}
+_TRAIN_SEED = re.compile(r"train/(0|[1-9][0-9]{0,29})(?:/|$)")
+
+
+def task_of(scene: Scene, *, id: str, pair: str, split: str, folder: Path) -> Task:
+    world = scene.world
+    return Task(
+        id=id,
+        folder=folder,
+        kind=NAME,
+        instruction=world["instruction"],
+        apps=(APP,),
+        split=split,
+        tags={"environment": f"{world['family']}_{world['variant']}", "pair": pair},
+        max_steps=TURNS,
+        viewport=(WIDTH, HEIGHT),
+        details=scene,
+        oracle=Policy("oracle", oracle),
+    )
+
+
+def builtin_tasks(splits: tuple[str, ...], ids: tuple[str, ...]) -> list[Task]:
+    """At least those that the filters ask for. With no split named, that is the test split."""
+    if unknown := set(splits) - STOCK.keys():
+        raise BadInput(f"builtin:latent has no split {min(unknown)!r}: use test or train")
+    if not splits:
+        splits = tuple({"train" if id.startswith("train") else "test" for id in ids}) or ("test",)
+    return [
+        task
+        for split in sorted(set(splits))
+        for seed in _seeds(split, ids)
+        for task in _tasks_of_seed(split, seed)
+    ]
+
+
+def _seeds(split: str, ids: tuple[str, ...]) -> Iterable[int]:
+    if split == "test" or not ids:
+        return _LISTED[split]
+    found = [_TRAIN_SEED.match(id) for id in ids]
+    named = {int(match[1]) for match in found if match}
+    return sorted(named if all(found) else named.union(_LISTED[split]))
+
+
+def _tasks_of_seed(split: str, seed: int) -> list[Task]:
+    prefix = f"test/{seed:03}" if split == "test" else f"train/{seed}"
+    folder = Path(__file__).parent
+    return [
+        task_of(
+            Scene(world),
+            id=f"{prefix}/{family}_{world['variant']}",
+            pair=f"{prefix}/{family}",
+            split=split,
+            folder=folder,
+        )
+        for family in VARIANTS
+        for world in pair_of(split, seed, family)
+    ]
