@@ -39,11 +39,23 @@ def outside(snapshot: Snapshot, allowed: Iterable[str]) -> dict[str, Any]:
     paths = Paths([allowed] if isinstance(allowed, str) else allowed, Place(before, after))
     # Names alone would take the key `report.pdf` for something inside the key `report`.
     steps, indexes = item_steps(before, after), _Indexes()
-    return {
-        name: change
-        for name, change in snapshot.state_diff.items()
-        if not paths.cover(list(indexes.follow(steps.get(name, ()), before, after)))
-    }
+
+    def is_allowed(name: str, change: dict[str, Any]) -> bool:
+        trail = list(indexes.follow(steps.get(name, ()), before, after))
+        return paths.cover(trail) or _allows_moves(paths, trail, change)
+
+    diff = snapshot.state_diff
+    return {name: change for name, change in diff.items() if not is_allowed(name, change)}
+
+
+def _allows_moves(paths: Paths, trail: list[Hop], change: dict[str, Any]) -> bool:
+    """Elements with no `id` may change places if each place that changed is allowed."""
+    if len(trail) < 2 or trail[-1].step != ORDER or type(elements := trail[-2].element) is not list:
+        return False
+    if all("id" in element for element in elements):
+        return False
+    moved = (at for at, ids in enumerate(zip(*change.values(), strict=False)) if ids[0] != ids[1])
+    return all(paths.cover([*trail[:-1], Hop(Item(f"[{at}]"), at)]) for at in moved)
 
 
 class _Indexes:

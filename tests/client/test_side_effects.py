@@ -97,3 +97,12 @@ def test_an_element_is_named_by_its_place_in_the_seed_or_by_a_field(session, pat
     session.set_current({"rooms": [*rooms[:kept], {"roomId": "r2", "name": "C"}]})
     left = session.changes_outside([path])
     assert left == ({} if kept else {"rooms[roomId=r1]": {"old": rooms[0]}})
+
+
+def test_elements_with_no_id_may_swap_where_their_positions_are_allowed(client, sid):
+    rooms, session = [{"roomId": name} for name in "abc"], client.session("notes", sid)
+    session.set({"rooms": rooms})
+    session.set_current({"rooms": [rooms[1], rooms[0], rooms[2]]})
+    assert session.changes_outside(["rooms[*]"]) == {}
+    assert session.changes_outside(["rooms[0]", "rooms[1]"]) == {}
+    assert list(session.changes_outside(["rooms[0]"])) == ["rooms[order]"]
