@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hub.cli.task_options import choosing, playing, read_options, read_selection
+from hub.cli.tasks._listening import address_of, listen
 from hub.cli.tasks._terminal import interruptible, say
 from hub.errors import BadInput
 
@@ -38,7 +39,7 @@ def serve(host: str, port: int, jobs: int, traces: Path | None, **flags: Any) ->
         )
     from hub.tasks.engine.engine import Engine
 
-    with interruptible("Stopped."), _listen(host, port) as listener:
+    with interruptible("Stopped."), listen(host, port) as listener:
         engine = Engine(
             flags["path"],
             selection=read_selection(flags),
@@ -47,14 +48,6 @@ def serve(host: str, port: int, jobs: int, traces: Path | None, **flags: Any) ->
             traces=traces,
         )
         asyncio.run(_serve(engine, jobs, listener))
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=1024)
-    except OSError as error:
-        raise BadInput(f"cannot listen on {host}:{port}: {error.strerror}") from None
 
 
 async def _serve(engine: "Engine", sessions: int, listener: socket.socket) -> None:
@@ -66,7 +59,5 @@ async def _serve(engine: "Engine", sessions: int, listener: socket.socket) -> No
         say(str(engine.rig.isolation))
         app = make_app(engine, sessions)
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5)
-        host, port = listener.getsockname()[:2]
-        host = f"[{host}]" if ":" in host else host
-        click.echo(f"Serving {len(engine.task_ids)} tasks on ws://{host}:{port}/ws")
+        click.echo(f"Serving {len(engine.task_ids)} tasks on ws://{address_of(listener)}/ws")
         await uvicorn.Server(config).serve([listener])

@@ -1,0 +1,1 @@
+"""Letting a person play rollouts from their own browser, as engine actions."""
