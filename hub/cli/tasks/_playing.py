@@ -27,7 +27,7 @@ def announced_rig(options: RunOptions, tasks: list[Task]) -> Iterator[Rig]:
 
 
 def played_with_bar(
-    rig: Rig, plan: "Plan", jobs: int, traces: Path
+    rig: Rig, plan: "Plan", jobs: int, traces: Path | None
 ) -> AbstractContextManager[Iterator["Played"]]:
     from hub.tasks.agents.runner import play
 

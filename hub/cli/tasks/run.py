@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -15,6 +15,7 @@ from hub.cli.task_options import choosing, chosen_tasks, playing, read_options
 from hub.cli.tasks._figures import print_figures
 from hub.cli.tasks._model_options import model_options, model_settings, read_model
 from hub.cli.tasks._playing import announced_rig, played_with_bar, with_bar
+from hub.cli.tasks._side_effects import row_maker, side_effect_options
 from hub.cli.tasks._terminal import interruptible, say
 from hub.errors import BadInput
 from hub.tasks.agents.models import ModelAgent
@@ -43,6 +44,7 @@ Play = Callable[["Plan", Path], AbstractContextManager[Iterator["Played"]]]
 @click.option("--resume", is_flag=True, help="Play only the rollouts that have no reward yet.")
 @click.option("--overwrite", is_flag=True, help="Replace the results of an earlier run.")
 @click.option("--ray", metavar="ADDRESS", help="Play on this Ray cluster, --jobs on each node.")
+@side_effect_options
 @playing
 def run(
     agent: str | None, rollouts: int, out: Path, resume: bool, overwrite: bool, **flags: Any
@@ -62,7 +64,7 @@ def run(
     from hub.tasks.agents.players import load_agent
     from hub.tasks.agents.runner import Attempt
     from hub.tasks.reports import summary as reports
-    from hub.tasks.reports.results import Row, open_results
+    from hub.tasks.reports.results import open_results
 
     name = model.name if model else str(agent)
     # The key and the URL are found here, so that a cluster's workers get them too.
@@ -70,12 +72,14 @@ def run(
     player = load()
     settings = (model_settings(model, options) if model else {}) | {"agent": name}
     settings |= {flag: flags[flag] for flag in ("timezone", "clock", "seed")}
+    settings |= {"side-effects": flags["side_effects"]} if flags["side_effects"] else {}
     with (
         interruptible("Stopped. Add --resume to play the rest."),
         chosen_tasks(flags) as tasks,
         open_results(
             out, "resume" if resume else "overwrite" if overwrite else "new", settings
         ) as results,
+        nullcontext(row_maker(flags, options, tasks, results.traces)) as row_of,
         (
             _on_cluster(flags, options, name, load)
             if flags["ray"]
@@ -90,11 +94,10 @@ def run(
         reports.write_run_page(results.rows, tasks, results.traces)
         try:
             with play(plan, results.traces) as played:
-                for task, label, trace in played:
-                    row = Row(task.id, int(label), **vars(trace.outcome))
+                for row in map(row_of, played):
                     results.add(row)
                     if row.reason and row.status != "skipped":
-                        say(f"{row.status} {task.id} #{label}: {row.reason}")
+                        say(f"{row.status} {row.task} #{row.rollout}: {row.reason}")
         finally:
             print_figures(results.rows, tasks)
             page = reports.write_run_page(results.rows, tasks, results.traces)

@@ -10,7 +10,7 @@ from typing import Any
 from hub.state.diff import sides
 from hub.state.places import Place
 from hub.tasks.audit.draft import State
-from hub.tasks.audit.mutants import Kind, Mutant, Mutator
+from hub.tasks.audit.mutants import FAILING, Kind, Mutant, Mutator
 from hub.tasks.audit.solution import SolvedSession
 
 #: Gives the reward of these current states, or why the reward broke on them.
@@ -39,6 +39,10 @@ class Tried:
     survived: bool
     #: The first ways in which it differs from the solution: `app`, `path`, `old` and `new`.
     changes: list[dict[str, Any]]
+
+    @property
+    def is_hole(self) -> bool:
+        return self.survived and self.kind in FAILING
 
 
 async def try_mutants(

@@ -90,12 +90,13 @@ class Desk:
         view: dict[str, Any] = {"over": self._is_over, "outcomes": self._outcomes}
         if rollout := self._rollout:
             seen, kind = self._seen, rollout.options.image
+            picture = base64.b64encode(seen.screenshot).decode()
             view |= {
                 "number": self._number,
                 "title": f"{rollout.task.id} ({self._place})",
                 "instruction": rollout.instruction,
                 "steps": rollout.steps_taken,
-                "screenshot": f"data:image/{kind};base64,{base64.b64encode(seen.screenshot).decode()}",
+                "screenshot": f"data:image/{kind};base64,{picture}",
                 "tabs": seen.tabs,
                 "tab": seen.tab,
                 "error": seen.action_error,

@@ -7,6 +7,7 @@ import re
 import time
 import zlib
 from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +79,7 @@ class Trace:
             instruction=task.instruction,
             setup={
                 "path": str(Path(source).absolute()) if Path(source).exists() else source,
+                "began": datetime.now(UTC).isoformat(timespec="seconds"),
                 "clock": conditions.clock,
                 "seed": conditions.seed,
                 "time": "stepped" if conditions.stepped else "real",

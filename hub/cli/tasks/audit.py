@@ -1,0 +1,116 @@
+"""`cua-hub tasks audit`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hub.catalog import load_catalog
+from hub.cli.task_options import choosing, chosen_tasks, playing, read_options
+from hub.cli.tasks._playing import announced_rig, played_with_bar
+from hub.cli.tasks._terminal import interruptible, say
+from hub.errors import BadInput
+from hub.tasks.model import Outcome, Task
+
+if TYPE_CHECKING:
+    from hub.tasks.audit.finding import Auditor, Finding
+    from hub.tasks.reports.results import Row
+
+
+@click.command()
+@choosing
+@click.option(
+    "--from",
+    "results",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Take each task's solution from the best rollout in this results file.",
+)
+@click.option(
+    "--margin",
+    type=click.FloatRange(0, 1, max_open=True),
+    default=0.2,
+    help="A mutant survives if it scores within this of the solution.",
+)
+@click.option("--mutants", type=click.IntRange(5), default=20, help="The most for each task.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="audit-report",
+    help="The folder for the report and the exclusion list.",
+)
+@playing
+def audit(results: Path | None, margin: float, mutants: int, out: Path, **flags: Any) -> None:
+    """Check that the rewards at PATH give nothing for vandalism, spraying or a wrong target.
+
+    Exits with 1 if a task fails or cannot be audited, or if none passes.
+    """
+    if not 0 <= margin < 1:
+        raise click.BadParameter("it must be a number from 0 to under 1", param_hint="--margin")
+    options = replace(read_options(flags, time="stepped"), screenshots=False)
+    from hub.tasks.audit.finding import Auditor
+    from hub.tasks.audit.report import count_findings, write_report
+    from hub.tasks.audit.solutions import kept_rollouts
+    from hub.tasks.audit.trial import Bounds
+
+    findings: list[Finding] = []
+    with interruptible("Stopped. The report has only some tasks."), chosen_tasks(flags) as tasks:
+        kept = kept_rollouts(results, tasks) if results else None
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInput(f"cannot make the folder {out}: {error.strerror}") from None
+        with announced_rig(options, tasks) as rig:
+            bounds = Bounds(margin=margin, mutants=mutants)
+            auditor = Auditor(rig, load_catalog(flags["catalog"]), bounds, flags["jobs"])
+            try:
+                for found in _of_kept(auditor, tasks, kept) if kept else _of_own(auditor, tasks):
+                    findings.append(found)
+                    if found.result != "skip" or len(tasks) == 1:
+                        say(f"{found.result} {found.task}: {found.reason or _passed(found)}")
+            finally:
+                page = write_report(findings, margin, out)
+    click.echo(count_findings(findings))
+    click.echo(f"Report: {page}\nExclusion list: {out / 'exclude.txt'}")
+    if {finding.result for finding in findings} - {"skip"} != {"pass"}:
+        raise SystemExit(1)
+
+
+def _passed(finding: "Finding") -> str:
+    notes = sum(each.survived for each in finding.tried)
+    return f"caught {len(finding.tried) - notes} mutants" + f", and noted {notes}" * bool(notes)
+
+
+def _of_own(auditor: "Auditor", tasks: list[Task]) -> Iterator["Finding"]:
+    from hub.tasks.audit.end_state import EndState
+    from hub.tasks.audit.finding import Finding
+    from hub.tasks.audit.solutions import solving_attempts
+
+    plan = [(task, solving_attempts(task)[:1]) for task in tasks]
+    with played_with_bar(auditor.rig, plan, auditor.jobs, None) as played:
+        for task, label, trace in played:
+            if trace.outcome.status != "scored" or trace.trouble:
+                yield Finding.of_unsolved(task, trace.outcome)
+            else:
+                yield auditor.audit(task, str(label), EndState.of(trace), trace.outcome.reward)
+
+
+def _of_kept(
+    auditor: "Auditor", tasks: list[Task], kept: dict[str, list[tuple["Row", Path]]]
+) -> Iterator["Finding"]:
+    from hub.tasks.audit.end_state import EndState
+    from hub.tasks.audit.finding import Finding
+
+    for task in tasks:
+        if not kept[task.id] or not kept[task.id][0][0].reward:
+            yield Finding(task.id, "skip", "the results have no rewarded rollout with a trace")
+            continue
+        row, folder = kept[task.id][0]
+        try:
+            end = EndState.read(folder)
+        except BadInput as error:
+            yield Finding.of_unsolved(task, Outcome.of_failure(error))
+        else:
+            # The reward may have been edited since, so what it gave then is no guide.
+            yield auditor.audit(task, f"rollout {row.rollout}", end, None)

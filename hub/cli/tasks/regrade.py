@@ -1,0 +1,119 @@
+"""`cua-hub tasks regrade`."""
+
+import asyncio
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hub.cli.options import settings_options
+from hub.cli.task_options import hosting, read_options
+from hub.cli.tasks._figures import print_figures
+from hub.cli.tasks._playing import announced_rig
+from hub.cli.tasks._terminal import interruptible, say
+from hub.errors import BadInput
+from hub.tasks.formats.discover import Selection, open_tasks
+from hub.tasks.reports import summary
+from hub.tasks.reports.keeping import keep_trace
+from hub.tasks.reports.results import ResultsFile, Row, open_results, read_rows
+from hub.tasks.reports.trace import read_trace, trace_folder
+from hub.textfile import read_text
+
+
+@click.command()
+@click.argument("results", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--tasks", "path", help="Where the tasks are, if they have moved since the run.")
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    help="The new results file. By default it is beside the old, and ends in .regraded.jsonl.",
+)
+@click.option("--overwrite", is_flag=True, help="Replace the results of an earlier regrade.")
+@click.option("--jobs", type=click.IntRange(1), default=2, help="Rewards at a time.")
+@settings_options("catalog")
+@hosting
+def regrade(
+    results: Path, path: str | None, out: Path | None, overwrite: bool, jobs: int, **flags: Any
+) -> None:
+    """Score the end states that RESULTS kept again, with no browser or model.
+
+    RESULTS is left as it is. Exits with 1 if a rollout that had a reward now has none.
+    """
+    options = read_options(flags)
+    from hub.tasks.audit import regrading
+
+    old, rows = ResultsFile(results), read_rows(results)
+    out = out or results.with_name(f"{results.name.removesuffix('.jsonl')}.regraded.jsonl")
+    if ResultsFile(out).traces.resolve() == old.traces.resolve():
+        raise click.UsageError("--out would replace RESULTS: name another file")
+    if out.is_file() and out.stat().st_size and not overwrite:
+        raise BadInput(f"{out} has results: add --overwrite, or change --out")
+    if not rows:
+        raise BadInput(f"{results} has no rollouts")
+    settings, source = _settings(old), Path(path or _source(old, rows))
+    selection = Selection(ids=tuple({row.task for row in rows}))
+    changed: list[Row] = []
+
+    async def work() -> None:
+        for row in waiting:
+            place = trace_folder(row.task, row.rollout)
+            outcome, trace = await regrading.regrade(
+                rig,
+                by_id.get(row.task),
+                row,
+                old.traces / place,
+                zero_side_effects=settings.get("side-effects") == "zero",
+            )
+            if trace:
+                trace.setup |= {"path": str(source.absolute())} if source.exists() else {}
+                keep_trace(trace, new.traces / place, "all")
+            new.add(
+                now := Row(row.task, row.rollout, **vars(outcome), side_effects=row.side_effects)
+            )
+            if now.reward != row.reward:
+                changed.append(now)
+                say(f"{row.task} #{row.rollout}: {_shown(row)} → {_shown(now)}")
+
+    async def work_together() -> None:
+        await asyncio.gather(*(work() for _ in range(jobs)))
+
+    with (
+        interruptible("Stopped. The new results have only some rollouts."),
+        open_tasks(source, selection, flags["catalog"], options.isolation) as tasks,
+        open_results(out, "overwrite", settings) as new,
+        announced_rig(options, tasks) as rig,
+    ):
+        by_id, waiting = {task.id: task for task in tasks}, iter(rows)
+        new.start(settings, ())
+        # Each trace links back to this page.
+        summary.write_run_page([], tasks, new.traces)
+        asyncio.run(work_together())
+        print_figures(new.rows, tasks)
+        page = summary.write_run_page(new.rows, tasks, new.traces)
+    click.echo(f"{len(changed)} of {len(rows)} rewards changed.\nResults: {out}\nTraces: {page}")
+    if any(row.reward is None for row in changed):
+        raise SystemExit(1)
+
+
+def _settings(results: ResultsFile) -> dict[str, Any]:
+    path = results.traces / "run.json"
+    if not path.exists():
+        raise BadInput(f"{path} does not exist: regrading needs the run's traces beside its rows")
+    try:
+        return dict(json.loads(read_text(path)))
+    except (ValueError, TypeError) as error:
+        raise BadInput(f"{path} is damaged: {error}") from None
+
+
+def _source(results: ResultsFile, rows: list[Row]) -> str:
+    folders = (results.traces / trace_folder(row.task, row.rollout) for row in rows)
+    if (folder := next(filter(Path.is_dir, folders), None)) is None:
+        raise BadInput(f"{results.traces} has no traces, so there are no end states to score")
+    if not (path := read_trace(folder)["setup"].get("path")):
+        raise BadInput(f"{folder} does not say where its task is: add --tasks PATH")
+    return str(path)
+
+
+def _shown(row: Row) -> str:
+    return f"{row.status} ({row.reason})" if row.reward is None else f"{row.reward:g}"
