@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from hub.errors import BadInput, HubError
 
@@ -86,6 +86,9 @@ class Addresses:
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
+    #: CUA-Gym's own forms. Their scripts expect the replies of its servers.
+    LEGACY_KINDS: ClassVar = ("bundle", "generated", "nemo")
+
     id: str
     folder: Path
     #: The name of its format.
@@ -117,6 +120,10 @@ class Task:
 
     #: Why it cannot run: a `Skip`, or whatever is wrong with its files.
     problem: HubError | None = None
+
+    @property
+    def is_legacy(self) -> bool:
+        return self.kind in self.LEGACY_KINDS
 
 
 @dataclass(frozen=True)

@@ -1,56 +1,33 @@
-"""Finding the tasks at a path, and choosing among them."""
+"""Finding the tasks at a path."""
 
 import os
-import tempfile
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from hub.catalog import app_name, load_catalog
 from hub.errors import BadInput
 from hub.tasks.formats.archive import unpack
-from hub.tasks.formats.table import FORMATS
+from hub.tasks.formats.cache import Stamp, open_entry, stamp_of
+from hub.tasks.formats.selection import Selection
+from hub.tasks.formats.table import BUILTIN, FORMATS
 from hub.tasks.model import Task
 from hub.tasks.scripts.isolation import IsolationMode
 from hub.tasks.scripts.listing import listing
 from hub.tasks.scripts.sources import is_clutter
 
-_SIGNS_OF_A_TASK = {"task.json", "task.py", "reward.py", "initial_setup.py"}
+__all__ = ["Selection", "open_tasks"]
 
+_SIGNS_OF_A_TASK = {"task.json", "config.json", "task.py", "task.yaml", "main.py", "reward.py",
+                    "initial_setup.py"}  # fmt: skip
+#: Fewer tasks than this are read as quickly as they are looked up.
+_WORTH_CACHING = 100
 
-@dataclass(frozen=True, kw_only=True)
-class Selection:
-    """An empty filter lets every task through. `shard` is (I, N), counted from 1."""
-
-    apps: tuple[str, ...] = ()
-    ids: tuple[str, ...] = ()
-    difficulties: tuple[str, ...] = ()
-    splits: tuple[str, ...] = ()
-    excluded: frozenset[str] = frozenset()
-    shard: tuple[int, int] = (1, 1)
-
-    def apply(self, tasks: list[Task], known: Mapping[str, str]) -> list[Task]:
-        apps = {known.get(name, name) for name in map(app_name, self.apps)}
-        difficulties = {difficulty.lower() for difficulty in self.difficulties}
-        chosen = [
-            task
-            for task in tasks
-            if (not apps or apps.intersection(task.apps))
-            and (not self.ids or any(_has_id(task, pattern) for pattern in self.ids))
-            and (not difficulties or task.difficulty in difficulties)
-            and (not self.splits or task.split in self.splits)
-        ]
-        if not chosen:
-            raise BadInput(f"the filters match none of the {len(tasks)} tasks")
-        index, count = self.shard
-        return [task for task in chosen if task.id not in self.excluded][index - 1 :: count]
-
-
-def _has_id(task: Task, pattern: str) -> bool:
-    return f"{task.id}/".startswith(f"{pattern}/") or fnmatchcase(task.id, pattern)
+#: By each folder or file that holds tasks: how it stood, and its tasks.
+_Index = dict[str, tuple[Stamp, list[Task]]]
 
 
 @contextmanager
@@ -60,51 +37,130 @@ def open_tasks(
     catalogs: Iterable[Path] = (),
     isolation: IsolationMode = "auto",
 ) -> Iterator[list[Task]]:
-    """The chosen tasks, by id. An archive's files last as long as the context."""
+    """The chosen tasks, by id. An archive's files last at least as long as the context."""
     catalog = load_catalog(catalogs)
     known = {app_name(alias): app.name for app in catalog.values() for alias in app.aliases}
     known |= {name: name for name in catalog}
-    if path.is_file() and path.name in _SIGNS_OF_A_TASK:
-        path = path.parent
-    if not path.exists():
-        raise BadInput(f"{path} does not exist")
-    with tempfile.TemporaryDirectory(prefix="cua-tasks-") as scratch:
-        root = path.absolute() if path.is_dir() else Path(scratch) / path.name.partition(".")[0]
-        with listing(root, isolation):
-            tasks = _load_folder(root, known) if path.is_dir() else _load_archive(path, root, known)
-        if not tasks:
-            raise BadInput(f"{path} holds no tasks: a task is a folder with task.json or task.py")
+    source = _builtin(path, selection) if str(path).startswith("builtin:") else path
+    with ExitStack() as stack:
+        tasks = source if isinstance(source, list) else _load(source, known, isolation, stack)
+        if not tasks and isinstance(source, Path):
+            forms = "".join(f"\n  {each.FORM}" for each in FORMATS)
+            raise BadInput(f"{path} holds no tasks. These forms were looked for:{forms}")
         yield selection.apply(_with_distinct_ids(tasks), known)
 
 
-def _load_folder(root: Path, known: Mapping[str, str]) -> list[Task]:
-    tasks, seen = [], set()
-    for folder, subfolders, _ in os.walk(root, followlinks=True):
-        real = os.path.realpath(folder)
-        if real in seen:
-            subfolders.clear()
-            continue
-        seen.add(real)
-        subfolders[:] = sorted(n for n in subfolders if not is_clutter(n) and n[0] != ".")
-        if found := next((each for each in FORMATS if each.finds(Path(folder))), None):
-            subfolders.clear()
-            tasks += found.load(Path(folder), known)
+def _builtin(path: Path, selection: Selection) -> Path | list[Task]:
+    if not (found := BUILTIN.get(str(path).removeprefix("builtin:"))):
+        names = " or ".join(f"builtin:{name}" for name in BUILTIN)
+        raise BadInput(f"there is no set of tasks called {path}: use {names}")
+    return found(selection.splits, selection.ids)
+
+
+def _load(
+    path: Path, known: Mapping[str, str], isolation: IsolationMode, stack: ExitStack
+) -> list[Task]:
+    if not path.exists():
+        raise BadInput(f"{path} does not exist")
+    if path.is_file() and path.name in _SIGNS_OF_A_TASK:
+        path = path.parent
+    path = path.absolute()
+    if not path.is_dir() and path.suffix.lower() != ".jsonl":
+        return _load_archive(path, known, isolation, stack)
+    with open_entry(path, known, stack) as entry:
+        earlier = entry.found or {}
+        tasks, index = _load_tree(path, known, isolation, earlier)
+        is_news = any(earlier.get(name) is not found for name, found in index.items())
+        if is_news and sum(len(found) for _, found in index.values()) >= _WORTH_CACHING:
+            entry.keep(index)
     return tasks
 
 
-def _load_archive(archive: Path, target: Path, known: Mapping[str, str]) -> list[Task]:
-    faults = unpack(archive, target)
-    tasks = _load_folder(target, known)
+def _load_tree(
+    root: Path, known: Mapping[str, str], isolation: IsolationMode, earlier: _Index
+) -> tuple[list[Task], _Index]:
+    """The tasks, and an index of those that are read without running any code of theirs."""
+    tasks: list[Task] = []
+    index: _Index = {}
+    seen, unread = set(), [str(root)]
+    with listing(root, isolation):
+        while unread:
+            if (place := _identity(name := unread.pop())) in seen:
+                continue
+            seen.add(place)
+            if name in earlier and earlier[name][0] == stamp_of(name):
+                index[name] = earlier[name]
+                tasks += index[name][1]
+            elif form := next((each for each in FORMATS if each.finds(Path(name))), None):
+                stamp = stamp_of(name) if form.NAME in Task.LEGACY_KINDS else None
+                tasks += (found := form.load(Path(name), known))
+                if stamp:
+                    index[name] = stamp, found
+            else:
+                unread += sorted(_places_in(name), reverse=True)
+    return tasks, index
+
+
+def _identity(name: str) -> object:
+    """The same for every link to one folder."""
+    try:
+        found = os.stat(name)
+    except OSError:
+        return name
+    return found.st_dev, found.st_ino
+
+
+def _places_in(folder: str) -> list[str]:
+    """The folders and files that may hold tasks."""
+    try:
+        with os.scandir(folder) as entries:
+            shown = (each for each in entries if not is_clutter(each.name) and each.name[0] != ".")
+            return [e.path for e in shown if e.name.lower().endswith(".jsonl") or os.path.isdir(e)]
+    except (NotADirectoryError, FileNotFoundError):
+        return []
+    except OSError as error:
+        raise BadInput(f"cannot look for tasks in {folder}: {error.strerror}") from None
+
+
+def _load_archive(
+    archive: Path, known: Mapping[str, str], isolation: IsolationMode, stack: ExitStack
+) -> list[Task]:
+    with open_entry(archive, known, stack) as entry:
+        if entry.found:
+            tasks: list[Task] = entry.found[0]
+            if all(stamp_of(name) == stamp for name, stamp in entry.found[1].items()):
+                return tasks
+            entry.start_afresh()
+        target = entry.folder / (archive.name.partition(".")[0] or "tasks")
+        faults = unpack(archive, target)
+        tasks, index = _load_tree(target, known, isolation, {})
+        if faults or not all(task.is_legacy for task in tasks) or len(tasks) < _WORTH_CACHING:
+            return _with_faults(tasks, faults, archive.name, target)
+        # Most of the dataset needs a desktop, so its files would only take up room.
+        stamps = {}
+        for name, (stamp, found) in index.items():
+            if all(task.problem for task in found):
+                shutil.rmtree(name, ignore_errors=True)
+            else:
+                stamps[name] = stamp
+        entry.keep((tasks, stamps))
+    return tasks
+
+
+def _with_faults(
+    tasks: list[Task], faults: list[tuple[Path | None, str]], archive: str, target: Path
+) -> list[Task]:
     general = []
     for path, fault in faults:
-        spoiled = [i for i, task in enumerate(tasks) if path and task.folder in path.parents]
+        around = {path, *path.parents} if path else set()
+        spoiled = [i for i, task in enumerate(tasks) if task.folder in around]
         for index in spoiled:
-            tasks[index] = replace(tasks[index], problem=BadInput(f"{archive.name}: {fault}"))
+            tasks[index] = replace(tasks[index], problem=BadInput(f"{archive}: {fault}"))
         if not spoiled:
             general.append(fault)
     if general:
-        problem = BadInput(f"{archive.name}: {'; '.join(general[:5])}")
-        tasks.append(Task(id=archive.name, folder=target, problem=problem))
+        problem = BadInput(f"{archive}: {'; '.join(general[:5])}")
+        tasks.append(Task(id=archive, folder=target, problem=problem))
     return tasks
 
 
@@ -120,5 +176,5 @@ def _with_distinct_ids(tasks: list[Task]) -> list[Task]:
             problem = BadInput(f"{task.folder.name} repeats the id {name!r}: give it its own")
             distinct.append(replace(task, id=f"{name}#{counts[name]}", problem=problem))
         else:
-            distinct.append(replace(task, id=name))
+            distinct.append(task if name == task.id else replace(task, id=name))
     return sorted(distinct, key=lambda task: task.id)

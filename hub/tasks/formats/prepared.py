@@ -59,7 +59,7 @@ class Prepared:
         self._is_closing = False
         self._lock = threading.Lock()
         self.episode = rig.client.episode(
-            compat="legacy" if task.kind == "bundle" else "standard",
+            compat="legacy" if task.is_legacy else "standard",
             clock=conditions.clock,
             timezone=rig.options.timezone,
             seed=conditions.seed,
