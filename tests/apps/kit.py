@@ -174,12 +174,11 @@ class App:
         self.page.mouse.click(*point_in(target, across, down), click_count=clicks)
 
     def drag(self, source, target, across=0.5, down=0.5):
-        """Drag by coordinates, from the middle of `source` to a point of `target`."""
+        """Drag as an agent may, in one jump, from the middle of `source` to a point of `target`."""
         start, end = point_in(source), point_in(target, across, down)
         self.page.mouse.move(*start)
         self.page.mouse.down()
-        self.page.mouse.move(*end, steps=3)
-        self.page.evaluate("cuaHub.quiet()")
+        self.page.mouse.move(*end)
         self.page.mouse.up()
         self.page.evaluate("cuaHub.quiet()")
 

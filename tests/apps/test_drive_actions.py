@@ -132,7 +132,7 @@ def test_items_move_by_the_dialog_and_by_dragging(drive):
     command(app, "notes.txt", "Move")
     app.page.get_by_role("radio", name="Drafts").check()
     app.button("Move").click()
-    entry(app, "Report.pdf").drag_to(entry(app, "Work"), steps=6)
+    app.drag(entry(app, "Report.pdf"), entry(app, "Work"))
     app.expect_changes({"items.notes.parentId": "drafts", "items.report.parentId": "work"})
 
 

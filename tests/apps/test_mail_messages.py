@@ -95,7 +95,7 @@ def test_a_message_moves_by_menu_and_by_dragging(app):
     moved = {"messages[id=m2].parentFolderId": "folder-projects"}
     app.expect_changes({**moved, **counts(inbox=2, projects=2)})
     app.page.get_by_role("tab", name="Other").click()
-    row(app, "Newsletter").drag_to(app.button("Junk Email"), steps=5)
+    app.drag(row(app, "Newsletter"), app.button("Junk Email"))
     moved["messages[id=m3].parentFolderId"] = "folder-junkemail"
     app.expect_changes({**moved, **counts(inbox=1, projects=2, junkemail=1)})
 

@@ -1,4 +1,4 @@
-export { EDGE_SCROLL } from "./dragging";
+export { droppedOn, EDGE_SCROLL, usePointerDrag } from "./dragging";
 export { download, fetchFile, formatBytes, localUrl, pickFiles } from "./files";
 export { useHotkeys } from "./hotkeys";
 export { mountApp } from "./mount";

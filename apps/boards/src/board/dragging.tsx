@@ -1,5 +1,5 @@
 // Dragging rows, groups, columns and cards. Nothing shifts under the pointer: a line marks the place.
-import { EDGE_SCROLL, toast } from "@apps/shared";
+import { EDGE_SCROLL, toast, usePointerDrag } from "@apps/shared";
 import {
   type ClientRect,
   type Collision,
@@ -8,7 +8,6 @@ import {
   DragOverlay,
   type KeyboardCoordinateGetter,
   KeyboardSensor,
-  PointerSensor,
   useDraggable,
   useDroppable,
   useSensor,
@@ -46,7 +45,6 @@ export interface Drop extends Place {
 export const LANE_GAP = 12;
 /** How far outside a list a drop still counts. */
 const REACH = 28;
-const POINTER = { activationConstraint: { distance: 6 } };
 
 const nextLane: KeyboardCoordinateGetter = (event, { context, currentCoordinates: { x, y } }) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.code];
@@ -154,10 +152,7 @@ interface DraggingProps {
 export function Dragging({ onDrop, children }: DraggingProps) {
   const [face, setFace] = useState<ReactNode>(null);
   const [after, setAfter] = useState(false);
-  const sensors = useSensors(
-    useSensor(PointerSensor, POINTER),
-    useSensor(KeyboardSensor, KEYBOARD),
-  );
+  const sensors = useSensors(usePointerDrag(), useSensor(KeyboardSensor, KEYBOARD));
   return (
     <DndContext
       sensors={sensors}

@@ -73,10 +73,10 @@ export function Entry({ item, selection, columns }: EntryProps) {
         data-row={item.trashed ? "trashed" : isFolder(item) ? "folder" : "file"}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: Enter opens it and Space selects it
         tabIndex={0}
-        onMouseDown={(event) => {
+        onPointerDown={(event) => {
           // Presses inside this entry's menus bubble here too, through their portal.
           const inside = event.currentTarget.contains(event.target as Node);
-          if (inside && !onControl(event)) drag.listeners?.onMouseDown?.(event);
+          if (inside && !onControl(event)) drag.listeners?.onPointerDown?.(event);
         }}
         onClick={(event) => onControl(event) || selection.click(item, event)}
         onDoubleClick={(event) => onControl(event) || openItem(item, navigate)}

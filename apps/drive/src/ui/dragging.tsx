@@ -1,13 +1,11 @@
-import { EDGE_SCROLL } from "@apps/shared";
+import { droppedOn, EDGE_SCROLL, usePointerDrag } from "@apps/shared";
 import {
   DndContext,
   type DragEndEvent,
   DragOverlay,
-  MouseSensor,
   pointerWithin,
   useDndContext,
   useDroppable,
-  useSensor,
   useSensors,
 } from "@dnd-kit/core";
 import { type ReactNode, useId } from "react";
@@ -16,9 +14,6 @@ import { canMove } from "../state/select";
 import { getState } from "../state/store";
 import type { Item } from "../state/types";
 import { nameAll } from "./kinds";
-
-// A shorter move is a click.
-const ACTIVATION = { activationConstraint: { distance: 6 } };
 
 /** Lets items be dropped on an element to move them into a folder; null is the top level. */
 export function useFolderDrop(folderId: string | null, disabled = false) {
@@ -31,10 +26,10 @@ export function useFolderDrop(folderId: string | null, disabled = false) {
   return { ref: setNodeRef, "data-drop": accepts || undefined };
 }
 
-function drop({ active, over }: DragEndEvent): void {
-  const items: Item[] = active.data.current?.items ?? [];
-  const folderId = over?.data.current?.folderId;
-  if (over && canMove(getState(), items, folderId)) moveItems(items, folderId);
+function drop(event: DragEndEvent): void {
+  const items: Item[] = event.active.data.current?.items ?? [];
+  const target = droppedOn(event);
+  if (target && canMove(getState(), items, target.folderId)) moveItems(items, target.folderId);
 }
 
 function DragLabel() {
@@ -43,7 +38,7 @@ function DragLabel() {
 }
 
 export function Dragging({ children }: { children: ReactNode }) {
-  const sensors = useSensors(useSensor(MouseSensor, ACTIVATION));
+  const sensors = useSensors(usePointerDrag());
   return (
     <DndContext
       sensors={sensors}

@@ -1,12 +1,14 @@
-import { Button, EDGE_SCROLL, EmptyState, IconButton, Menu, useHotkeys } from "@apps/shared";
 import {
-  DndContext,
-  DragOverlay,
-  PointerSensor,
-  pointerWithin,
-  useSensor,
-  useSensors,
-} from "@dnd-kit/core";
+  Button,
+  droppedOn,
+  EDGE_SCROLL,
+  EmptyState,
+  IconButton,
+  Menu,
+  useHotkeys,
+  usePointerDrag,
+} from "@apps/shared";
+import { DndContext, DragOverlay, pointerWithin, useSensors } from "@dnd-kit/core";
 import { ChevronDown, MailOpen, Mails, PanelLeft, SquarePen } from "lucide-react";
 import { useState } from "react";
 import { blankCompose } from "../model/compose";
@@ -19,13 +21,12 @@ import { MessageList } from "./MessageList";
 import { ReadingPane } from "./ReadingPane";
 import { useListing } from "./useListing";
 
-const DRAG = { activationConstraint: { distance: 8 } };
 const startMessage = () => assign({ composeState: blankCompose() });
 
 export function Mailbox({ folder }: { folder: Folder }) {
   const state = useAppState();
   const listing = useListing(folder);
-  const sensors = useSensors(useSensor(PointerSensor, DRAG));
+  const sensors = useSensors(usePointerDrag());
   const [dragged, setDragged] = useState<Message[]>([]);
   const ticked = listing.tickedMessages;
   const layout = state.settings.readingPanePosition;
@@ -85,7 +86,10 @@ export function Mailbox({ folder }: { folder: Folder }) {
             : state.messages.filter((m) => m.id === active.id),
         )
       }
-      onDragEnd={({ over }) => over && moveAll(dragged, over.data.current?.folderId)}
+      onDragEnd={(event) => {
+        const target = droppedOn(event);
+        if (target) moveAll(dragged, target.folderId);
+      }}
     >
       <div className="toolbar" role="toolbar" aria-label="Mail actions">
         <IconButton
