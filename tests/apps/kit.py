@@ -171,7 +171,14 @@ class App:
 
     def click_at(self, target, across=0.5, down=0.5, clicks=1):
         """Click where a screenshot shows `target`, whatever lies there when the pointer arrives."""
-        self.page.mouse.click(*point_in(target, across, down), click_count=clicks)
+        self.page.mouse.move(*point_in(target, across, down))
+        for count in range(1, clicks + 1):
+            if count > 1:
+                # The page is drawn again between the clicks of a hand.
+                self.page.evaluate("cuaHub.quiet()")
+                self.page.evaluate("new Promise(requestAnimationFrame)")
+            self.page.mouse.down(click_count=count)
+            self.page.mouse.up(click_count=count)
 
     def drag(self, source, target, across=0.5, down=0.5):
         """Drag as an agent may, in one jump, from the middle of `source` to a point of `target`."""

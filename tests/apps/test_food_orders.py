@@ -98,6 +98,8 @@ def test_a_cleared_cart_has_no_restaurant(open_app):
     app = open_app("food", SEED)
     app.button("Cart").click()
     app.button("Clear cart").click()
+    app.expect_changes({})
+    app.agree("Remove all")
     app.expect_changes({**EMPTIED, **NO_RESTAURANT})
 
 

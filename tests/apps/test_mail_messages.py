@@ -188,6 +188,7 @@ def test_a_move_out_of_a_folder_cannot_be_undone_once_the_folder_is_deleted(open
     folder_command(app, "Projects", "Delete folder")
     app.button("Delete").last.click()
     expect(app.page.locator(".toast")).to_have_text("Deleted the folder “Projects”")
+    expect(app.button("Undo")).to_have_count(0)
 
 
 def test_mail_is_tidied_without_being_opened(app):

@@ -180,6 +180,19 @@ def test_mail_completes_a_year_of_two_digits_and_refuses_one_of_three(open_app):
     )
 
 
+def test_a_time_typed_as_people_write_it_keeps_its_pm(open_app):
+    app = open_app("mail", mail_data.SEED, "/calendar", clock=mail_data.NOW)
+    app.button("New event").click()
+    app.page.keyboard.type("Tea")
+    type_date(app, "Start time", "2:30 PM")
+    expect(field(app, "Start time")).to_have_value("14:30")
+
+    app = open_app("food", food_data.SEED, "/checkout", clock=mail_data.NOW)
+    app.click_at(app.button("Change time"))
+    app.page.keyboard.type("05/19/2026, 11:45 PM\n")
+    app.expect_changes({"cart.scheduledTime": "2026-05-19T23:45:00.000Z"})
+
+
 def test_the_chosen_payment_lasts_until_the_order_is_placed(open_app):
     app = open_app("food", food_data.SEED, "/checkout")
     app.button("Change payment").click()

@@ -16,6 +16,13 @@ function keepKeyInList(event: KeyboardEvent): void {
   if (event.target instanceof HTMLOptionElement) event.stopPropagation();
 }
 
+/** The space in "2:30 PM" would open the browser's picker, which then takes the rest of the keys. */
+function ignoreSpaceInTimes(event: KeyboardEvent): void {
+  const { key, target } = event;
+  if (key === " " && target instanceof HTMLInputElement && /date|time/.test(target.type))
+    event.preventDefault();
+}
+
 /** The browser's own bubble fades in and out by the wall clock, and covers the next field. */
 function showRefusal(event: Event): void {
   const field = event.target as HTMLInputElement;
@@ -26,6 +33,7 @@ function showRefusal(event: Event): void {
 /** Loads the session's state, then renders the app. */
 export async function mountApp(store: { load(): Promise<void> }, app: ReactNode): Promise<void> {
   window.addEventListener("keydown", keepKeyInList, true);
+  window.addEventListener("keydown", ignoreSpaceInTimes, true);
   window.addEventListener("invalid", showRefusal, true);
   guardDoubleClicks();
   const container = document.body.appendChild(document.createElement("div"));

@@ -1,4 +1,4 @@
-import { Button, Dialog, EmptyState } from "@apps/shared";
+import { askFirst, Button, Dialog, EmptyState } from "@apps/shared";
 import { ShoppingBag } from "lucide-react";
 import { useMatch, useNavigate } from "react-router";
 import { clearCart } from "../state/cartActions";
@@ -6,13 +6,21 @@ import { money, subtotalOf } from "../state/pricing";
 import { update, useAppState } from "../state/store";
 import { CartLines } from "./lines";
 
+const askClear = () =>
+  askFirst({
+    title: "Clear your cart?",
+    text: "Every dish will be removed, with its options and instructions.",
+    submitLabel: "Remove all",
+    onSubmit: () => update(clearCart),
+  });
+
 export function CartDrawer({ onClose }: { onClose: () => void }) {
   const { items, restaurantName } = useAppState().cart;
   const navigate = useNavigate();
   const atCheckout = useMatch("/checkout");
   const footer = items.length > 0 && (
     <>
-      <Button onClick={() => update(clearCart)}>Clear cart</Button>
+      <Button onClick={askClear}>Clear cart</Button>
       <Button
         variant="primary"
         className="wide"
