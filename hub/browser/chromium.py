@@ -61,9 +61,9 @@ _DIRECT_FLAGS = (
     "--disable-renderer-backgrounding",
     "--disable-ipc-flooding-protection",
     "--allow-pre-commit-input",
-    # A mouse that can hover, and GIFs that stand still.
+    # A mouse that can hover, GIFs that stand still, and form hints that do not time out.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,"
-    "availablePointerTypes=4,imageAnimationPolicy=2",
+    "availablePointerTypes=4,imageAnimationPolicy=2,validationMessageTimerMagnification=0",
     # Fewer processes, and no renderer that waits for a page or keeps an old one.
     "--in-process-gpu",
     "--enable-features=NetworkServiceInProcess2",

@@ -1,5 +1,6 @@
 """A window as a person meets it: input goes to the page, to a pane over it, or to the browser."""
 
+import asyncio
 import json
 from collections.abc import Awaitable
 from contextlib import suppress
@@ -20,6 +21,8 @@ _MODAL = ("dialog", "files", "print")
 _NOT_FOR_A_CONTROL = (*_MODAL, "menu", "find")
 _SHOWN_HOME = "/home/user"
 _TRIES = 5
+#: Real seconds for the bubble that says what a form lacks to fade in. Chromium draws that itself.
+_BUBBLE_FADE = 0.5
 
 
 class Desktop:
@@ -118,6 +121,8 @@ class Desktop:
         if await self._follow_new_tabs():
             await self.pace.run_until(time)
         await self._react()
+        if self.pace.reported.pop("showsBubble", None):
+            await asyncio.sleep(_BUBBLE_FADE)
         window = self.window
         landed, window.downloads.landed = window.downloads.landed, []
         if window.settings.desktop and window.tabs and not window.dialog and (landed or hovers):
@@ -187,6 +192,8 @@ class Desktop:
         elif wanted := reported.pop("pane", None):
             if wanted.get("native"):
                 await self._try(self._close_native_popup())
+            if place := wanted.get("place"):
+                wanted["place"] = {side: at * window.tab.zoom for side, at in place.items()}
             await pane.show(wanted)
         elif pane.shown.get("kind") == "dialog" or not (
             pane.shown.get("kind") in _NOT_FOR_A_CONTROL or reported.get("hasControl")

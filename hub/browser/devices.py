@@ -87,7 +87,7 @@ class Devices:
 
     def _mouse(self, tab: Tab, kind: str, **more: Any) -> "asyncio.Future[Message]":
         buttons = sum(_BUTTONS[button] for button in self.buttons)
-        place = {"x": self.x, "y": self.y, "modifiers": self.modifiers, "buttons": buttons}
+        place = self._place(tab) | {"buttons": buttons}
         force = 0.5 if buttons else 0
         return tab.session.send("Input.dispatchMouseEvent", type=kind, force=force, **place, **more)
 
@@ -95,5 +95,7 @@ class Devices:
         data = self._dragged
         if kind in ("drop", "dragCancel"):
             self._dragged = None
-        place = {"x": self.x, "y": self.y, "modifiers": self.modifiers}
-        await tab.send("Input.dispatchDragEvent", type=kind, data=data, **place)
+        await tab.send("Input.dispatchDragEvent", type=kind, data=data, **self._place(tab))
+
+    def _place(self, tab: Tab) -> Message:
+        return {"x": self.x / tab.zoom, "y": self.y / tab.zoom, "modifiers": self.modifiers}

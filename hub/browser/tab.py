@@ -2,9 +2,13 @@
 
 import asyncio
 import base64
+import io
+import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, Literal, TypeVar
+
+from PIL import Image
 
 from hub.browser.devtools import CommandError, Message, Session, SessionEnded
 from hub.errors import HubError
@@ -78,6 +82,7 @@ class Tab:
         #: What a dialog is drawn over, since a page that has one open draws nothing.
         self.last_picture = b""
         self.zoom: float = 1
+        self._viewport = 0, 0
         self._navigations = 0
         self._signal, self._is_blocked = signal, is_blocked
         self._loading = False
@@ -123,16 +128,14 @@ class Tab:
 
     def set_size(self, viewport: tuple[int, int], zoom: float = 1) -> "asyncio.Future[Message]":
         """Zoomed in, the page has fewer CSS pixels, which are drawn larger."""
-        self.zoom, (width, height) = zoom, viewport
+        self._viewport, self.zoom, (width, height) = viewport, zoom, viewport
         return self.session.send(
             "Emulation.setDeviceMetricsOverride",
-            width=round(width / zoom),
-            height=round(height / zoom),
-            scale=zoom,
-            dontSetVisibleSize=zoom != 1,
+            width=math.ceil(width / zoom),
+            height=math.ceil(height / zoom),
             screenWidth=width,
             screenHeight=height,
-            deviceScaleFactor=1,
+            deviceScaleFactor=zoom,
             mobile=False,
         )
 
@@ -151,6 +154,11 @@ class Tab:
         how |= {"quality": _JPEG_QUALITY} if kind == "jpeg" else {}
         reply = await self.send("Page.captureScreenshot", **how)
         self.last_picture = base64.b64decode(reply["data"])
+        if self.zoom != 1:
+            # A whole number of CSS pixels may be a little wider than the screen.
+            whole, cropped = Image.open(io.BytesIO(self.last_picture)), io.BytesIO()
+            whole.crop((0, 0, *self._viewport)).save(cropped, kind)
+            self.last_picture = cropped.getvalue()
         return self.last_picture
 
     async def is_in_a_loop(self) -> bool:

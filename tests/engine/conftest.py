@@ -2,6 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from hub.client.connection import blocking_http
 from hub.launch import launch_hub
 from hub.tasks import Engine
 from hub.tasks.engine.blocking import BlockingEngine
@@ -13,6 +14,13 @@ def hub():
     with launch_hub("--apps", APPS) as running:
         yield running
         assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture(scope="package")
+def admin(hub):
+    with blocking_http(hub.url) as client:
+        client.base_url, client.headers["Authorization"] = hub.url, f"Bearer {hub.token}"
+        yield client
 
 
 @pytest.fixture(scope="package")

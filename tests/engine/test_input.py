@@ -132,10 +132,10 @@ def test_a_tab_that_comes_to_the_front_has_its_events_and_the_latest_state(open_
     desk = open_desk(
         '<a target="_blank" href="">Again</a><button onclick="log(`click`)">Log</button><p id="n">',
         """n.textContent = `loaded with ${state.log.length}`;
-        const hear = (name) => sessionStorage.heard = `${sessionStorage.heard ?? ""}${name} `;
+        const hear = (heard) => window.name += `${heard} `;
         onblur = onfocus = (event) => hear(event.type);
         document.onvisibilitychange = () => hear(document.visibilityState);
-        document.title = sessionStorage.heard ?? "new";""",
+        document.title = window.name;""",
     )
     seen = desk.click(0)
     assert (len(seen.tabs), seen.tab) == (2, 1)
@@ -176,6 +176,8 @@ def test_a_link_to_the_outside_is_no_error(open_desk):
 def test_a_zoomed_page_is_clicked_where_it_is_seen(open_desk):
     desk = open_desk('<div></div><button onclick="log(`hit`)">Small</button>')
     before = desk.seen
+    assert changed_area(before, desk.press("ctrl+="))
+    desk.press("ctrl+0")
     assert changed_area(before, desk.press(*["ctrl+="] * 5))
     desk.click_at(390, 130)
     assert desk.log == ["hit"]

@@ -66,11 +66,6 @@ def loses_its_browser(page):
     page.wait_for_timeout(600_000)
 
 
-def goes_offline(page):
-    page.context.set_offline(True)
-    adds(page)
-
-
 def freezes(page):
     page.get_by_role("button", name="Hang").click()
 

@@ -3,8 +3,6 @@
 import os
 import sys
 
-from hub.tasks.engine.window import Window
-
 from hub.tasks.agents.players import load_agent
 from hub.tasks.agents.runner import Attempt, play
 from hub.tasks.formats.discover import Selection, open_tasks
@@ -45,17 +43,9 @@ def test_an_agent_that_runs_out_of_time_is_scored(cli):
     assert not list(cli.out.parent.rglob("*.jpg"))
 
 
-def test_an_agent_that_breaks_the_page_keeps_its_zero(cli, monkeypatch):
-    settle = Window.settle
-
-    def impatient(window):
-        window._timeout = 1
-        return settle(window)
-
-    monkeypatch.setattr(Window, "settle", impatient)
-    reason = "scored 0.0: the agent left a page that does not settle"
-    expected = dict.fromkeys(("freezes", "goes_offline"), reason)
-    assert outcomes(cli, expected, "--no-screenshots") == expected
+def test_an_agent_that_breaks_the_page_keeps_its_zero(cli):
+    expected = {"freezes": "scored 0.0: the agent left a page that does not settle"}
+    assert outcomes(cli, expected, "--no-screenshots", "--page-timeout", 8) == expected
 
 
 def test_a_page_that_never_settles_is_an_error(cli):

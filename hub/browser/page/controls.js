@@ -13,7 +13,7 @@
     if (desk.isMuted) event.stopImmediatePropagation();
     else last[event.type] = event;
   };
-  for (const type of ["keydown", "keyup", "contextmenu", "dragstart", "mousemove"]) {
+  for (const type of ["keydown", "keyup", "contextmenu", "dragstart", "mousemove", "invalid"]) {
     addEventListener(type, note, true);
   }
   const noteSuggesting = (event) => {
@@ -127,6 +127,7 @@
 
   desk.report = () => ({
     pane: wantedPane(),
+    showsBubble: Boolean(leftToBrowser("invalid")),
     hasControl: Boolean(control?.isConnected),
     keyIsFree: Boolean(leftToBrowser("keydown")),
     dragging: Boolean(leftToBrowser("dragstart")),
