@@ -46,7 +46,12 @@ class Speed:
 
 
 def measure(
-    contender: Contender, bundles: Path, apps: Sequence[str], scratch: Path, seats: int, episodes: int
+    contender: Contender,
+    bundles: Path,
+    apps: Sequence[str],
+    scratch: Path,
+    seats: int,
+    episodes: int,
 ) -> Speed:
     """The hub's CPU time counts, and its memory does not."""
     places = [{seat: apps[seat % len(apps)]} for seat in range(seats)]

@@ -8,6 +8,18 @@ from playwright.sync_api import Browser, Dialog, Error, Page, Playwright
 from hub.browser.recorder import Listener, recording
 
 
+DRIVER_ENDED = "Playwright's own process ended while the agent was at work"
+
+
+def is_running(playwright: Playwright) -> bool:
+    """Its calls fail alike when an agent has closed its page, and when its process has died."""
+    try:
+        playwright.request.new_context().dispose()
+    except Exception:
+        return False
+    return True
+
+
 class Driver:
     """`tabs` are the ids of the window's tabs, in order."""
 

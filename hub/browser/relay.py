@@ -22,8 +22,6 @@ from hub.browser.tab import Tab
 from hub.browser.window import Window
 from hub.errors import HubError
 
-#: The session that Playwright's `new_browser_cdp_session` gets.
-_BROWSER_SESSION = "browser"
 _FOR_THIS_CONTEXT = ("Storage.getCookies", "Storage.setCookies", "Storage.clearCookies",
                      "Browser.grantPermissions", "Browser.resetPermissions")  # fmt: skip
 _HARMLESS = ("Browser.getVersion", "Target.getTargetInfo", "Target.closeTarget",
@@ -46,6 +44,8 @@ class Relay:
         self._outbox: asyncio.Queue[Message] = asyncio.Queue()
         #: The client's own, by id.
         self._sessions: dict[str, Session] = {}
+        #: For each second line to a tab, the session that asked for it, and is told of its end.
+        self._askers: dict[str, Message] = {}
         self._downloads: str | None = None
         self._tasks: set[asyncio.Future[Any]] = set()
         self._attaching: list[asyncio.Future[None]] = []
@@ -94,12 +94,15 @@ class Relay:
 
     async def _handle(self, command: Message) -> None:
         method, params = command["method"], command.get("params") or {}
-        head = {key: command[key] for key in ("id", "sessionId") if key in command}
+        asker = {"sessionId": command["sessionId"]} if "sessionId" in command else {}
+        head = asker | {"id": command["id"]}
         try:
             own = self._sessions.get(command.get("sessionId", ""))
             if (reply := await self._observer(method, params)) is None:
                 reply = await (
-                    self._for_page(method, params) if own else self._for_browser(method, params)
+                    self._for_page(method, params)
+                    if own
+                    else self._for_browser(method, params, asker)
                 )
             if reply is None:
                 session = own or self._window.browser.root
@@ -129,7 +132,7 @@ class Relay:
         _check_url(method, params)
         return None
 
-    async def _for_browser(self, method: str, params: Message) -> Message | None:
+    async def _for_browser(self, method: str, params: Message, asker: Message) -> Message | None:
         window = self._window
         match method:
             case "Target.setAutoAttach":
@@ -138,9 +141,10 @@ class Relay:
                     await self._attach(tab)
                 return {}
             case "Target.attachToBrowserTarget":
-                return {"sessionId": _BROWSER_SESSION}
+                return {"sessionId": secrets.token_hex(16)}
             case "Target.attachToTarget" if tab := window.tab_with_id(params.get("targetId")):
-                return {"sessionId": await self._session_for(tab)}
+                self._askers[id := await self._session_for(tab)] = asker
+                return {"sessionId": id}
             case "Browser.setDownloadBehavior":
                 self._downloads = params.get("downloadPath") if self._trusted else None
                 return {}
@@ -165,7 +169,8 @@ class Relay:
             self._attaching.append(self._spawn(self._attach(params)))
         elif method == "Target.detachedFromTarget":
             if self._sessions.pop(params["sessionId"], None):
-                self._outbox.put_nowait({"method": method, "params": params})
+                asker = self._askers.pop(params["sessionId"], {})
+                self._outbox.put_nowait({"method": method, "params": params} | asker)
         else:
             if params.get("state") == "completed" and self._downloads:
                 shutil.copy(self._window.downloads.arrivals / params["guid"], Path(self._downloads))

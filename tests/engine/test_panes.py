@@ -1,6 +1,9 @@
 """What Chromium itself draws on a desktop is in the screenshot, and takes input."""
 
+import io
+
 import pytest
+from PIL import Image
 
 from tests.engine.kit import SCORING_BUTTON, at_row, changed_area
 
@@ -96,7 +99,8 @@ def test_a_form_says_what_is_missing(open_desk):
     focused = desk.click(0)
     shown = desk.press("Enter")
     assert changed_area(focused, shown)[3] > 50
-    assert desk.wait(1).screenshot == shown.screenshot
+    red, _, blue = Image.open(io.BytesIO(shown.screenshot)).convert("RGB").getpixel((12, 42))
+    assert red - blue > 200, "the bubble's orange sign has not faded in"
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,9 @@ def test_an_endless_animation_stands_still(open_desk):
 
 
 def test_a_delayed_save_is_waited_for_at_the_end(open_desk):
-    desk = open_desk('<button onclick="setTimeout(setTimeout, 900, save, 500, {score: 1})">Save</button>')
+    desk = open_desk(
+        '<button onclick="setTimeout(setTimeout, 900, save, 500, {score: 1})">Save</button>'
+    )
     desk.click(0)
     assert desk.finish().reward == 1
 

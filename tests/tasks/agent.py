@@ -66,6 +66,15 @@ def loses_its_browser(page):
     page.wait_for_timeout(600_000)
 
 
+def loses_its_driver(page):
+    driver = max(
+        (each for each in psutil.Process().children() if "run-driver" in each.cmdline()),
+        key=psutil.Process.create_time,
+    )
+    driver.kill()
+    adds(page)
+
+
 def freezes(page):
     page.get_by_role("button", name="Hang").click()
 

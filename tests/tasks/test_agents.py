@@ -28,11 +28,12 @@ def test_outcomes_of_an_agents_conduct(cli):
         "trips": "scored 1.0: the agent raised ValueError: no such action",
         "fails_to_start": "error None: before its first action…KeyError",
         "loses_its_browser": "error None: Chromium ended",
+        "loses_its_driver": "error None: Playwright's own process ended",
         "loses_its_model": "error None: the model server is down",
     }
     assert_outcomes(outcomes(cli, expected), expected)
     # The mean counts an invalid rollout as 0, and leaves errors out.
-    assert "tally 9 4 2 3 0 0.333" in " ".join(cli.last.stdout.split())
+    assert "tally 10 4 2 4 0 0.333" in " ".join(cli.last.stdout.split())
 
 
 def test_an_agent_that_runs_out_of_time_is_scored(cli):

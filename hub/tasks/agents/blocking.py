@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 from playwright.sync_api import Browser, BrowserContext, Error, Page, Playwright, sync_playwright
 
-from hub.browser.driving import Driver
+from hub.browser.driving import Driver, is_running
 from hub.errors import HubError
 from hub.tasks.agents.driven import Driven
 from hub.tasks.engine.blocking import BlockingEngine
@@ -33,9 +33,17 @@ class PlaywrightThread:
         self._playwright = self._playwright or sync_playwright().start()
         return self._playwright
 
+    def has_died(self) -> bool:
+        """If it has, the next rollout gets another."""
+        if self._playwright is None or is_running(self._playwright):
+            return False
+        self.close()
+        return True
+
     def close(self) -> None:
-        if self._playwright:
-            self._playwright.stop()
+        if playwright := self._playwright:
+            self._playwright = None
+            playwright.stop()
 
 
 class PlaywrightPages(ABC):

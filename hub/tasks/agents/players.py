@@ -11,6 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import Error, Page
 
+from hub.browser.driving import DRIVER_ENDED
 from hub.errors import BadInput
 from hub.tasks.agents.blocking import BlockingRollout, PlaywrightThread
 from hub.tasks.agents.human import wait_for_person
@@ -141,7 +142,9 @@ def _drive(
         trace.trouble = f"the agent raised {describe(error)}"
         if not (actions or isinstance(error, Error)):
             failure = Abort(f"before its first action, {trace.trouble}")
-    if window.interrupted:
+    if chromium.has_died():
+        failure = Abort(DRIVER_ENDED)
+    elif window.interrupted:
         trace.trouble = f"the agent was stopped after {seconds:g} s"
         rollout.run(rollout.inner.stop_looping_pages())
     return rollout.finish(failure)

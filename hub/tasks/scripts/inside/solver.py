@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Error, sync_playwright
 
-from hub.browser.driving import Driver
+from hub.browser.driving import DRIVER_ENDED, Driver, is_running
 from hub.tasks.model import Abort, Variant, check_callable, describe
 from hub.tasks.scripts.sources import import_file
 
@@ -36,6 +36,8 @@ def main(bundle: str, file: str) -> None:
         except Abort as error:
             _leave(UNUSABLE, str(error))
         except (Exception, SystemExit) as error:
+            if not is_running(playwright):
+                _leave(UNUSABLE, DRIVER_ENDED)
             _leave(RAISED_IN_PAGE if isinstance(error, Error) else RAISED, describe(error))
 
 
