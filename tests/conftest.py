@@ -1,5 +1,6 @@
 import asyncio
 import shutil
+import subprocess
 import uuid
 from contextlib import ExitStack
 from pathlib import Path
@@ -20,6 +21,12 @@ def pytest_addoption(parser):
         "--apps", type=Path, help="also check every bundle that is built in this folder"
     )
     parser.addoption("--all", action="store_true", help="also run the tests that are marked slow")
+
+
+def pytest_sessionstart(session):
+    """Hubs serve the bundled runtime, so tests would not see an edit to its source."""
+    if shutil.which("node") and not hasattr(session.config, "workerinput"):
+        subprocess.run([Path(__file__).parents[1] / "scripts/build-runtime"], check=True)
 
 
 def pytest_collection_modifyitems(config, items):

@@ -1,4 +1,4 @@
-// The page runtime. The hub joins these modules into one script, which runs before the app's.
+// The page runtime. scripts/build-runtime makes one script of it, which runs before the app's.
 
 import { holdQuiet, offerControls, startWork, watchActivity } from "./activity.js";
 import { expectState } from "./api.js";
