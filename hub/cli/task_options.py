@@ -75,6 +75,12 @@ choosing = _all(
     ),
     settings_options("catalog"),
 )
+isolating = click.option(
+    "--isolation",
+    type=click.Choice(get_args(IsolationMode)),
+    default="auto",
+    help="How scripts get their own /tmp and home.",
+)
 #: The hub, and how scripts run.
 hosting = _all(
     settings_options("apps", "stand_in"),
@@ -86,12 +92,7 @@ hosting = _all(
     ),
     click.option("--judge", type=_FILE, help="The reward_judge module that some rewards import."),
     click.option("--pass-env", metavar="NAME", multiple=True, help="Let scripts see a variable."),
-    click.option(
-        "--isolation",
-        type=click.Choice(get_args(IsolationMode)),
-        default="auto",
-        help="How scripts get their own /tmp and home.",
-    ),
+    isolating,
     _limit("--script-timeout", DURATION, "120s", "How long a script may run."),
     _limit("--script-memory", SIZE, "2GiB", "How much memory a script may take."),
     _limit("--script-output", SIZE, "8MiB", "How much a script may print."),

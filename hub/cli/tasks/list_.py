@@ -6,13 +6,14 @@ from typing import Any
 
 import click
 
-from hub.cli.task_options import choosing, chosen_tasks
+from hub.cli.task_options import choosing, chosen_tasks, isolating
 from hub.cli.tasks._terminal import cell, say
 from hub.tasks.model import Skip, Task
 
 
 @click.command("list")
 @choosing
+@isolating
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each task.")
 def list_tasks(as_json: bool, **flags: Any) -> None:
     """Show the tasks at PATH, and why any of them cannot run."""
