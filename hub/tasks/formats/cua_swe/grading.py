@@ -1,0 +1,138 @@
+"""Grading a patch: a fresh copy, a fresh app and service, and the task's verifiers in order."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from hub.browser.chromium import launch_options
+from hub.tasks.formats.cua_swe.project import REPO, CodeFailure, Project, failure_of
+from hub.tasks.formats.cua_swe.servers import Servers
+from hub.tasks.model import Abort, Outcome
+from hub.tasks.scripts.offline import Mount, View
+from hub.tasks.scripts.process import Finished
+from hub.tasks.scripts.workspace import ScriptRun
+
+#: The format's own mark, then what Playwright, Puppeteer and Python print when a part is missing.
+_SETUP_ERRORS = (
+    "EVALUATION_SETUP_ERROR:",
+    "Executable doesn't exist at",
+    "BrowserType.launch:",
+    "Browser was not found at",
+    "ModuleNotFoundError:",
+)
+#: From here on, an exit code is the shell's: the command was not found, or was killed.
+_SHELL_CODES = 126
+
+
+class Grader:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    async def grade(self, repo: Path, scripts: list[ScriptRun]) -> Outcome:
+        """Raises `Abort` unless the machinery was sound.
+
+        An app that does not start, or a setup error, may be the patch's doing: its code can print
+        anything. It is, if the task's own code is graded without one and the patch gets it again.
+        """
+        try:
+            return await self._verify(await self._project.diff(repo), scripts)
+        except CodeFailure:
+            await self._check_machinery(scripts)
+        try:
+            return await self._verify(await self._project.diff(repo), scripts)
+        except CodeFailure as failure:
+            return Outcome("scored", 0.0, f"with this patch, {failure}")
+
+    async def _check_machinery(self, scripts: list[ScriptRun]) -> None:
+        gold = self._project.task.folder / "gold.patch"
+        patch = gold.read_bytes() if gold.is_file() else b""
+        runs: list[ScriptRun] = []
+        try:
+            outcome = await self._verify(patch, runs, to_the_end=True)
+            if patch and not outcome.reward:
+                raise Abort("the task's own gold.patch fails its verifiers here")
+        except Abort:
+            scripts += runs
+            raise
+
+    async def _verify(
+        self, patch: bytes, scripts: list[ScriptRun], *, to_the_end: bool = False
+    ) -> Outcome:
+        project = self._project
+        repo = await project.copy(project.original, project.root)
+        servers = Servers(project, repo.parent)
+        checks: dict[str, float] = {}
+        try:
+            if patch:
+                await project.apply(patch, repo, "the patch")
+            guards = [*project.freeze_npm(repo), *self._make_room(repo)]
+            await servers.start(repo, guards)
+            for group, command in project.spec.verifiers:
+                view = self._view(repo, guards, servers.app.port, group, command)
+                program = await servers.launch(command, view, None, servers.doors)
+                finished = await program.wait(project.spec.seconds)
+                scripts.append(ScriptRun(f"{group}: {command}", finished, [], []))
+                checks[group] = min(checks.get(group, 1.0), float(not finished.code))
+                if finished.code and servers.service_has_ended:
+                    raise CodeFailure("the backing service ended")
+                if finished.code and (fault := _setup_error(finished)):
+                    raise CodeFailure(f"`{command}` {fault}")
+                if finished.code and not to_the_end:
+                    break
+        finally:
+            scripts += await servers.stop()
+            await project.remove(repo)
+        return Outcome("scored", min(checks.values()), checks=checks)
+
+    def _make_room(self, repo: Path) -> list[Mount]:
+        """Returns the mounts for a program that may not see the verifiers.
+
+        They cover the verifiers' places, since a folder that is mounted on cannot be replaced.
+        """
+        folder = self._project.task.folder
+        (repo / "verifier-artifacts").mkdir(exist_ok=True)
+        (repo / "verifiers").mkdir(exist_ok=True)
+        if not self._project.sandbox.confines:
+            (repo.parent / "env").symlink_to(folder / "env")
+            if (folder / "repo/verifiers").is_dir():
+                shutil.copytree(folder / "repo/verifiers", repo / "verifiers", dirs_exist_ok=True)
+        return [Mount(None, f"{REPO}/verifiers"), Mount(None, f"{REPO}/verifier-artifacts", True)]
+
+    def _view(self, repo: Path, guards: list[Mount], port: int, group: str, command: str) -> View:
+        project, folder = self._project, self._project.task.folder
+        workspace = project.sandbox.path_of(Mount(repo, REPO))
+        env = {
+            "CUA_SWE_WEB_URL": f"http://127.0.0.1:{port}",
+            "CUA_SWE_WORKSPACE": workspace,
+            "CUA_SWE_VERIFIER_ROOT": f"{workspace}/verifiers",
+            "CUA_SWE_VERIFIER_ARTIFACTS": f"{workspace}/verifier-artifacts",
+            "CUA_SWE_PYTHON": sys.executable,
+        }
+        # A build runs the agent's configuration, which could copy the answers into the app.
+        if group == "build" and "verifiers" not in command + project.scripts().get("build", ""):
+            return project.view(repo, guards, env)
+        secrets = {"repo/verifiers": f"{REPO}/verifiers", "env": "/task/env"}
+        shown = [Mount(folder / a, seen) for a, seen in secrets.items() if (folder / a).is_dir()]
+        browser_mounts, browser_env = _browser()
+        return project.view(repo, guards + shown + browser_mounts, env | browser_env, browser=True)
+
+
+def _setup_error(finished: Finished) -> str | None:
+    for line in f"{finished.stdout}\n{finished.stderr}".splitlines():
+        if any(mark in line for mark in _SETUP_ERRORS):
+            return f"printed {line.strip()[:300]}"
+    return None if 0 < finished.code < _SHELL_CODES else failure_of(finished)
+
+
+def _browser() -> tuple[list[Mount], dict[str, str]]:
+    """The engine's Chromium and Playwright's own, under the names that verifiers look for."""
+    downloads = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or "~/.cache/ms-playwright")
+    downloads = downloads.expanduser().absolute()
+    folders, env = [downloads], {"PLAYWRIGHT_BROWSERS_PATH": str(downloads)}
+    if found := launch_options().get("executable_path"):
+        program = Path(found).resolve()
+        names = ("CUA_SWE_CHROMIUM_EXECUTABLE", "CHROME_PATH", "PUPPETEER_EXECUTABLE_PATH")
+        env |= dict.fromkeys(names, str(program))
+        folders += [] if program.is_relative_to("/usr") else [program.parent]
+    return [Mount(folder, str(folder)) for folder in folders if folder.is_dir()], env

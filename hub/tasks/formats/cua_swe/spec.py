@@ -1,0 +1,197 @@
+"""Reading a task's task.yaml and runtime-contract.yaml, and finding its patches."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, TypeVar
+from urllib.parse import urlsplit
+
+import msgspec
+
+from hub.errors import BadInput, HubError
+from hub.tasks.model import Command, Skip, Task
+from hub.tasks.scripts.sources import is_clutter
+from hub.textfile import read_text
+
+NAME = "cua-swe"
+FORM = "a folder with task.yaml"
+
+_GROUPS = ("build", "unit", "ui", "visual", "state", "side_effects")
+_NEGATIVES = ("negative.patch", "negative-*.patch", "negatives/*.patch", "negative-cases/*.patch")
+_LARGEST_VIEWPORT = (3840, 2160)
+
+T = TypeVar("T")
+_Text = Annotated[str, msgspec.Meta(pattern=r"\S")]
+_Commands = list[_Text] | None
+
+
+class _Kind(msgspec.Struct):
+    id: _Text
+    track: str = "web_frontend"
+
+
+class _Snapshot(msgspec.Struct):
+    source: str = "local"
+
+
+class _Setup(msgspec.Struct):
+    install: _Commands = None
+    launch: _Commands = None
+    reset: _Commands = None
+
+
+class _Environment(msgspec.Struct):
+    start_url: _Text
+    viewport_or_device: str
+
+
+class _Tools(msgspec.Struct):
+    terminal: bool = True
+
+
+class _Budgets(msgspec.Struct):
+    wall_time_sec: Annotated[int, msgspec.Meta(gt=0)] = 1800
+    max_steps: Annotated[int, msgspec.Meta(gt=0)] | None = None
+
+
+class _TaskFile(msgspec.Struct):
+    instruction: _Text
+    setup: _Setup
+    environment: _Environment
+    verifiers: dict[str, _Commands]
+    difficulty: str | None = None
+    type: str | None = None
+    repo_snapshot: _Snapshot = msgspec.field(default_factory=_Snapshot)
+    allowed_tools: _Tools = msgspec.field(default_factory=_Tools)
+    budgets: _Budgets = msgspec.field(default_factory=_Budgets)
+
+
+class Service(msgspec.Struct):
+    command: Annotated[str, msgspec.Meta(pattern=r"\{service_port\}")]
+    health_path: Annotated[str, msgspec.Meta(pattern="^/")]
+
+
+class _Application(msgspec.Struct):
+    command: Annotated[str, msgspec.Meta(pattern=r"\{app_port\}")]
+
+
+class _Verification(msgspec.Struct):
+    service_owner: str = "harness"
+
+
+class _Contract(msgspec.Struct):
+    service: Service
+    application: _Application
+    verification: _Verification | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec:
+    """A task's `details`."""
+
+    install: list[str]
+    reset: list[str]
+    #: They may hold `{app_port}` and `{service_port}`.
+    launch: list[str]
+    service: Service | None
+    url: str
+    port: int
+    #: Each one's group and command, in order.
+    verifiers: list[tuple[str, str]]
+    #: How long a command of the task's own may take.
+    seconds: int
+    has_shell: bool
+
+
+def finds(path: Path) -> bool:
+    return (path / "task.yaml").is_file()
+
+
+def load(path: Path, known: Mapping[str, str]) -> list[Task]:
+    task = Task(id=path.resolve().name, folder=path, kind=NAME)
+    try:
+        kind = _read(path / "task.yaml", _Kind)
+        task = replace(task, id=kind.id)
+        if kind.track != "web_frontend":
+            raise Skip(f"its track is {kind.track}, and only web_frontend is supported")
+        written = _read(path / "task.yaml", _TaskFile)
+        gold = path / "gold.patch"
+        task = replace(
+            task,
+            instruction=written.instruction.strip(),
+            difficulty=written.difficulty.lower() if written.difficulty else None,
+            tags={"type": written.type} if written.type else {},
+            max_steps=written.budgets.max_steps,
+            golden=Command(gold.name, (gold.name,)) if gold.is_file() else None,
+            negatives=_negatives(path),
+        )
+        return [replace(task, viewport=_viewport(written), details=_spec(path, written))]
+    except HubError as problem:
+        return [replace(task, problem=problem)]
+
+
+def _read(path: Path, form: type[T]) -> T:
+    try:
+        return msgspec.yaml.decode(read_text(path), type=form, strict=False)
+    except ImportError:
+        raise Skip("reading it needs PyYAML: pip install '.[playwright]'") from None
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise BadInput(f"{path.name}: {' '.join(str(error).split())}") from None
+
+
+def _spec(folder: Path, written: _TaskFile) -> Spec:
+    if (source := written.repo_snapshot.source) != "local":
+        raise Skip(f"its repo comes from {source}, and only a local repo/ is supported")
+    if not (folder / "repo").is_dir():
+        raise BadInput("there is no repo/ beside task.yaml")
+    if unknown := sorted(set(written.verifiers) - set(_GROUPS)):
+        raise BadInput(f"task.yaml: verifiers has {unknown[0]!r}: use {', '.join(_GROUPS)}")
+    verifiers = [(group, each) for group in _GROUPS for each in written.verifiers.get(group) or ()]
+    if not verifiers:
+        raise BadInput("task.yaml has no verifiers, so any patch would pass")
+    launch, service = written.setup.launch or ["npm run dev"], None
+    if (path := folder / "runtime-contract.yaml").exists():
+        contract = _read(path, _Contract)
+        if contract.verification and contract.verification.service_owner != "harness":
+            raise Skip("its verifiers run the backing service themselves, which is not supported")
+        launch, service = [contract.application.command], contract.service
+    return Spec(
+        install=written.setup.install or [],
+        reset=written.setup.reset or [],
+        launch=launch,
+        service=service,
+        url=written.environment.start_url,
+        port=_port(written.environment.start_url),
+        verifiers=verifiers,
+        seconds=written.budgets.wall_time_sec,
+        has_shell=written.allowed_tools.terminal,
+    )
+
+
+def _port(url: str) -> int:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme == "http" and parts.hostname in ("127.0.0.1", "localhost") and parts.port:
+            return parts.port
+    except ValueError:
+        pass
+    raise BadInput(f"task.yaml: start_url is {url!r}, not like http://127.0.0.1:4173")
+
+
+def _viewport(written: _TaskFile) -> tuple[int, int]:
+    text = written.environment.viewport_or_device
+    if size := re.search(r"(?<!\d)([1-9]\d{1,3})x([1-9]\d{1,3})(?!\d)", text):
+        width, height = map(int, size.groups())
+        if width <= _LARGEST_VIEWPORT[0] and height <= _LARGEST_VIEWPORT[1]:
+            return width, height
+    raise BadInput(
+        f"task.yaml: viewport_or_device is {text!r}, not like desktop-1280x720 (3840x2160 at most)"
+    )
+
+
+def _negatives(folder: Path) -> tuple[Command, ...]:
+    paths = (path for pattern in _NEGATIVES for path in sorted(folder.glob(pattern)))
+    files = [path.relative_to(folder).as_posix() for path in paths if not is_clutter(path.name)]
+    # `verify` knows a wrong solution by the start of its name.
+    return tuple(Command("negatives/" + file.removeprefix("negatives/"), (file,)) for file in files)
