@@ -82,6 +82,7 @@ def test_the_examples_pass(tmp_path):
     assert done.returncode == 0, done.stderr
     tasks = json.loads((tmp_path / "report.json").read_text())["tasks"]
     assert len({task["task"].partition("/")[0] for task in tasks}) >= 6
-    for task in tasks:
+    # The other benchmarks' kinds have other checks, and tests of their own.
+    for task in (t for t in tasks if not t["task"].startswith(("parcel-quote", "stamp-ticket"))):
         passed = {c["name"].partition("/")[0] for c in task["checks"] if c["result"] == "pass"}
         assert passed >= {"renders", "seed", "noop", "oracle", "negatives"}, task

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from hub.tasks.formats import bundle, generated, latent, module, nemo
+from hub.tasks.formats import bundle, cua_bench, cua_swe, generated, latent, module, nemo
 from hub.tasks.formats.base import Format
 from hub.tasks.model import Task
 
-FORMATS: tuple[Format, ...] = (module, generated, bundle, nemo, latent)
+FORMATS: tuple[Format, ...] = (module, generated, bundle, nemo, latent, cua_bench, cua_swe)
 
 
 def _examples(splits: tuple[str, ...], ids: tuple[str, ...]) -> Path:
