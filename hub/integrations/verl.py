@@ -99,10 +99,14 @@ class TaskAgentLoop(AgentLoopBase):  # type: ignore[misc]
         size = max(config.n, config.val_kwargs.n)
         async with groups.member(row.get("uid", self._request), task, size) as rollout:
             seen = await rollout.observe()
-            sequence = None if seen.done else await self._play(rollout, seen, sampling_params)
-            outcome = await rollout.finish()
+            sequence = failure = None
+            try:
+                sequence = None if seen.done else await self._play(rollout, seen, sampling_params)
+            except Abort as error:
+                failure = error
+            outcome = await rollout.finish(failure=failure)
         if outcome.reward is None or sequence is None:
-            raise Abort(f"a rollout of {task} has no reward: {outcome.reason}")
+            raise Abort(f"a rollout of {task} has no reward: {failure or outcome.reason}")
         prompt_length = len(sequence.tokens) - len(sequence.mask)
         return AgentLoopOutput(
             prompt_ids=sequence.tokens[:prompt_length],

@@ -33,7 +33,7 @@ from verl.utils.dataset.rl_dataset import collate_fn
 from verl.workers.rollout.replica import TokenOutput
 
 from hub.integrations import verl as ours
-from tests.tasks.kit import APPS, LAUNCH, SCORE, bundle
+from tests.tasks.kit import APPS, LAUNCH, bundle
 from tests.tasks.model_server import CLICK_ADD, STOP, qwen
 
 FOLDER = os.environ["SMALL_MODEL_FOLDER"]
@@ -48,12 +48,11 @@ TEMPLATE = (
     "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
 RESPONSE_LENGTH = 600
-# The reward script crashes on what this types.
-BREAK = qwen(action="left_click", coordinate=[10, 70]) + qwen(action="type", text="x")
 SCRIPTS = {
     "solves": [CLICK_ADD, STOP],
     "gives up": [qwen(action="<|im_" + "start|>"), STOP],
-    "errs": [BREAK, STOP],
+    # The model server aborts its second request.
+    "errs": [CLICK_ADD, None],
     "runs long": [CLICK_ADD, *[qwen(action="wait", time=1)] * 20],
 }
 
@@ -80,6 +79,8 @@ class Generator:
     async def generate(self, request_id, *, prompt_ids, sampling_params, image_data, **_):
         calls = self.calls.setdefault(request_id, [])
         script = list(SCRIPTS.values())[list(self.calls).index(request_id)]
+        if script[len(calls)] is None:
+            return TokenOutput(token_ids=[], stop_reason="aborted")
         tokens = self.tokenizer.encode(script[len(calls)] + "<|im_end|>", add_special_tokens=False)
         tokens = tokens[: sampling_params["max_tokens"]]
         calls.append((list(prompt_ids), tokens, len(image_data)))
@@ -118,8 +119,7 @@ def configure(folder):
 def step(tmp_path_factory):
     """One group, as verl's trainer makes it and takes it from the queue."""
     folder = tmp_path_factory.mktemp("verl")
-    crashing = f'assert "typed" not in go()["current_state"]\n{SCORE}'
-    bundle(folder / "tasks", "a", reward=crashing, setup=f"print(os.urandom(8).hex())\n{LAUNCH}")
+    bundle(folder / "tasks", "a", setup=f"print(os.urandom(8).hex())\n{LAUNCH}")
     bundle(folder / "tasks", "desktop", app_type="gimp")
     config = configure(folder)
     tokenizer = AutoTokenizer.from_pretrained(FOLDER, chat_template=TEMPLATE)
