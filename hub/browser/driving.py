@@ -69,6 +69,5 @@ class Driver:
 
     def _accept(self, dialog: Dialog) -> None:
         with suppress(Error):
-            # While this call is out, the agent's own listener runs, and its answer goes first.
-            self._line.send("Browser.getVersion")
-            dialog.accept(dialog.default_value)
+            # The agent's own listener, if it has one, is called after this one and must go first.
+            self._line.send("Cua.acceptDialogSoon")

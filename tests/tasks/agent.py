@@ -20,6 +20,8 @@ def adds(page):
 def explores(page):
     page.get_by_role("link", name="Inspect").click()
     page.get_by_role("textbox").fill("<img src=x onerror=alert(1)>")
+    page.get_by_role("button", name="Name").click()
+    expect(page.get_by_role("heading")).to_have_text("Unnamed: 0")
     page.once("dialog", lambda dialog: dialog.accept("Crates"))
     page.get_by_role("button", name="Name").click()
     expect(page.get_by_role("heading")).to_have_text("Crates: 0")

@@ -62,7 +62,7 @@ def test_a_trace_shows_the_actions_changes_and_output(cli, monkeypatch, tmp_path
     bundle(cli.tasks, "explores", instruction="explores")
     assert cli.outcomes("local_agent:play") == {"explores": 1}
     trace = cli.trace("explores")
-    assert [step["action"] for step in trace["steps"]][3:] == [
+    assert [step["action"] for step in trace["steps"]][4:] == [
         """locator('role=button[name="Name"i]').click()""",
         "mouse.click(5, 5)",
         "end",

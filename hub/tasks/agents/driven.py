@@ -1,13 +1,16 @@
 """The engine's side of a rollout that Playwright drives, from this process or from a sandbox."""
 
+import asyncio
 from contextlib import suppress
 
 from hub.browser.devtools import CommandError, Message, SessionEnded
 from hub.browser.relay import Relay
-from hub.browser.tab import Blocked
+from hub.browser.tab import Blocked, Tab
 from hub.tasks.agents.hand import Hand
 from hub.tasks.engine.rollout import Rollout
 
+#: Seconds for an agent's own listener to answer a dialog, before it is accepted.
+_OWN_ANSWER = 0.5
 #: Playwright's `fill` takes the focus with no click, so the field is asked where it is.
 _FOCUSED = """(({x, y, width, height}) => [x + width / 2, y + height / 2].map(Math.floor))(
     document.activeElement.getBoundingClientRect())"""
@@ -50,11 +53,19 @@ class Driven:
             await rollout.rest(ticks if seconds is None else seconds)
         await rollout.note(call, error, actions=actions)
 
+    def _accept(self, dialog: tuple[Tab, Message] | None) -> None:
+        if dialog and dialog is self._window.dialog:
+            tab, default = dialog[0], dialog[1].get("defaultPrompt", "")
+            tab.session.send("Page.handleJavaScriptDialog", accept=True, promptText=default)
+
     async def _observe(self, method: str, params: Message) -> Message | None:
         if method == "Cua.note":
             await self.note(
                 params["call"], params.get("error"), params.get("tab"), params.get("seconds")
             )
+            return {}
+        if method == "Cua.acceptDialogSoon":
+            asyncio.get_running_loop().call_later(_OWN_ANSWER, self._accept, self._window.dialog)
             return {}
         if method == "Input.insertText" or params.get("key") == "Delete":
             with suppress(Blocked, CommandError, SessionEnded):

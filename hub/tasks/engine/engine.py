@@ -139,7 +139,7 @@ class Engine:
         if id not in self.tasks and self.path:
             # An endless split has more tasks than can be listed.
             try:
-                found = self._find(Selection(ids=(id,), splits=self._selection.splits))
+                found = self._find(replace(self._selection, ids=(id,)))
             except BadInput:
                 found = []
             if found and found[0].id == id and not self._selection.ids:
