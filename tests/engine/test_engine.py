@@ -9,8 +9,9 @@ import pytest
 from PIL import Image
 
 from hub.errors import BadInput
-from hub.tasks import Engine
+from hub.tasks import Engine, Selection
 from hub.tasks.engine import browsers
+from hub.tasks.engine.blocking import BlockingEngine
 from tests.engine.kit import VIEWPORT, Desk, click, desk_task
 from tests.tasks.kit import ROOT
 
@@ -112,6 +113,16 @@ def test_chromium_is_replaced_in_time_with_no_rollout_lost(new_engine, monkeypat
     assert old.finish().reward == 1
     Desk(engine, third)
     assert oldest not in engine.engine.browsers.running
+
+
+@pytest.mark.parametrize("choice", [{"excluded": frozenset("b")}, {"shard": (1, 2)}, {"ids": "a"}])
+def test_a_task_that_the_selection_leaves_out_cannot_be_had(tmp_path, choice):
+    for name in "ab":
+        desk_task(tmp_path, name)
+    with BlockingEngine(Engine(tmp_path, selection=Selection(**choice))) as blocking:
+        with pytest.raises(BadInput, match="no task 'b'"):
+            blocking.engine.task("b")
+        assert blocking.engine.task("a").id == "a"
 
 
 def test_no_private_attribute_of_playwright_is_used():

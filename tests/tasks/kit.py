@@ -115,8 +115,8 @@ def assert_outcomes(found, expected):
     assert {name: seen(name) for name in found} == expected
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 120
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)

@@ -15,7 +15,12 @@ from hub.tasks.gym.first_actions import TYPES, read_action
 from tests.tasks.kit import APPS, bundle
 
 ID = "hub.tasks.env:CuaHubTask-v0"
+NEW_ID = "hub.tasks.env:CuaHubTask-v1"
 DONE = {"type": "done"}
+
+
+# Gymnasium says so of any environment that has a later version.
+pytestmark = pytest.mark.filterwarnings("ignore:.*CuaHubTask-v0 is out of date")
 
 
 def click(y, **more):
@@ -31,9 +36,10 @@ def settings(hub, tmp_path):
     return {"path": tmp_path, "url": hub.url, "token": hub.token, "viewport": (480, 360)}
 
 
-def test_check_env(tmp_path):
+@pytest.mark.parametrize("id", [ID, NEW_ID])
+def test_check_env(tmp_path, id):
     bundle(tmp_path, "one")
-    env = gymnasium.make(ID, path=tmp_path, apps=APPS, accessibility=True, viewport=(480, 360))
+    env = gymnasium.make(id, path=tmp_path, apps=APPS, accessibility=True, viewport=(480, 360))
     with closing(env):
         check_env(env.unwrapped, skip_render_check=True)
 
@@ -131,6 +137,20 @@ def test_vector_form(settings, tmp_path, mode, more):
         _, rewards, terminated, _, _ = envs.step(batch("done", "done"))
         assert (rewards.tolist(), terminated.tolist()) == ([1, 0], [True, True])
         assert "Kisten ☕: 0" in envs.step(batch("move", "move"))[0]["accessibility"][0]
+
+
+def test_the_new_vector_form_shares_one_browser(settings, tmp_path):
+    bundle(tmp_path, "one")
+    with closing(gymnasium.make_vec(NEW_ID, 3, **settings)) as envs:
+        assert envs.reset(options={"task": "one"})[0]["screenshot"].shape == (3, 360, 480, 3)
+        assert len(envs.unwrapped._engine.browsers.running) == 1
+        info = envs.step([click(10), click(90), {"type": "jump"}])[4]
+        assert info["dialog"].tolist() == ["", "Which name?", ""]
+        assert [bool(error) for error in info["action_error"]] == [False, False, True]
+        _, rewards, terminated, _, _ = envs.step([DONE, DONE, click(10)])
+        assert (rewards.tolist(), terminated.tolist()) == ([1, 0, 0], [True, True, False])
+        assert envs.step([DONE] * 3)[1].tolist() == [0, 0, 1]
+        envs.step(envs.action_space.sample())
 
 
 @pytest.mark.parametrize(

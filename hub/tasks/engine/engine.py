@@ -11,7 +11,7 @@ import asyncio
 import os
 import uuid
 from collections.abc import Coroutine
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -136,14 +136,13 @@ class Engine:
             self.tidy(group.release())
 
     def task(self, id: str) -> Task:
-        if id not in self.tasks and self.path:
+        chosen = self._selection
+        if id not in self.tasks and self.path and not chosen.ids and chosen.shard == (1, 1):
             # An endless split has more tasks than can be listed.
-            try:
-                found = self._find(replace(self._selection, ids=(id,)))
-            except BadInput:
-                found = []
-            if found and found[0].id == id and not self._selection.ids:
-                return found[0]
+            with suppress(BadInput):
+                for found in self._find(replace(chosen, ids=(id,))):
+                    if found.id == id:
+                        return found
         if id not in self.tasks:
             raise BadInput(f"there is no task {id!r}: task_ids lists them")
         return self.tasks[id]

@@ -1,0 +1,69 @@
+"""Playwright on a rollout's window: what a task's own code may reach, and the classes of 0.1."""
+
+import importlib
+
+import pytest
+
+from hub.tasks import Selection
+from hub.tasks.agents.players import load_agent
+from hub.tasks.agents.runner import Attempt, play
+from hub.tasks.formats.discover import open_tasks
+from hub.tasks.scripts.rig import RunOptions, open_rig
+from tests.engine.kit import desk_task
+
+#: It scores only if each thing was refused.
+PRYING = """
+from playwright.sync_api import Error
+
+def solve(page):
+    browser = page.context.browser.new_browser_cdp_session()
+    for attempt in (
+        lambda: page.goto({secret!r}),
+        lambda: browser.send("Target.getTargets"),
+        lambda: page.context.browser.new_context(),
+        lambda: page.context.new_cdp_session(page).send("Browser.close"),
+    ):
+        try:
+            attempt()
+        except Error:
+            continue
+        raise ValueError("that was allowed")
+    assert page.context.pages == [page]
+    page.get_by_role("button").click()
+"""
+
+
+@pytest.fixture
+def rig(hub):
+    with open_rig(RunOptions(url=hub.url, token=hub.token), []) as opened:
+        yield opened
+
+
+def test_a_tasks_oracle_reaches_nothing_but_its_own_pages(rig, tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("not for a task")
+    desk_task(tmp_path / "tasks", files={"oracle.py": PRYING.format(secret=secret.as_uri())})
+    with open_tasks(tmp_path / "tasks", Selection()) as (task,):
+        attempts = [Attempt(n, "oracle", load_agent("oracle")) for n in range(2)]
+        played = list(play(rig, [(task, attempts)], jobs=2, traces=None))
+    assert [(each.trace.outcome.reward, each.trace.trouble) for each in played] == [(1, None)] * 2
+
+
+def test_the_rollout_classes_of_release_0_1_still_play(rig, tasks):
+    old = {
+        name: importlib.import_module(f"hub.tasks.{name}")
+        for name in ("prepared", "rollout", "trace", "window")
+    }
+    with open_tasks(tasks, Selection()) as (task,):
+        prepared, chromium = old["prepared"].Prepared(rig, task, []), old["window"].Chromium(rig)
+        trace = old["trace"].Trace(task=task.id, agent="mine", instruction=task.instruction)
+        try:
+            with old["rollout"].Rollout(prepared, trace) as rollout:
+                _, page = rollout.open(chromium)
+                page.get_by_role("button").click()
+                assert rollout.finish().reward == 1
+            window = chromium.new_window()
+            assert "desk" in window.open("desk", f"{rig.client.url}/desk/?sid=own").title().lower()
+            window.close()
+        finally:
+            chromium.close()
+            prepared.close()
