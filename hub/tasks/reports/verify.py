@@ -67,6 +67,8 @@ def _weigh(label: str, trace: Trace) -> tuple[bool, str | None]:
     # A negative that breaks off scores below 1 and proves nothing.
     if outcome.reward is None or trace.trouble:
         return False, outcome.reason
+    if label == "oracle" and trace.unseen:
+        return False, f"it never had {trace.unseen[0]!r} on screen, which must_see asks for"
     if is_negative:
         passed, wanted = outcome.reward < 1, "below 1"
     elif label == "noop":
