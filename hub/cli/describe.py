@@ -15,7 +15,7 @@ from hub.cli.app_source import open_source
 from hub.cli.options import settings_options
 from hub.errors import NotFound
 from hub.state.facts import Facts, Slot
-from hub.tasks.audit.incidental import incidental_paths
+from hub.tasks.audit.incidental import incidental_in
 
 _FEW = 8
 _LONGEST_TEXT = 24
@@ -32,9 +32,10 @@ def command(app: str, key: str | None, state_dir: Path, **served: Any) -> None:
     is running on the state folder, unless --apps is given.
     """
     with open_source(state_dir, **served) as source:
-        facts, routes = Facts(source.default(app)), source.routes(app)
+        default, routes = source.default(app), source.routes(app)
+    facts = Facts(default)
     if key is None:
-        incidental = incidental_paths(app, load_catalog(served["catalog"]))
+        incidental = incidental_in(default, app, load_catalog(served["catalog"]))
         lines = [
             *_overview(facts),
             *_section("Routes", routes),

@@ -19,7 +19,7 @@ def new(folder: Path | None, names: tuple[str, ...], state_dir: Path, **served: 
     FOLDER is by default named after the apps.
     """
     from hub.cli.app_source import open_source
-    from hub.tasks.audit.incidental import incidental_paths
+    from hub.tasks.audit.incidental import incidental_in
     from hub.tasks.starter import AppData, write_starter
 
     wanted = list(dict.fromkeys(app_name(name) for value in names for name in value.split(",")))
@@ -27,6 +27,7 @@ def new(folder: Path | None, names: tuple[str, ...], state_dir: Path, **served: 
         raise click.BadParameter("an app's name is empty", param_hint="--app")
     catalog = load_catalog(served["catalog"])
     with open_source(state_dir, **served) as source:
-        apps = {app: AppData(source.default(app), incidental_paths(app, catalog)) for app in wanted}
+        defaults = {app: source.default(app) for app in wanted}
+    apps = {app: AppData(d, incidental_in(d, app, catalog)) for app, d in defaults.items()}
     write_starter(folder := folder or Path("-".join(wanted)), apps)
     click.echo(f"Wrote {folder / 'task.py'} and its seeds. Edit them, then verify and audit it.")

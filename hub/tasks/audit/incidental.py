@@ -1,5 +1,6 @@
 """The changes that come from looking around or from an app's own bookkeeping: catalog data."""
 
+import re
 from collections.abc import Mapping
 from itertools import product
 
@@ -23,6 +24,14 @@ def incidental_paths(name: str, catalog: Mapping[str, App]) -> list[str]:
         raise BadInput(f"in the catalog's `incidental` for {name}, {error}") from None
     volatile = [path for app in apps for written in app.volatile for path in _spellings(written)]
     return list(dict.fromkeys([*paths, *volatile]))
+
+
+def incidental_in(
+    default: Mapping[str, object], name: str, catalog: Mapping[str, App]
+) -> list[str]:
+    """For a person to read: those under the keys that this app's default has."""
+    paths = incidental_paths(name, catalog)
+    return [path for path in paths if re.split(r"[.\[]", path)[0] in (*default, "*", "")]
 
 
 def _spellings(volatile: str) -> list[str]:
