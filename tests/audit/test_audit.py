@@ -1,6 +1,8 @@
 """`tasks audit`, on real reward scripts."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -71,3 +73,9 @@ def test_every_example_passes(cli):
     }
     assert len(hosted) >= 11
     assert set(hosted.values()) == {"pass"}
+
+
+@pytest.mark.slow
+def test_the_benchmark_runs():
+    argv = [sys.executable, "-m", "benchmarks.audit", "--rounds=1"]
+    assert "| 19 KB | 20 |" in subprocess.check_output(argv, cwd=ROOT, text=True)
