@@ -15,7 +15,7 @@ _GROUP = 5
 async def memory_over_time(
     engine: Engine, rollouts: int, every: int
 ) -> AsyncIterator[tuple[int, float, float]]:
-    """After so many scored rollouts: the megabytes of this process, and with Chromium and the hub."""
+    """After so many scored rollouts: the MB of this process, and with Chromium and the hub."""
     process, played = psutil.Process(), 0
     while played < rollouts:
         app = engine.task_ids[played // _GROUP % len(engine.task_ids)]

@@ -7,7 +7,6 @@ from playwright.sync_api import Browser, Dialog, Error, Page, Playwright
 
 from hub.browser.recorder import Listener, recording
 
-
 DRIVER_ENDED = "Playwright's own process ended while the agent was at work"
 
 

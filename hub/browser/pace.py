@@ -35,6 +35,22 @@ class Pace:
             with suppress(Blocked):
                 await self._rest(self._window.tab, waits=False)
 
+    def after_clock(self, script: str) -> str:
+        """For `Window.add_script`, a script that waits until the page has the stepped clock.
+
+        Chromium runs scripts in the order they were added, and the clock's is added with each step.
+        """
+        if self.now is None:
+            return script
+        return f"""{{
+const start = () => {{\n{script}\n}};
+if (globalThis.cuaStepping) start();
+else Object.defineProperty(globalThis, "cuaStepping", {{ configurable: true, set(value) {{
+  Object.defineProperty(globalThis, "cuaStepping", {{ value, writable: true }});
+  start();
+}} }});
+}}"""
+
     def next_short_timer(self) -> float | None:
         """When the next timer that may be a save's delay is due, in any tab."""
         return min(filter(None, map(self._short_timers.get, self._window.tabs)), default=None)

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 
 from PIL import Image
 
-from hub.browser.devtools import CommandError, Message, Session, SessionEnded
+from hub.browser.devtools import Message, Session, SessionEnded
 from hub.errors import HubError
 
 T = TypeVar("T")

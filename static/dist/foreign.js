@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (a6817d41dc167424). Do not edit.
+// Made by scripts/build-runtime from static/runtime (e20c74d9e3b9d2e7). Do not edit.
 (function () {
   'use strict';
 
@@ -503,6 +503,8 @@
     addEventListener(type, startWork, true);
   }
   startWork();
+  // A slow module script may start its requests after the page has first gone quiet.
+  addEventListener("load", startWork);
   offerControls();
 
 })();

@@ -21,4 +21,6 @@ for (const type of ["pointerdown", "pointerup", "keydown", "input", "wheel", "dr
   addEventListener(type, startWork, true);
 }
 startWork();
+// A slow module script may start its requests after the page has first gone quiet.
+addEventListener("load", startWork);
 offerControls();

@@ -68,7 +68,7 @@ def test_an_animation_is_shown_finished(open_desk):
 def test_an_endless_animation_stands_still(open_desk):
     desk = open_desk(
         '<div style="background: red"></div>',
-        "document.querySelector('div').animate({rotate: '1turn'}, {duration: 900, iterations: 1/0})",
+        "document.querySelector('div').animate({rotate: '1turn'}, {duration: 90, iterations: 1/0})",
     )
     before = desk.seen
     assert changed_area(before, desk.wait(1)) is None

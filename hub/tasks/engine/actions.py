@@ -3,9 +3,10 @@
 read_action({"type": "click", "x": 120, "y": 80, "modifiers": ["shift"]})
 """
 
+import json
 import math
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args
 
@@ -35,6 +36,7 @@ LONGEST_TEXT = 10_000
 LONGEST_WAIT = 600
 _KEYS = ("key", "key_down", "key_up")
 _REQUIRED = {"drag": ("to_x", "to_y"), "type": ("text",)} | dict.fromkeys(_KEYS, ("text",))
+_MOST_ACTIONS = 100
 _FURTHEST = 10**7
 
 
@@ -64,6 +66,37 @@ class Action:
             or name in _REQUIRED.get(self.type, ())
         }
         return {"type": self.type, **given}
+
+
+#: One of the browser's, or the fields of one that a stage carries out.
+AnyAction = Action | dict[str, Any]
+
+
+def fields_of(action: AnyAction) -> dict[str, Any]:
+    return action if isinstance(action, dict) else action.as_dict()
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, default=str, skipkeys=True)
+
+
+def read_step(
+    given: Any, viewport: tuple[int, int], own_types: Collection[str], *, has_screen: bool
+) -> list[AnyAction]:
+    """All are read before any is done, so that a malformed step changes nothing."""
+    listed = list(given) if isinstance(given, list | tuple) else [given]
+    if not 0 < len(listed) <= _MOST_ACTIONS:
+        raise BadInput(f"a step has from 1 to {_MOST_ACTIONS} actions, not {len(listed)}")
+    read: list[AnyAction] = []
+    for each in listed:
+        kind = each.get("type") if isinstance(each, Mapping) else None
+        if isinstance(kind, str) and kind in own_types:
+            read.append(json.loads(as_json(dict(each))))
+            continue
+        read.append(action := each if isinstance(each, Action) else read_action(each, viewport))
+        if not has_screen and action.type not in (*ENDINGS, "wait"):
+            raise BadInput(f"this rollout has no screen, so it cannot {action.type}")
+    return read
 
 
 def written(action: Mapping[str, Any]) -> str:

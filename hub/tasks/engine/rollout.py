@@ -3,34 +3,26 @@
 import asyncio
 import json
 import math
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
-from hub.browser.desktop import Desktop
-from hub.browser.devtools import CommandError, SessionEnded
-from hub.browser.pace import Pace
-from hub.browser.tab import ImageFormat, PageError, Stalled
-from hub.browser.window import RENDERER_CRASH, Window, WindowSettings
+from hub.browser.tab import ImageFormat
+from hub.browser.window import Window
 from hub.errors import BadInput, HubError
-from hub.runtime import runtime_script
-from hub.settings import clock_start
-from hub.tasks.engine.actions import ENDINGS, Action, read_action, written
+from hub.tasks.engine.actions import ENDINGS, AnyAction, as_json, fields_of, read_step, written
 from hub.tasks.engine.dialects import find_dialect, parse_reply
+from hub.tasks.engine.faults import RESTLESS_PAGE, Faults
 from hub.tasks.engine.group import Group, Made
+from hub.tasks.engine.opening import new_screen, open_pages
 from hub.tasks.engine.screen import Observation, Screen
 from hub.tasks.formats.base import Ending, Stage
-from hub.tasks.model import HOME, Abort, Command, Copy, Outcome, Skip, describe
+from hub.tasks.model import Abort, Command, Outcome, Skip, describe
 from hub.tasks.reports.trace import Trace
-from hub.tasks.scripts.sources import SCRIPT_SUFFIXES
 
 if TYPE_CHECKING:
     from hub.tasks.engine.engine import Engine
-
-#: One of the browser's, or the fields of one that the stage carries out.
-_Readable = Action | dict[str, Any]
-_MOST_ACTIONS = 100
 
 
 class Rollout:
@@ -55,17 +47,16 @@ class Rollout:
         self.screen: Screen | None = None
         self._has_browser = browser
         self._made: Made[Stage] | None = None
-        self._has_turn = self._is_started = self._is_opened = self._is_done = self._is_closed = (
-            False
+        self._has_turn = self._is_started = self._is_opened = False
+        self._is_done = self._is_closed = False
+        self._faults = Faults(
+            lambda: self.window, lambda: self.stage.runs_agents_code, engine.hub_url
         )
-        self._broke_page = False
-        self._failure: Exception | None = None
         self._outcome: Outcome | None = None
         self._seen: Observation | None = None
-        self._start_time: float | None = None
-        self._history: list[_Readable] = []
+        self._history: list[AnyAction] = []
         #: For a fork, what it has to repeat, and the state that must come of that.
-        self._inherited: tuple[list[_Readable], str] | None = None
+        self._inherited: tuple[list[AnyAction], str] | None = None
         group.hold()
 
     @property
@@ -94,12 +85,12 @@ class Rollout:
 
     @property
     def _has_ended(self) -> bool:
-        return self._is_done or self._broke_page or bool(self._failure)
+        return self._is_done or bool(self._faults)
 
     @property
     def failure(self) -> Exception | None:
         """What has failed in the machinery, if anything."""
-        return self._failure
+        return self._faults.machinery
 
     async def __aenter__(self) -> Self:
         try:
@@ -120,7 +111,7 @@ class Rollout:
             await self.engine.turns.acquire()
             self._has_turn = True
         self._is_started = True
-        async with self._watched():
+        async with self._faults.watched():
             try:
                 setup = await self.group.setup()
             finally:
@@ -133,10 +124,10 @@ class Rollout:
     async def open(self) -> None:
         """Open the start pages. What fails here is not the agent's doing."""
         await self.start()
-        if self._is_opened or self._is_closed or self._failure:
+        if self._is_opened or self._is_closed or self.failure:
             return
         self._is_opened, self.trace.rendered = True, False
-        async with self._watched():
+        async with self._faults.watched():
             if self._has_browser and self.stage.pages:
                 await self._open_pages()
             self.trace.rendered = True
@@ -162,7 +153,7 @@ class Rollout:
         """
         if dialect is not None:
             find_dialect(dialect)
-            reply = reply or (action if isinstance(action, str) else _as_json(action))
+            reply = reply or (action if isinstance(action, str) else as_json(action))
         if not self._has_browser:
             raise BadInput("this rollout has no browser: open its `urls` in yours, then `finish`")
         await self.open()
@@ -171,15 +162,16 @@ class Rollout:
         self.steps_taken += 1
         begun, outputs = len(self._history), list[str]()
         error = None
-        async with self._watched():
+        async with self._faults.watched():
             try:
                 given = action if dialect is None else parse_reply(action, dialect, self.viewport)
-                for each in self._read(given):
+                own, has_screen = self.stage.actions, self.screen is not None
+                for each in read_step(given, self.viewport, own, has_screen=has_screen):
                     outputs += await self._act(each) if not self._has_ended else []
             except BadInput as mistake:
                 error = str(mistake)
         await self._look()
-        actions = [_fields(each) for each in self._history[begun:]]
+        actions = [fields_of(each) for each in self._history[begun:]]
         output = "\n".join(outputs) if outputs else None
         self._seen = seen = replace(
             self._seen or Observation(), action_error=error, output=output, done=self.done
@@ -195,7 +187,7 @@ class Rollout:
             return {entry["app"]: entry["current"] for entry in self.trace.states}
         await self.open()
         if not hasattr(self, "stage"):
-            raise Abort(f"the rollout did not start: {self._failure}")
+            raise Abort(f"the rollout did not start: {self.failure}")
         return await self.stage.state()
 
     async def text(self) -> str:
@@ -208,8 +200,8 @@ class Rollout:
         if not (self.group.conditions.stepped and self._has_browser):
             raise BadInput("a fork repeats its parent's actions, which needs time='stepped'")
         await self.open()
-        if self._is_closed or self._failure:
-            raise BadInput(f"this rollout cannot be forked: {self._failure or 'it has ended'}")
+        if self._is_closed or self.failure:
+            raise BadInput(f"this rollout cannot be forked: {self.failure or 'it has ended'}")
         state = await self.comparable_state()
         forks = [self.engine.add_rollout(self.group) for _ in range(count)]
         for fork in forks:
@@ -228,7 +220,7 @@ class Rollout:
         self._is_opened = True
         if self.done:
             return
-        async with self._watched():
+        async with self._faults.watched():
             await self._close_pages()
             self.trace.add(f"run {script.name}", None)
             await self.stage.patch(script)
@@ -254,8 +246,8 @@ class Rollout:
 
     async def rest(self, seconds: float | None = None) -> None:
         """Let the pages finish saving, or let that much stepped time pass."""
-        if self.screen and not (self._failure or self._broke_page):
-            async with self._watched():
+        if self.screen and not self._faults:
+            async with self._faults.watched():
                 if seconds is None:
                     await self.screen.finish_saving()
                 else:
@@ -269,7 +261,7 @@ class Rollout:
             picture = await self._picture("jpeg")
         self.trace.add(action, picture if self.trace.keeps_pictures else None, error, **details)
         if self.trace.unseen and self._can_look():
-            async with self._watched():
+            async with self._faults.watched():
                 assert self.screen
                 shown = await self.screen.text()
                 self.trace.unseen = [
@@ -280,90 +272,23 @@ class Rollout:
         """For an agent that was stopped, since a page in an endless loop may be what held it up."""
         for tab in self.window.tabs if self.window else ():
             if await tab.is_in_a_loop():
-                self.blame_agent("the agent left a page that does not settle")
-
-    def blame_agent(self, trouble: str) -> None:
-        """The agent has broken or closed its page, and is scored on what it had saved."""
-        self._broke_page = True
-        self.trace.trouble = self.trace.trouble or trouble
-
-    @asynccontextmanager
-    async def _watched(self) -> AsyncIterator[None]:
-        """Decides whose fault a failure is. Where that is not known, it is the machinery's."""
-        try:
-            yield
-        except Stalled as stall:
-            if self._runs_agents_code() or await stall.tab.is_in_a_loop():
-                self.blame_agent("the agent left a page that does not settle")
-            else:
-                waited = f"a page did not finish saving or loading in {stall.tab.patience:g} s"
-                self._failure = self._failure or Abort(waited)
-                self._failure.__cause__ = stall
-        except (PageError, CommandError, SessionEnded) as error:
-            if self._runs_agents_code():
-                self.blame_agent(f"the agent's code broke the page: {error}")
-            else:
-                self._failure = self._failure or error
-        except Exception as error:
-            self._failure = self._failure or error
-        if window := self.window:
-            if window.crash and self._runs_agents_code():
-                self.blame_agent("the agent's code crashed the page")
-            elif window.crash:
-                self._failure = Abort(f"{window.crash} while the agent was at work")
-            elif lost := [url for url in window.unanswered if url.startswith(self.engine.hub_url)]:
-                self._failure = self._failure or Abort(
-                    f"the hub did not answer {len(lost)} page loads"
-                )
-
-    def _runs_agents_code(self) -> bool:
-        window = self.window
-        return bool(
-            window and window.crash in (None, RENDERER_CRASH) and self.stage.runs_agents_code
-        )
+                self._faults.agent = RESTLESS_PAGE
 
     async def _open_pages(self) -> None:
-        options, conditions, stage = self.options, self.group.conditions, self.stage
-        copied = (step.target for step in self.task.setup if isinstance(step, Copy))
-        settings = WindowSettings(
-            viewport=self.viewport,
-            timezone=options.timezone,
-            patience=options.page_timeout,
-            home=stage.home,
-            # A setup's own scripts hold the seed, and the harness URL.
-            unlisted=tuple(
-                p.removeprefix(f"{HOME}/") for p in copied if p.endswith(SCRIPT_SUFFIXES)
-            ),
-            desktop=self.desktop,
-            stepped=conditions.stepped and self.desktop,
-            offline=stage.foreign_pages,
+        options, stage = self.options, self.stage
+        self.screen = screen = await new_screen(
+            self.engine.browsers, options, self.group, stage, desktop=self.desktop
         )
-        window = await self.engine.browsers.new_window(settings)
-        if conditions.stepped:
-            self._start_time = 1000 * (clock_start(conditions.clock, options.timezone) or 0)
-        desktop = Desktop(window, Pace(window, self._start_time, conditions.seed))
-        desktop.devices.jumps = stage.pointer_jumps
-        self.screen = screen = Screen(desktop, options.tick)
         self.trace.setup["desktop"] = self.desktop
-        if not self.desktop and options.headless:
-            window.accept_dialogs()
-        if stage.foreign_pages:
-            await window.add_script(runtime_script("foreign.js").decode())
-        await stage.prepare_browser(window)
         try:
-            tabs = [
-                await screen.open(page, may_be_blank=stage.foreign_pages) for page in stage.pages
-            ]
-            if len(tabs) > 1:
-                await desktop.commands.switch_to(tabs[0])
-                await desktop.run_until(None)
+            await open_pages(screen, stage)
             self.trace.rendered = True
-            await stage.check_pages(window)
+            await stage.check_pages(screen.window)
             if stage.foreign_pages:
                 await screen.finish_saving()
         finally:
             if not self._inherited:
-                picture = await self._picture(self.options.image) if self._shows_steps() else None
+                picture = await self._picture(options.image) if self._shows_steps() else None
                 opened = ", ".join(stage.anonymous(page.url) for page in stage.pages)
                 await self.note(f"open {opened}", picture=picture)
 
@@ -383,25 +308,7 @@ class Rollout:
             if await self.comparable_state() != state:
                 raise Abort("the fork repeated its parent's actions, and came to another state")
 
-    def _read(self, given: Any) -> list[_Readable]:
-        """All are read before any is done, so that a malformed step changes nothing."""
-        listed = list(given) if isinstance(given, list | tuple) else [given]
-        if not 0 < len(listed) <= _MOST_ACTIONS:
-            raise BadInput(f"a step has from 1 to {_MOST_ACTIONS} actions, not {len(listed)}")
-        read: list[_Readable] = []
-        for each in listed:
-            kind = each.get("type") if isinstance(each, Mapping) else None
-            if isinstance(kind, str) and kind in self.stage.actions:
-                read.append(json.loads(_as_json(dict(each))))
-                continue
-            read.append(
-                action := each if isinstance(each, Action) else read_action(each, self.viewport)
-            )
-            if self.screen is None and action.type not in (*ENDINGS, "wait"):
-                raise BadInput(f"this rollout has no screen, so it cannot {action.type}")
-        return read
-
-    async def _act(self, action: _Readable) -> list[str]:
+    async def _act(self, action: AnyAction) -> list[str]:
         """Returns its output, if it has any."""
         self._history.append(action)
         outputs = []
@@ -421,11 +328,11 @@ class Rollout:
 
     def _can_look(self) -> bool:
         window = self.window
-        return bool(window and window.tabs and not (window.crash or self._broke_page))
+        return bool(window and window.tabs and not (window.crash or self._faults.agent))
 
     async def _picture(self, kind: ImageFormat) -> bytes:
-        if self._can_look() and not self._failure:
-            async with self._watched():
+        if self._can_look() and not self.failure:
+            async with self._faults.watched():
                 assert self.screen
                 return await self.screen.desktop.screenshot(kind)
         return b""
@@ -433,30 +340,20 @@ class Rollout:
     async def _look(self) -> None:
         """If the page is gone, the last observation stands."""
         if picture := await self._picture(self.options.image):
-            async with self._watched():
+            async with self._faults.watched():
                 assert self.screen
-                window = self.screen.window
-                self._seen = Observation(
-                    screenshot=picture,
-                    url=window.tab.url,
-                    tabs=tuple(tab.title for tab in window.tabs),
-                    tab=window.tabs.index(window.tab),
-                    dialog=self.screen.desktop.dialog,
-                    accessibility=await self.screen.accessibility()
-                    if self.options.accessibility
-                    else None,
-                )
+                self._seen = await self.screen.observe(picture, tree=self.options.accessibility)
 
     async def _score(self, failure: Abort | None) -> Outcome:
-        cause = self._failure or failure
+        self.trace.trouble = self.trace.trouble or self._faults.agent
+        cause = self.failure or failure
         if isinstance(cause, Skip) or not hasattr(self, "stage"):
             return Outcome.of_failure(cause or Abort("the rollout did not start"))
-        now = self.screen and self.screen.desktop.pace.now
         ending = Ending(
             answer=self.trace.answer,
-            elapsed=(now - self._start_time) / 1000 if now and self._start_time else 0,
+            elapsed=self.screen.elapsed if self.screen else 0,
             failure=cause and Abort(str(cause) if isinstance(cause, HubError) else describe(cause)),
-            broke_page=self._broke_page,
+            broke_page=bool(self._faults.agent),
             window=self.window,
         )
         try:
@@ -483,11 +380,3 @@ class Rollout:
                 self.engine.turns.release()
             self.engine.forget(self)
             await self.group.release()
-
-
-def _fields(action: _Readable) -> dict[str, Any]:
-    return action if isinstance(action, dict) else action.as_dict()
-
-
-def _as_json(value: Any) -> str:
-    return json.dumps(value, default=str, skipkeys=True)

@@ -51,7 +51,12 @@ class Observation:
 class Screen:
     def __init__(self, desktop: Desktop, tick: float) -> None:
         self.desktop, self.window, self._pace = desktop, desktop.window, desktop.pace
-        self._tick = tick * 1000
+        self._tick, self._start = tick * 1000, desktop.pace.now
+
+    @property
+    def elapsed(self) -> float:
+        """In seconds of stepped time."""
+        return ((self._pace.now or 0) - (self._start or 0)) / 1000
 
     async def open(self, page: StartPage, *, may_be_blank: bool) -> Tab:
         """A new tab, once its app has loaded and saved. Raises if it shows no app."""
@@ -96,6 +101,17 @@ class Screen:
         await self.desktop.run_until(None)
         while pace.now is not None and (due := pace.next_short_timer()) and pace.now < due <= limit:
             await self.desktop.run_until(due)
+
+    async def observe(self, screenshot: bytes, *, tree: bool) -> Observation:
+        window = self.window
+        return Observation(
+            screenshot=screenshot,
+            url=window.tab.url,
+            tabs=tuple(tab.title for tab in window.tabs),
+            tab=window.tabs.index(window.tab),
+            dialog=self.desktop.dialog,
+            accessibility=await self.accessibility() if tree else None,
+        )
 
     async def accessibility(self) -> str:
         with suppress(Blocked, CommandError):
