@@ -26,11 +26,14 @@ NEEDS = {
 NAMESPACE = shlex.split(
     "bwrap --dev-bind / / --unshare-net --unshare-pid --proc /proc --die-with-parent"
 )
-QUIET = {
+VARIABLES = {
     "GRADIO_ANALYTICS_ENABLED": "False",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_HUB_OFFLINE": "1",
     "RAY_USAGE_STATS_ENABLED": "0",
+    # Ray starts within its own time limit on a busy machine too.
+    "RAY_enable_worker_prestart": "0",
+    "RAY_raylet_start_wait_time_s": "180",
 }
 
 
@@ -42,7 +45,7 @@ def test_offline(name, tmp_path):
         pytest.skip(f"it needs {', '.join(missing)}")
     if not shutil.which("bwrap") or subprocess.run([*NAMESPACE, "true"]).returncode:
         pytest.skip("it needs bubblewrap, and the right to make namespaces")
-    env = os.environ | QUIET
+    env = os.environ | VARIABLES
     if "transformers" in NEEDS[name]:
         from huggingface_hub import snapshot_download
 

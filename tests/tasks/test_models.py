@@ -53,6 +53,7 @@ def run(hub, tmp_path_factory):
         "limited": [CLICK_ADD, (429, {}), (429, {})],
         "refused": [(401, {"error": {"message": f"Incorrect API key: {KEY}"}})],
         "garbled": [(200, {"choices": []})],
+        "unknown": [(404, {})],
     }
     for name in scripts:
         bundle(cli.tasks, name, instruction=name, setup=f"print(dict(os.environ))\n{LAUNCH}")
@@ -80,7 +81,8 @@ def test_a_policys_mistakes_are_scored_and_a_servers_are_errors(run):
             "babbles": 0,
             "limited": "error None: the model server failed…429",
             "refused": "error None: the model server failed…Incorrect API key: [key]",
-            "garbled": "error None: the model server failed",
+            "garbled": "error None: the model server failed: its reply is not in the API's form",
+            "unknown": "error None: the model server failed…404…--model-url",
         },
     )
     assert [len(r.body["messages"]) for r in run.asked["overflows"]] == [2, 4, 6, 4, 6]
@@ -147,7 +149,7 @@ def test_a_server_that_never_answers_gives_an_error(cli):
     replies, over = [completion(CLICK_ADD)], threading.Event()
     with model_server(lambda _: replies.pop() if replies else over.wait()) as server:
         try:
-            found = evaluate(cli, "qwen", server.url, "--agent-timeout", "30s", code=1)
+            found = evaluate(cli, "qwen", server.url, "--agent-timeout", "20s", code=1)
         finally:
             over.set()
     assert found == {"a": "error None: the model server had not answered by --agent-timeout"}

@@ -9,12 +9,14 @@ import pytest
 from click.testing import CliRunner
 
 from hub.cli import main
-from hub.tasks.model import Task
+from hub.tasks.model import Outcome, Task
 from hub.tasks.reports.estimates import mean_difference, mean_reward, pass_at
 from hub.tasks.reports.exclusions import read_exclusions
 from hub.tasks.reports.figures import Figures
 from hub.tasks.reports.results import Row
 from hub.tasks.reports.summary import write_run_page
+from hub.tasks.reports.trace import Trace
+from hub.tasks.reports.views import write_trace
 from tests.tasks.kit import SAMPLES, bundle
 
 
@@ -95,6 +97,21 @@ def test_the_page_tells_a_0_from_a_1_and_names_what_was_skipped(tmp_path):
     assert len(set(re.findall(r'class="badge (\w+)"', page))) == 3
     assert re.search("&lt;b&gt;desk.*it needs a desktop", page)
     assert not re.search("<[biu]>", page)
+
+
+def test_a_0_is_explained_by_its_checks(tmp_path):
+    checks = {"<b>filed": 0.0, "archived": 1.0}
+    outcome = Outcome("scored", 0.0, None, checks)
+    trace = Trace(task="a", agent="x", instruction="", outcome=outcome, answer="<i>42")
+    write_trace(trace, tmp_path / "a" / "0")
+    page = (tmp_path / "a" / "0" / "index.html").read_text()
+    assert re.findall(r'<td>([^<]+)</td><td><span class="badge (\w+)', page) == [
+        ("&lt;b&gt;filed", "zero"),
+        ("archived", "solved"),
+    ]
+    assert "&lt;i&gt;42" in page
+    page = write_run_page([Row("a", 0, **vars(outcome))], [], tmp_path).read_text()
+    assert "<td>Failed checks: &lt;b&gt;filed</td>" in page
 
 
 def test_shards_are_reported_as_one_run(cli, tmp_path):

@@ -48,6 +48,8 @@ class Driven:
             actions = [{"type": "wait", "seconds": seconds}]
         if front := self._window.tab_with_id(tab):
             self._window.put_in_front(front)
+            if call.endswith(".bring_to_front()") and (place := self._window.tabs.index(front)) < 8:
+                actions = [{"type": "key", "text": f"Control+{place + 1}"}]
         if rollout.group.conditions.stepped:
             ticks = max(1, len(actions)) * rollout.options.tick
             await rollout.rest(ticks if seconds is None else seconds)

@@ -259,6 +259,8 @@ class Rollout:
         """Add a step to the trace, with a screenshot if none is given."""
         if self.trace.keeps_pictures and picture is None:
             picture = await self._picture("jpeg")
+        if (window := self.window) and window.tabs:
+            details |= {"tabs": len(window.tabs), "tab": window.tabs.index(window.tab)}
         self.trace.add(action, picture if self.trace.keeps_pictures else None, error, **details)
         if self.trace.unseen and self._can_look():
             async with self._faults.watched():

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import get_args
 
 from hub.tasks.model import Status, Task
-from hub.tasks.reports.estimates import Estimate
+from hub.tasks.reports.estimates import Estimate, is_solved
 from hub.tasks.reports.exclusions import write_exclusions
 from hub.tasks.reports.figures import Figures, Tally
 from hub.tasks.reports.results import Row
@@ -98,12 +98,22 @@ def _rollouts(rows: Sequence[Row], folder: Path) -> str:
             name(row),
             str(row.rollout),
             outcome_badge(row.status, row.reward),
-            escape(row.reason or ""),
+            "<br>".join(map(escape, _shortcomings(row))),
         )
         for row in sorted(rows, key=lambda row: (row.task, row.rollout))
         if row.status != "skipped"
     ]
     return "<h2>Traces</h2>" + table(("task", "rollout", "outcome", "reason"), listed)
+
+
+def _shortcomings(row: Row) -> list[str]:
+    failed = [name for name, score in row.checks.items() if not is_solved(score)]
+    lines = [
+        row.reason,
+        failed and f"Failed checks: {'; '.join(failed)}",
+        row.side_effects and f"Side effects: {len(row.side_effects)}, listed in its row",
+    ]
+    return [line for line in lines if line]
 
 
 def _skipped(rows: Sequence[Row]) -> str:

@@ -38,6 +38,9 @@ class Step:
     usage: dict[str, Any] | None = None
     #: What an action such as a shell command printed.
     output: str | None = None
+    #: How many tabs were open after it, and which was in front, from 0.
+    tabs: int = 1
+    tab: int = 0
 
 
 @dataclass(kw_only=True)
@@ -151,7 +154,7 @@ class Trace:
 def read_trace(folder: Path) -> dict[str, Any]:
     """The trace.json of any release, with the fields of this one."""
     trace = _read_record(folder / "trace.json", TRACE_VERSION, "steps")
-    details = {"actions": [], "reply": None, "usage": None, "output": None}
+    details = {"actions": [], "reply": None, "usage": None, "output": None, "tabs": 1, "tab": 0}
     steps = [details | step for step in trace["steps"]]
     return {"setup": {}, "checks": {}, "answer": None, "files": []} | trace | {"steps": steps}
 

@@ -81,6 +81,8 @@ def _trace_body(trace: dict[str, Any]) -> str:
         parts.append(f'<p class="reason">{escape(trace["reason"])}</p>')
     if trace["instruction"]:
         parts.append(f"<blockquote>{escape(trace['instruction'])}</blockquote>")
+    if trace.get("answer"):
+        parts.append(f"<h2>Answer</h2><blockquote>{escape(trace['answer'])}</blockquote>")
     if checks := trace.get("checks"):
         rows = [(escape(name), badge(_grade(got), f"{got:g}")) for name, got in checks.items()]
         parts.append(f"<h2>Checks</h2>{table(('Check', 'Score'), rows)}")

@@ -92,7 +92,12 @@ class ModelAgent:
         """A server that refuses a key may quote it."""
         said = f"{error} ({error.__cause__})" if error.__cause__ else str(error)
         said = " ".join(said.replace(self.model.key or _NO_KEY, "[key]").split())
-        return f"the model server failed: {type(error).__name__}: {said[:400]}"
+        said = f"{type(error).__name__}: {said[:400]}"
+        if isinstance(error, LookupError | AttributeError | TypeError):
+            said = f"its reply is not in the API's form ({said})"
+        elif getattr(error, "status_code", None) == 404:
+            said += " (check --model, and that --model-url has the API's path, such as /v1)"
+        return f"the model server failed: {said}"
 
 
 def _api_of(model: Model) -> type[Api]:

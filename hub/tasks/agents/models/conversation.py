@@ -27,7 +27,7 @@ class Turn:
         return cls(seen.screenshot, note(seen.action_error, seen.output, len(seen.tabs), seen.tab))
 
 
-def note(error: str | None, output: str | None, tabs: int = 1, tab: int = 0) -> str:
+def note(error: str | None, output: str | None, tabs: int, tab: int) -> str:
     """URLs are left out, as they differ between the rollouts of a group."""
     lines = [
         output,

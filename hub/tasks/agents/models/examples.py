@@ -51,14 +51,18 @@ def _turns(
     done = [
         step for step in steps if step["actions"] or not (step["error"] or step["action"] == "end")
     ]
-    if not done or not all(step.get("actions") for step in done):
-        raise BadInput("it was not solved by mouse and keys alone")
+    if not done:
+        raise BadInput("it has no action")
+    if other := next((step["action"] for step in done if not step["actions"]), None):
+        raise BadInput(f"it was not solved by mouse and keys alone: {other:.80}")
     if find_dialect(dialect).stops and done[-1]["actions"][-1]["type"] not in ("done", "fail"):
         done.append({"actions": [{"type": "done"}]})
     turns = [
         Turn(
             before["screenshot"],
-            note(before["error"], before.get("output")),
+            note(
+                before["error"], before.get("output"), before.get("tabs", 1), before.get("tab", 0)
+            ),
             _reply(step.get("reply") or "", step["actions"], dialect, viewport),
         )
         for before, step in pairwise([opening, *done])
