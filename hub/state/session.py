@@ -1,6 +1,7 @@
 """One version of a session."""
 
-import secrets
+import os
+import random
 from typing import Literal
 
 import msgspec
@@ -8,6 +9,10 @@ import msgspec
 from hub.state.flags import Flag
 
 Source = Literal["harness", "page"]
+
+# Ids are no secret, and asking the system for each would cost every write two calls.
+_chance = random.Random()
+os.register_at_fork(after_in_child=_chance.seed)
 
 
 class Session(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -72,4 +77,4 @@ class Session(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=
 
 def new_id() -> str:
     """A stamp, or the name of an epoch."""
-    return secrets.token_hex(8)
+    return _chance.randbytes(8).hex()

@@ -13,7 +13,9 @@ import uvicorn
 from hub.bundles.ports import app_ports
 from hub.bundles.sites import Sites
 from hub.server import logs
+from hub.server.addressing import Addressing
 from hub.server.app import create_app
+from hub.server.dispatch import Dispatcher
 from hub.server.process import sockets
 from hub.server.process.protocol import GuardedProtocol
 from hub.server.process.workers import run_workers
@@ -62,7 +64,8 @@ async def _serve(
     hub: Services = app.state.hub
     GuardedProtocol.read_timeout = settings.read_timeout
     config = uvicorn.Config(
-        app,
+        # Not through Starlette's layer for errors, which would have none left to handle.
+        Dispatcher(app, hub, Addressing(hub)),
         http=GuardedProtocol,
         ws="none",
         lifespan="off",
