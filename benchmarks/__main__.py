@@ -23,22 +23,25 @@ LOADS = {
     "go-changed": ("`/go`, first after a write", throughput.go_after_write),
 }
 HUB_ONLY = ("start", "sessions", "neighbours", "diffs")
+LARGE_STATE = 100_000
 COUNT = click.IntRange(min=1)
 SECONDS = click.FloatRange(min=0.01)
-STATE_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command(context_settings={"show_default": True})
 @click.option("--other", metavar="URL", help="The same app on another server, over plain http.")
 @click.option("--other-pid", type=COUNT, help="That server's process, to report its CPU time.")
 @click.option("--app", default="drive", help="The app to use on the hub.")
-@click.option("--state", "states", multiple=True, type=STATE_FILE, help="Else two are made up.")
+@click.option("--state", "states", multiple=True, type=FILE, help="Else two are made up.")
 @click.option("--only", multiple=True, type=click.Choice([*LOADS, *HUB_ONLY]))
 @click.option("--rounds", default=3, type=COUNT)
 @click.option("--seconds", default=1.5, type=SECONDS, help="The length of a round.")
 @click.option("--patience", default=45.0, type=SECONDS, help="A row starts no round after this.")
 @click.option("--episodes", default=400, type=COUNT, help="How many run at once.")
+@click.option("--large-episodes", default=40, type=COUNT, help="The same, for states over 100 KB.")
 @click.option("--sessions", default=10_000, type=COUNT, help="Compared with ten times as many.")
+@click.option("--page", type=FILE, help="Also write the tables into this Markdown page.")
 @click.argument("serve_flags", nargs=-1)
 def main(
     other: str | None,
@@ -50,7 +53,9 @@ def main(
     seconds: float,
     patience: float,
     episodes: int,
+    large_episodes: int,
     sessions: int,
+    page: Path | None,
     serve_flags: tuple[str, ...],
 ) -> None:
     """Start a hub with SERVE_FLAGS (put them after --), measure it and print Markdown tables."""
@@ -59,24 +64,32 @@ def main(
     chosen = only or (*LOADS, *HUB_ONLY)
     recipe = HubRecipe(app, serve_flags)
     rival = Server(other.rstrip("/"), other_pid) if other else None
-    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
+    if page and only:
+        raise click.UsageError("--page needs every measure: leave out --only")
+    machine = f"{os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}"
+    print(machine)
+    tables = {"machine": [machine + "."]}
     try:
         workloads = [*map(Workload.read, states)] or [*map(Workload.make, (19_000, 529_000))]
         workloads.sort(key=lambda workload: workload.size)
         if loads := [name for name in LOADS if name in chosen]:
-            report.print_heading(*report.COMPARISON)
+            tables["loads"] = report.print_heading(*report.COMPARISON)
         for name in loads:
             for workload in workloads:
                 with recipe.start() as hub:
-                    effort = Effort(seconds, episodes)
-                    _compare(name, hub, rival, workload, effort, rounds, patience)
+                    at_once = large_episodes if workload.size > LARGE_STATE else episodes
+                    effort = Effort(seconds, at_once)
+                    row = _compare(name, hub, rival, workload, effort, rounds, patience)
+                    tables["loads"].append(row)
         if alone := [name for name in HUB_ONLY if name in chosen]:
-            report.print_heading("Measure", "Hub")
+            tables["alone"] = report.print_heading("Measure", "Hub")
         for name in alone:
-            for row in _measure_alone(name, recipe, workloads, sessions, rounds):
-                report.print_row(*row)
+            for cells in _measure_alone(name, recipe, workloads, sessions, rounds):
+                tables["alone"].append(report.print_row(*cells))
     except (WrongAnswer, HubError) as error:
         raise click.ClickException(str(error)) from None
+    if page:
+        report.write_into(page, tables)
 
 
 def _compare(
@@ -87,7 +100,7 @@ def _compare(
     effort: Effort,
     rounds: int,
     patience: float,
-) -> None:
+) -> str:
     title, load = LOADS[name]
     tallies: dict[Server | None, list[Tally]] = {hub: [], other: []}
     servers = [server for server in tallies if server]
@@ -104,7 +117,7 @@ def _compare(
         if time.monotonic() > deadline:
             break
     title = title.format(episodes=effort.episodes)
-    report.print_comparison(title, workload.name, tallies[hub], tallies[other])
+    return report.print_comparison(title, workload.name, tallies[hub], tallies[other])
 
 
 def _measure_alone(

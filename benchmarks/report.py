@@ -1,8 +1,11 @@
 """Figures as Markdown tables, printed as they come."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from statistics import median
+
+import click
 
 from benchmarks.throughput import Tally
 
@@ -21,23 +24,38 @@ def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
 
 
-def print_heading(*names: str) -> None:
+def print_heading(*names: str) -> list[str]:
+    """Like the other `print_` functions, it returns what it printed."""
     print()
-    print_row(*names)
-    print("|" + "---|" * len(names))
+    lines = [print_row(*names), "|" + "---|" * len(names)]
+    print(lines[1])
+    return lines
 
 
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
+def print_row(*cells: str) -> str:
+    print(row := f"| {' | '.join(cells)} |", flush=True)
+    return row
 
 
-def print_comparison(measure: str, state: str, hub: list[Tally], other: list[Tally]) -> None:
+def write_into(page: Path, blocks: Mapping[str, list[str]]) -> None:
+    """Replace what follows each `<!-- generated: NAME -->`, up to its `<!-- end -->`."""
+    text = page.read_text(encoding="utf-8")
+    for name, lines in blocks.items():
+        before, start, rest = text.partition(f"<!-- generated: {name} -->")
+        _, end, after = rest.partition("<!-- end -->")
+        if not end:
+            raise click.ClickException(f"{page} has no generated block named {name}")
+        text = "\n".join([before + start, "", *lines, "", end + after])
+    page.write_text(text, encoding="utf-8")
+
+
+def print_comparison(measure: str, state: str, hub: list[Tally], other: list[Tally]) -> str:
     """Medians over the rounds. A ratio compares two rounds that ran one after the other."""
     ratios = [_rate(a) / _rate(b) for a, b in zip(hub, other, strict=False) if b.done]
     spread = f"{median(ratios):.1f}× ({min(ratios):.1f}–{max(ratios):.1f})" if ratios else "–"
     rates, tails, costs, errors = zip(_summary(hub), _summary(other), strict=True)
     pairs = [" / ".join(pair) for pair in (tails, costs, errors)]
-    print_row(measure, state, str(len(hub)), *rates, spread, *pairs)
+    return print_row(measure, state, str(len(hub)), *rates, spread, *pairs)
 
 
 def _rate(tally: Tally) -> float:

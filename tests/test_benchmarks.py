@@ -1,0 +1,24 @@
+"""The benchmark runs to its end and fills its page. No figure is judged."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.mark.slow
+def test_a_short_run_rewrites_the_tables_of_the_page(hub, tmp_path):
+    page = Path(shutil.copy(ROOT / "docs/performance.md", tmp_path))
+    effort = ["--rounds=1", "--seconds=0.05", "--episodes=3", "--large-episodes=2", "--sessions=5"]
+    command = ["-m", "benchmarks", f"--other={hub.url}/drive", f"--page={page}", *effort]
+    run = subprocess.run([sys.executable, *command], cwd=ROOT, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
+    text = page.read_text()
+    assert "| 3 concurrent episodes | 19 KB | 1 |" in text
+    assert "| Start-up, 5 and 50 sessions |" in text
+    assert "400 concurrent" not in text
+    assert text.endswith((ROOT / "docs/performance.md").read_text().rpartition("<!-- end -->")[2])
