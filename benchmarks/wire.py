@@ -41,6 +41,16 @@ class Connection(asyncio.BufferedProtocol):
         self._prefix = parts.path.rstrip("/")
         self._reply: _Reply | None = None
 
+    async def open(self) -> None:
+        parts, loop = urlsplit(self.url), asyncio.get_running_loop()
+        try:
+            await loop.create_connection(lambda: self, parts.hostname or "", parts.port or 80)
+        except OSError as error:
+            raise WrongAnswer(f"cannot connect to {self.url}: {error}") from None
+
+    def close(self) -> None:
+        self._transport.close()
+
     async def get(self, route: str, *, keep: bool = False) -> bytes:
         return await self._send(f"GET {self._prefix}{route}", "", (), keep)
 
@@ -54,7 +64,8 @@ class Connection(asyncio.BufferedProtocol):
 
     async def _send(self, request: str, headers: str, body: tuple[bytes, ...], keep: bool) -> bytes:
         if self._transport.is_closing():
-            raise WrongAnswer(f"{self._host} closed the connection before {request}")
+            # A server may close an idle connection.
+            await self.open()
         reply = self._reply = _KeptReply() if keep else _Reply()
         self._parser = httptools.HttpResponseParser(reply)
         head = f"{request} HTTP/1.1\r\nHost: {self._host}\r\nAccept: */*\r\n{headers}\r\n"
@@ -81,14 +92,9 @@ class Connection(asyncio.BufferedProtocol):
 
 @contextlib.asynccontextmanager
 async def connect(url: str) -> AsyncIterator[Connection]:
-    parts = urlsplit(url)
-    try:
-        transport, connection = await asyncio.get_running_loop().create_connection(
-            lambda: Connection(url), parts.hostname or "", parts.port or 80
-        )
-    except OSError as error:
-        raise WrongAnswer(f"cannot connect to {url}: {error}") from None
+    connection = Connection(url)
+    await connection.open()
     try:
         yield connection
     finally:
-        transport.close()
+        connection.close()
