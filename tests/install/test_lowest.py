@@ -42,6 +42,7 @@ def lowest_versions():
 
 def test_the_commands_and_the_server_work_with_the_lowest_versions(tmp_path):
     pins = [f"{name}=={version}" for name, version in lowest_versions().items()]
+    pins.append("httpx")  # For the test client of an older Starlette.
     run(sys.executable, "-m", "pip", "install", "--target", old := tmp_path / "old", *pins)
     # They hide this environment's copies, from the tests and from the hubs that those start.
     options = {"env": os.environ | {"PYTHONPATH": str(old)}, "cwd": ROOT}
