@@ -1,6 +1,7 @@
 """The state API as a harness sees it: /post, /go, /state and /history."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from orjson import Fragment
 from starlette.responses import Response
@@ -21,6 +22,7 @@ from hub.state.report import diff_text
 from hub.state.session import Session
 
 _UNKNOWN = {"X-Hub-Session": "unknown"}
+_TOKEN = b"x-cua-admin-token"
 _MESSAGES = {
     "set": "The state is set.",
     "set_current": "The current state is set.",
@@ -50,6 +52,9 @@ async def post(call: Call) -> Response:
     if private:
         token = await hub.tickets.issue("launch", call.key)
         extra |= {"public_sid": PUBLIC_SID, "launch_url": f"/_cua_session?token={token}"}
+    elif call.episode and command.action == "set" and call.headers.get(_TOKEN) == b"episode":
+        # The task runner gives hardened setups this token, and opens the path at the page URL.
+        extra |= {"status": "ok", "launch_url": f"/?{urlencode({'sid': call.key.sid})}"}
     facts = {"success": True, "sid": call.key.sid or None, "message": _MESSAGES[command.action]}
     return json_reply({**facts, **extra, "state": Fragment(session.current or b"null")})
 

@@ -14,7 +14,7 @@ from hub.tasks.formats import hosted
 from hub.tasks.formats.bundle import check_source, imports_judge, with_apps
 from hub.tasks.formats.spec import check_keys, read_object, text_at
 from hub.tasks.formats.steps import python_script
-from hub.tasks.model import Command, Task
+from hub.tasks.model import Command, Skip, Task
 from hub.tasks.scripts.addresses import SID
 from hub.tasks.scripts.workspace import Inline
 from hub.textfile import read_text
@@ -80,6 +80,8 @@ def _load_row(task: Task, line: str, known: Mapping[str, str]) -> Task:
         }
         for name, text in scripts.items():
             check_source(name, text)
+        if unset := re.search("CUA_GYM_(AGENT_STATUS|FINAL_URLS)", scripts["reward.py"]):
+            raise Skip(f"its reward reads {unset[0]}, which the runner does not set")
         pages = [_page(address, url) for url in _texts(payload, "start_urls", what) or ["/"]]
         return replace(
             with_apps(task, scripts, " ".join(pages), apps, known),

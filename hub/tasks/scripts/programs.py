@@ -6,7 +6,7 @@ DESKTOP_PROGRAMS = ("libreoffice", "soffice", "localc", "lowriter", "loimpress",
                     "vlc", "thunderbird", "blender", "evince", "okular", "nautilus", "gedit",
                     "gnome-terminal")  # fmt: skip
 #: These only tidy the desktop. Outside a sandbox, `pkill chrome` would end other rollouts.
-IGNORED_PROGRAMS = ("pkill", "killall", "wmctrl", "socat")
+IGNORED_PROGRAMS = ("pkill", "killall", "wmctrl", "socat", "chown")
 _HAS_BROWSER = 'grep -q chrom "$CUA_TASK_LOG/launches" 2>/dev/null && echo 1'
 _AS_THIS_USER = """while :; do case $1 in -u|-g) shift 2;; -*) shift;; *) break;; esac; done
 exec env "$@"

@@ -238,9 +238,10 @@ class Workspace:
             name = re.sub(r"\W", "_", app.upper())
             env[f"CUA_GYM_{name}_URL"] = f"{self._url}/{app}"
             env[f"CUA_GYM_{name}_HOST"] = f"{self._url.partition('://')[2]}/{app}"
-        # Hardened scripts insist on having one. An episode's URL needs none.
+        # Hardened scripts need a folder for sids, and a token: this one only gets a launch_url.
         if any(_TOKEN in text for text in self.sources.values()):
-            env[_TOKEN] = "not-needed-in-an-episode"
+            env[_TOKEN] = "episode"
+            env["UDA_GYM_HARNESS_STATE_DIR"] = self._seen("/tmp")
         return self._passed_variables() | env
 
     def _passed_variables(self) -> dict[str, str]:
