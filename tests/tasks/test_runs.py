@@ -10,7 +10,22 @@ import sys
 import psutil
 import pytest
 
-from tests.tasks.kit import ADD_ONE, CLICK, ROOT, SAMPLES, bundle, read_rows, wait_until
+from tests.tasks.kit import (
+    ADD_ONE,
+    APPS,
+    CLICK,
+    ROOT,
+    SAMPLES,
+    bundle,
+    read_rows,
+    wait_until,
+    write_files,
+)
+
+SPEC = '{"instruction": "Wait."}'
+SEED = """from urllib.request import urlopen
+urlopen("__CUA_GYM_TALLY_URL__/post?sid=s", b'{"state": {"count": 0}}')
+"""
 
 
 def keys(rows):
@@ -53,6 +68,52 @@ def test_earlier_results_are_not_lost_or_mixed(cli):
     cli.out.write_text("my notes")
     assert "line 1 of" in cli("run", "--agent=golden", "--resume", "--out", cli.out, code=1).stderr
     assert cli.out.read_text() == "my notes"
+
+
+def test_a_run_is_recorded_as_the_stored_sample_and_that_resumes(cli):
+    scripts = {"initial_setup.py": SEED, "reward.py": "print(0.5)", "golden_patch.py": "pass"}
+    write_files(cli.tasks / "a", scripts | {"task.json": SPEC})
+    cli.run("golden")
+    record, sample = cli.out.with_suffix(".traces") / "run.json", SAMPLES / "run-2.json"
+    written, stored = (json.loads(path.read_text()) for path in (record, sample))
+    for each in written, stored:
+        assert each["fingerprints"]["a"].pop("the app tally")
+    assert written == stored
+    record.write_text(json.dumps(stored))
+    assert keys(cli.run("golden", "--resume", "--rollouts", 2)) == [("a", 0, 0.5), ("a", 1, 0.5)]
+    record.write_text(json.dumps(stored | {"version": 3}))
+    assert (
+        "newer release" in cli("run", "--agent=golden", "--resume", "--out", cli.out, code=1).stderr
+    )
+
+
+def test_resuming_names_what_would_make_a_mix(cli, start_hub, tmp_path):
+    def refusal(*flags):
+        assert cli.run("golden", "--resume", "--rollouts", 2, *flags, code=1) == rows
+        return cli.last.stderr
+
+    reward = bundle(cli.tasks, "a") / "reward.py"
+    bundle(cli.tasks, "b", golden="1 / 0")
+    rows = cli.run("golden")
+    assert "had --viewport 1280x720, and this one has 800x600" in refusal("--viewport", "800x600")
+    assert "had --time real" in refusal("--time", "stepped")
+
+    text = reward.read_text()
+    reward.write_text(text.replace("== 1", "== 2"))
+    assert "a differs in reward.py" in refusal()
+    reward.write_text(text)
+
+    shutil.copytree(APPS, tmp_path / "apps")
+    with (tmp_path / "apps/tally_mock/dist/app.js").open("a") as file:
+        file.write("// Rebuilt.\n")
+    first, cli.hub = cli.hub, start_hub("--apps", tmp_path / "apps")
+    assert "the app tally is another build" in refusal("--id", "b")
+    cli.hub = first
+
+    # A task with no reward yet may be mended, and a limit raised.
+    bundle(cli.tasks, "b")
+    rows = cli.run("golden", "--resume", "--script-timeout", "10m")
+    assert keys(rows) == [("a", 0, 1), ("b", 0, 1)]
 
 
 def test_a_trace_has_the_fields_of_the_stored_sample(cli):

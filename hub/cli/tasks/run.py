@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 #: Plays a plan, and writes its traces into a folder.
 Play = Callable[["Plan", Path], AbstractContextManager[Iterator["Played"]]]
+#: With it, the build of each app, where this process knows it.
+Ready = tuple[Play, dict[str, str]]
 
 
 @click.command()
@@ -64,6 +66,7 @@ def run(
     from hub.tasks.agents.players import load_agent
     from hub.tasks.agents.runner import Attempt
     from hub.tasks.reports import summary as reports
+    from hub.tasks.reports.fingerprints import fingerprints_of, settings_of
     from hub.tasks.reports.results import open_results
 
     name = model.name if model else str(agent)
@@ -71,8 +74,7 @@ def run(
     load = partial(ModelAgent, ModelAgent(model).model) if model else partial(load_agent, name)
     player = load()
     settings = (model_settings(model, options) if model else {}) | {"agent": name}
-    settings |= {flag: flags[flag] for flag in ("timezone", "clock", "seed")}
-    settings |= {"side-effects": flags["side_effects"]} if flags["side_effects"] else {}
+    settings |= settings_of(options, flags["catalog"]) | {"side-effects": flags["side_effects"]}
     with (
         interruptible("Stopped. Add --resume to play the rest."),
         chosen_tasks(flags) as tasks,
@@ -84,9 +86,10 @@ def run(
             _on_cluster(flags, options, name, load)
             if flags["ray"]
             else _here(flags, options, tasks)
-        ) as play,
+        ) as (play, builds),
     ):
-        results.start(settings, {(task.id, n) for task in tasks for n in range(rollouts)})
+        wanted = {(task.id, n) for task in tasks for n in range(rollouts)}
+        results.start(settings, wanted, fingerprints_of(tasks, builds, options.judge))
         done = {(row.task, row.rollout) for row in results.rows}
         attempts = [Attempt(number, name, player) for number in range(rollouts)]
         plan = [(task, [a for a in attempts if (task.id, a.label) not in done]) for task in tasks]
@@ -107,16 +110,16 @@ def run(
 
 
 @contextmanager
-def _here(flags: dict[str, Any], options: RunOptions, tasks: list[Task]) -> Iterator[Play]:
+def _here(flags: dict[str, Any], options: RunOptions, tasks: list[Task]) -> Iterator[Ready]:
     jobs = flags["jobs"] if options.headless else 1
     with announced_rig(options, tasks) as rig:
-        yield lambda plan, traces: played_with_bar(rig, plan, jobs, traces)
+        yield lambda plan, traces: played_with_bar(rig, plan, jobs, traces), rig.builds
 
 
 @contextmanager
 def _on_cluster(
     flags: dict[str, Any], options: RunOptions, name: str, load: Callable[[], "Agent"]
-) -> Iterator[Play]:
+) -> Iterator[Ready]:
     if not find_spec("ray"):
         raise BadInput("--ray needs Ray: install cua-hub with its extra, pip install '.[ray]'")
     from hub.integrations.ray import Job, connected, play_on_cluster
@@ -129,4 +132,4 @@ def _on_cluster(
         capacity=flags["jobs"],
     )
     with connected(flags["ray"]):
-        yield lambda plan, to: with_bar(play_on_cluster(job, plan, traces=to, warn=say), plan)
+        yield lambda plan, to: with_bar(play_on_cluster(job, plan, traces=to, warn=say), plan), {}

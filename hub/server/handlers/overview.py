@@ -41,6 +41,7 @@ async def apps(call: HubCall) -> Response:
             "aliases": site.app.aliases,
             "kind": site.kind,
             "built_in": site.built_in,
+            "build": site.bundle and site.bundle.hash,
             "url": f"{call.hub_url}/{quote(site.name)}",
             "has_default": await call.hub.has_default(site),
             "logic": site.has_logic,

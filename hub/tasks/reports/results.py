@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
@@ -12,10 +12,11 @@ from filelock import FileLock, Timeout
 
 from hub.errors import BadInput, Conflict
 from hub.tasks.model import Status
+from hub.tasks.reports.fingerprints import Fingerprint, differences
 from hub.textfile import read_text
 
-#: Of run.json, and of the rows that it describes.
-RESULTS_VERSION = 1
+#: Of run.json, and of the rows that it describes. Version 1 has no fingerprints.
+RESULTS_VERSION = 2
 
 WriteMode = Literal["new", "resume", "overwrite"]
 
@@ -40,25 +41,44 @@ class ResultsFile:
         self.path = path
         self.traces = path.with_name(f"{path.name.removesuffix('.jsonl')}.traces")
         self.rows: list[Row] = []
+        #: By task, what it was when its rows were written.
+        self.fingerprints: dict[str, Fingerprint] = {}
 
     def add(self, row: Row) -> None:
         with _writing(self.path), self.path.open("a", encoding="utf-8") as file:
             file.write(row.line())
         self.rows.append(row)
 
-    def start(self, settings: dict[str, Any], wanted: Collection[tuple[str, int]]) -> None:
-        """Keep the earlier rows, but for those in `wanted` that have no reward yet."""
+    def start(
+        self,
+        settings: dict[str, Any],
+        wanted: Collection[tuple[str, int]],
+        fingerprints: Mapping[str, Fingerprint] | None = None,
+    ) -> None:
+        """Keep the earlier rows, but for those in `wanted` that have no reward yet.
+
+        Raises `Conflict` if a task that has a reward is no longer what it was.
+        """
+        rewarded = {row.task for row in self.rows if row.reward is not None}
+        earlier = {id: parts for id, parts in self.fingerprints.items() if id in rewarded}
+        if found := differences(earlier, fingerprints or {}):
+            more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
+            raise Conflict(
+                f"since the earlier run, {'; '.join(found[:5])}{more}: undo that to resume, "
+                "or delete those tasks' rows, or change --out"
+            )
+        now = fingerprints or {}
+        self.fingerprints = earlier | {id: earlier.get(id, {}) | now[id] for id in now}
         self.rows = [
             row
             for row in self.rows
             if row.reward is not None or (row.task, row.rollout) not in wanted
         ]
         with _writing(self.path):
-            record = json.dumps({"version": RESULTS_VERSION, **settings})
-            (self.traces / "run.json").write_text(record + "\n", encoding="utf-8")
-            draft = self.path.resolve().with_name(f".{self.path.name}.new")
-            draft.write_text("".join(row.line() for row in self.rows), encoding="utf-8")
-            os.replace(draft, self.path.resolve())
+            # Rows first: a crash must not leave old rows under a new run's fingerprints.
+            _replace(self.path.resolve(), "".join(row.line() for row in self.rows))
+            record = {"version": RESULTS_VERSION, "fingerprints": self.fingerprints, **settings}
+            _replace(self.traces / "run.json", json.dumps(record) + "\n")
 
 
 @contextmanager
@@ -78,7 +98,7 @@ def open_results(path: Path, mode: WriteMode, settings: dict[str, Any]) -> Itera
             if mode == "new":
                 raise Conflict(f"{path} has results: add --resume or --overwrite, or change --out")
             results.rows = read_rows(path)
-            _check_settings(results.traces / "run.json", settings)
+            results.fingerprints = _read_record(results.traces / "run.json", settings)
         yield results
 
 
@@ -96,21 +116,35 @@ def read_rows(path: Path) -> list[Row]:
     return rows
 
 
-def _check_settings(path: Path, settings: dict[str, Any]) -> None:
+def _read_record(path: Path, settings: dict[str, Any]) -> dict[str, Fingerprint]:
+    """Its fingerprints. Raises if one of the `settings` that it has was another."""
     if not path.exists():
-        return
+        return {}
     try:
         earlier = msgspec.json.decode(read_text(path), type=dict[str, Any])
+        if earlier.get("version") not in range(1, RESULTS_VERSION + 1):
+            raise BadInput(f"{path} is from a newer release: upgrade cua-hub, or change --out")
+        fingerprints = msgspec.convert(earlier.get("fingerprints", {}), dict[str, Fingerprint])
     except msgspec.DecodeError as error:
         raise BadInput(f"{path} is damaged ({error}): delete it to resume anyway") from None
-    if earlier.get("version") != RESULTS_VERSION:
-        raise BadInput(f"{path} is from a newer release: upgrade cua-hub, or change --out")
-    for name, value in settings.items():
-        if earlier.get(name) != value:
-            raise Conflict(
-                f"the earlier run had --{name} {earlier.get(name)}, and this one has {value}: "
-                "repeat it to resume, or change --out"
-            )
+    # A setting that it lacks is newer than it. Such runs had real time, and no side effects.
+    earlier = {"time": "real", "side-effects": None} | earlier
+    changed = [
+        f"had --{name} {earlier[name]}, and this one has {settings[name]}"
+        for name in sorted(earlier.keys() & settings.keys())
+        if earlier[name] != settings[name]
+    ]
+    if changed:
+        raise Conflict(
+            f"the earlier run {'; it '.join(changed)}: repeat it to resume, or change --out"
+        )
+    return fingerprints
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_text(text, encoding="utf-8")
+    os.replace(draft, path)
 
 
 @contextmanager

@@ -39,6 +39,8 @@ class Rig:
         self.processes = Processes(options.limits)
         listed = client.apps()
         self._kinds: dict[str, str] = {app["name"]: app["kind"] for app in listed}
+        #: What identifies each app's files. An older hub does not say.
+        self.builds: dict[str, str] = {a["name"]: a["build"] for a in listed if a.get("build")}
         self._names = {app_name(alias): app["name"] for app in listed for alias in app["aliases"]}
 
     async def in_thread(self, work: Callable[..., T], *arguments: Any) -> T:
