@@ -12,6 +12,14 @@ from hub.tasks.scripts.isolation import Isolation
 from tests.tasks.kit import APPS, read_rows
 
 
+@pytest.fixture(autouse=True)
+def listings(tmp_path_factory, monkeypatch):
+    """The cache of listings, which is otherwise in the user's home."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("CUA_HUB_CACHE_DIR", str(folder))
+    return folder / "tasks"
+
+
 @pytest.fixture(scope="package")
 def hub(tmp_path_factory):
     """Serves the tally app under its own name, and under some of the dataset's."""

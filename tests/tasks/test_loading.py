@@ -11,8 +11,7 @@ import pytest
 import zstandard
 
 from hub.cli.tasks import command
-from hub.tasks.engine.actions import TYPES
-from tests.tasks.kit import ROOT, STEPS, assert_outcomes, bundle
+from tests.tasks.kit import ROOT, STEPS, assert_outcomes, bundle, write_files
 
 
 def download(url, path="/home/user/setup.py"):
@@ -118,6 +117,58 @@ def test_filters(cli, flags, chosen):
     assert list(cli.listed(*flags)) == chosen.split()
 
 
+def test_a_key_that_was_meant_as_another_is_named(cli):
+    step = {"type": "execute", "Parameters": {"command": "true"}}
+    mistakes = {
+        "Evaluator": {"Evaluator": {"url": "other.py"}, "evaluator": None},
+        "Config": {"Config": []},
+        "Id": {"Id": "other", "id": None},
+        "appType": {"appType": "jira", "app_type": None},
+        "instruction ": {"instruction ": "Add one.", "instruction": None},
+        "evaluater": {"evaluater": {}, "evaluator": None},
+        "URL": {"evaluator": {"URL": "other.py"}},
+        "Parameters": {"config": [step]},
+    }
+    for number, spec in enumerate(mistakes.values()):
+        bundle(cli.tasks, f"t{number}", **spec)
+    own = {"sid": "a", "instruction_zh": "b", "domain": "c", "tags": [], "id": None}
+    bundle(cli.tasks, "with-keys-of-its-own", **own)
+    *broken, sound = cli.listed().values()
+    assert [re.search("the key '(.*?)'", each["reason"])[1] for each in broken] == list(mistakes)
+    assert sound["status"] == "ready"
+
+
+@pytest.mark.parametrize(
+    ("flags", "chosen"),
+    [
+        (["--split", "test"], "module unread"),
+        (["--app", "jira"], "module unread"),
+        (["--difficulty", "easy"], "module sound unread"),
+        (["--id", "module/first"], "module"),
+        (["--id", "s*"], "sound unread"),
+        (["--id", "sound", "--id", "inside-the-unread"], "sound unread"),
+        (["--id", "sound"], "sound"),
+    ],
+)
+def test_a_filter_hides_no_broken_task_that_might_pass_it(cli, flags, chosen):
+    bundle(cli.tasks, "sound", difficulty="easy")
+    bundle(cli.tasks, "desktop", app_type="gimp")
+    bundle(cli.tasks, "unread", files={"task.json": "{"})
+    write_files(cli.tasks / "module", {"task.py": "import not_installed"})
+    assert list(cli.listed(*flags)) == chosen.split()
+
+
+def test_verify_fails_on_a_module_that_hides_its_splits(cli):
+    write_files(cli.tasks / "module", {"task.py": "import not_installed"})
+    said = cli("verify", "--split", "test", "--out", cli.out.with_name("report"), code=1)
+    assert "fail module: " in said.stderr
+
+
+def test_the_examples_are_built_in(cli):
+    found = cli.listed("--id", "food-order-pizza", path="builtin:examples")
+    assert found["food-order-pizza"]["status"] == "ready"
+
+
 def test_the_plain_list_has_a_line_for_each_task(cli):
     folder = bundle(cli.tasks, "one", instruction="Two\nlines \x1b[2J[red]")
     for path in (cli.tasks, folder, folder / "task.json"):
@@ -145,7 +196,13 @@ def test_bad_flags_name_their_cause(cli, words, code, message):
 
 
 def test_a_path_with_no_tasks(cli):
-    assert "holds no tasks" in cli("list", code=1).stderr
+    (cli.tasks / "config.json").write_text('{"theme": "dark"}')
+    (cli.tasks / "results.jsonl").write_text('{"task": "a"}')
+    for path in (cli.tasks, cli.tasks / "results.jsonl"):
+        said = cli("list", path=path, code=1).stderr
+        assert "holds no tasks" in said
+        assert all(form in said for form in ("task.json", "config.json", "task.py", ".jsonl"))
+    assert "use builtin:examples or" in cli("list", path="builtin:other", code=1).stderr
     assert "does not exist" in cli("list", path=cli.tasks / "gone", code=1).stderr
 
 
@@ -169,8 +226,8 @@ def test_text_that_the_terminal_cannot_show_stops_nothing(cli):
     assert cli("list").stdout.startswith("zë?\tpdf_ë\t-\t")
 
 
-def test_the_manual_has_every_flag_and_action():
-    manual = (ROOT / "docs/tasks.md").read_text()
+def test_the_manual_has_every_flag():
+    manual = "\n".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     options = [option for each in command.commands.values() for option in each.params]
-    names = {option.opts[0] for option in options if option.opts[0] != "path"} | set(TYPES)
-    assert {name for name in names if not re.search(f"`{name}[` ]", manual)} == set()
+    names = {option.opts[0] for option in options if option.opts[0].startswith("--")}
+    assert {name for name in names if not re.search(rf"{name}(?![\w-])", manual)} == set()

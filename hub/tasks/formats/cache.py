@@ -111,8 +111,10 @@ def open_entry(path: Path, known: Mapping[str, str], stack: ExitStack) -> Iterat
 
 
 def _cache_folder() -> Path:
-    base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    (home := Path(base, "cua-hub", "tasks").absolute()).mkdir(0o700, parents=True, exist_ok=True)
+    if not (ours := os.environ.get("CUA_HUB_CACHE_DIR")):
+        ours = os.path.join(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cua-hub")
+    home = Path(ours, "tasks").absolute()
+    home.mkdir(0o700, parents=True, exist_ok=True)
     # An index is a pickle, which is as good as code.
     if (found := home.stat()).st_uid != os.getuid() or found.st_mode & 0o022:
         raise PermissionError(f"others can write to {home}")
