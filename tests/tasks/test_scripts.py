@@ -80,6 +80,32 @@ assert os.path.expanduser("~") != {str(Path.home())!r} or os.listdir("/home") ==
     assert said in cli.last.stderr
 
 
+def test_a_script_sees_the_same_paths_however_it_is_isolated(cli, isolation):
+    """Python's own functions for listing differ from version to version."""
+    setup = """
+import glob, pathlib, shutil
+folder = pathlib.Path("/home/user/Documents")
+(folder / "in").mkdir()
+(folder / "in/a.txt").write_text("a")
+shutil.copytree(folder / "in", "/tmp/in")
+ways = {
+    "iterdir": (folder / "in").iterdir(),
+    "Path.glob": folder.glob("*/*.txt"),
+    "rglob": folder.rglob("a.txt"),
+    "glob": glob.glob("/home/user/**/a.*", recursive=True),
+    "scandir": (entry.path for entry in os.scandir(folder / "in")),
+    "walk": (f"{top}/{name}" for top, _, names in os.walk(folder) for name in names),
+    "resolve": [pathlib.Path("Documents/in/a.txt").resolve(strict=True)],
+    "home": pathlib.Path.home().glob("Documents/in/*"),
+}
+for way, paths in ways.items():
+    assert (found := list(map(str, paths))) == ["/home/user/Documents/in/a.txt"], (way, found)
+assert list(map(str, pathlib.Path("/tmp/in").iterdir())) == ["/tmp/in/a.txt"]
+"""
+    bundle(cli.tasks, "listing", setup=setup)
+    assert cli.outcomes("golden", *isolation) == {"listing": 1}
+
+
 def test_bubblewrap_hides_the_users_files(cli, bubblewrap):
     bundle(cli.tasks, "peek", setup=f"assert not os.path.exists({__file__!r})")
     assert cli.outcomes("golden", "--isolation", "bubblewrap") == {"peek": 1}

@@ -8,6 +8,7 @@ from hub.errors import HubError
 from hub.tasks.formats.base import Conditions, Ending, Setup, Stage, StartPage
 from hub.tasks.formats.prepared import LEASE_SID, Prepared
 from hub.tasks.formats.reward import AgentsFault, run_reward
+from hub.tasks.formats.soundness import broken_rule, check_sound, flagged
 from hub.tasks.model import Abort, Command, Outcome, Task
 from hub.tasks.scripts.addresses import fill
 from hub.tasks.scripts.rig import Rig
@@ -16,14 +17,6 @@ from hub.tasks.scripts.workspace import ScriptRun
 
 if TYPE_CHECKING:
     from hub.browser.window import Window
-
-
-#: The flags after which a state may not be what the agent left. What each says of an app.
-_UNSOUND = {
-    "seed_destroyed": "{} tried to replace its seed",
-    "lost_write": "a save of {} was lost",
-    "not_quiet": "a page of {} was still saving",
-}
 
 
 async def set_up(rig: Rig, task: Task, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
@@ -61,11 +54,11 @@ class HostedStage(Stage):
 
     async def check_pages(self, window: "Window") -> None:
         report = await self._rig.in_thread(self._report)
-        destroyed = _flagged(report, "seed_destroyed")
+        destroyed = flagged(report, "seed_destroyed")
         self.evidence.seed_kept = not destroyed
         if destroyed:
             raise Abort(f"the seed was destroyed: {destroyed[0]} tried to replace it as it loaded")
-        if lost := _flagged(report, "lost_write"):
+        if lost := flagged(report, "lost_write"):
             raise Abort(f"the page of {lost[0]} could not save as it loaded")
         if report.offences:
             raise Abort(f"before any action, the hub {report.offences[0].detail}")
@@ -97,14 +90,9 @@ class HostedStage(Stage):
         self.episode.seal(accept_flags="all")
         sealed = self._report()
         try:
-            if sealed.offences:
-                offence = sealed.offences[0]
-                return Outcome("invalid", 0.0, f"{offence.kind}: the hub {offence.detail}")
-            if ending.failure:
-                raise ending.failure
-            for flag, meaning in _UNSOUND.items():
-                if not ending.broke_page and (apps := _flagged(sealed, flag)):
-                    raise Abort(f"{meaning.format(apps[0])}, so the state is not the agent's work")
+            if invalid := broken_rule(sealed):
+                return invalid
+            check_sound(sealed, ending)
             score = run_reward(self._prepared, self._fork, sealed, ending, self.evidence.scripts)
             return Outcome("scored", score.value, checks=score.checks)
         except AgentsFault as fault:
@@ -133,7 +121,3 @@ class HostedStage(Stage):
 
 def _key(url: str) -> str:
     return url.rpartition("/")[2]
-
-
-def _flagged(report: Report, flag: str) -> list[str]:
-    return [session.app for session in report.sessions if flag in session.flags]
