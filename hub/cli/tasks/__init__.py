@@ -16,7 +16,11 @@ __all__ = ["command", "list_tasks", "run", "verify"]
 
 @click.group("tasks", context_settings={"show_default": True})
 def command() -> None:
-    """List, run and verify tasks. PATH is a task's folder, a folder of them, or a .tar.zst."""
+    """List, run and verify tasks.
+
+    PATH is a task's folder, a folder of them, a .tar.zst, a .jsonl of NeMo Gym's rows,
+    builtin:examples or builtin:latent.
+    """
     # A task's own text may have characters that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
