@@ -362,6 +362,13 @@ def test_a_bad_task_file_names_its_fault(tmp_path, fields, problem):
     assert problem in str(task.problem)
 
 
+def test_a_patch_applies_however_it_and_its_file_were_saved(cli):
+    gold, script = ((EXAMPLE / name).read_text() for name in ("gold.patch", "repo/quote.js"))
+    (copy_task(cli.tasks / "patch") / "gold.patch").write_text(gold[:-1], "utf-16", newline="\r\n")
+    (copy_task(cli.tasks / "file") / "repo/quote.js").write_text(script, newline="\r\n")
+    assert cli.outcomes("golden") == {"patch": 1, "file": 1}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_saved_on_windows_read_the_same(tmp_path, encoding):
     folder = copy_task(tmp_path / "task")

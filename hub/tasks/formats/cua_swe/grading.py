@@ -45,8 +45,8 @@ class Grader:
             return Outcome("scored", 0.0, f"with this patch, {failure}")
 
     async def _check_machinery(self, scripts: list[ScriptRun]) -> None:
-        gold = self._project.task.folder / "gold.patch"
-        patch = gold.read_bytes() if gold.is_file() else b""
+        gold = self._project.task.golden
+        patch = self._project.read_patch(gold.name) if gold else b""
         runs: list[ScriptRun] = []
         try:
             outcome = await self._verify(patch, runs, to_the_end=True)

@@ -18,7 +18,7 @@ from hub.tasks.model import Abort, Task
 from hub.tasks.scripts.offline import Mount, OfflineSandbox, View, remove_tree
 from hub.tasks.scripts.process import Finished
 from hub.tasks.scripts.rig import Rig
-from hub.tasks.scripts.sources import is_clutter
+from hub.tasks.scripts.sources import is_clutter, read_script, script_bytes
 from hub.tasks.scripts.workspace import ScriptRun
 
 #: Where every program sees its copy. Verifiers look for the task's env/ beside it.
@@ -150,8 +150,14 @@ class Project:
         finally:
             await self.rig.in_thread(remove_tree, view.tmp)
 
+    def read_patch(self, name: str) -> bytes:
+        """One of the task's own, however it was saved."""
+        return script_bytes(read_script(self.task.folder / name).removesuffix("\n") + "\n")
+
     async def apply(self, patch: bytes, repo: Path, name: str) -> None:
-        finished = await self.run("git apply --whitespace=nowarn", self.view(repo), patch)
+        # A patch and its files may differ in their line endings.
+        command = "git apply --whitespace=nowarn --ignore-whitespace"
+        finished = await self.run(command, self.view(repo), patch)
         if finished.code:
             raise CodeFailure(f"applying {name} {failure_of(finished)}")
 

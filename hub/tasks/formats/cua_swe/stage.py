@@ -96,7 +96,7 @@ class RepairStage(Stage):
 
     async def patch(self, script: Command) -> None:
         (name,) = script.argv
-        await self._project.apply((self._project.task.folder / name).read_bytes(), self._repo, name)
+        await self._project.apply(self._project.read_patch(name), self._repo, name)
 
     async def state(self) -> dict[str, Any]:
         try:
