@@ -127,6 +127,18 @@ def test_four_rollouts_have_their_own_code_and_app_on_one_port(play, tmp_path, i
     assert dict(played) == {0: 0, 1: 1, 2: 0, 3: 1}
 
 
+def test_a_reloaded_app_stays_in_stepped_time(play, tmp_path):
+    page = "<script>setTimeout(() => (document.body.textContent = 'A minute on'), 60000)</script>"
+
+    async def player(rollout):
+        await rollout.step([write("index.html", f"<body>Just loaded{page}"), RELOAD])
+        assert await rollout.text() == "Just loaded"
+        await rollout.step({"type": "wait", "seconds": 60})
+        assert await rollout.text() == "A minute on"
+
+    play(copy_task(tmp_path / "task"), player)
+
+
 def test_the_shell_is_refused_all_that_is_forbidden(play, tmp_path):
     task = copy_task(tmp_path / "task")
     calling = "python3 -c 'import socket; socket.create_connection((\"127.0.0.1\", {}))'"

@@ -11,7 +11,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import hub
 from hub.settings import MIB
 from hub.tasks.formats.cua_swe.spec import Spec
 from hub.tasks.model import Abort, Task
@@ -75,7 +74,7 @@ class Project:
         self.original = self.root / "repo"
         self._packages: list[Mount] = []
         # The hub's package holds the built-in examples, with their verifiers.
-        self._secrets = [task.folder, Path(hub.__file__).parent]
+        self._secrets = [task.folder, Path(__file__).parents[3]]
         self._browsers = [path for pattern in _BROWSERS for path in Path("/").glob(pattern)]
 
     async def install(self, scripts: list[ScriptRun]) -> None:
