@@ -42,7 +42,8 @@ def judge_input(target: RemoteApp, work: Work | None) -> CheckResult:
         return failed(f"{action} changed {some(work.copies)} in the browser, but never /go")
     early = target.changes(work.before.current, work.at_once.current)
     if missed := [path for path in work.changes if path not in early]:
-        return failed(f"/go straight after {action} missed {some(missed)}")
+        flagged = f", and was flagged {some(work.at_once.flags)}" if work.at_once.flags else ""
+        return failed(f"/go straight after {action} missed {some(missed)}{flagged}")
     if flags := work.at_once.flags:
         return failed(f"after {action}, the hub flagged the session: {some(flags)}")
     if not work.at_once.diff or not target.changes(work.at_once.initial, work.at_once.current):
