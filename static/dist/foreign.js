@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (e20c74d9e3b9d2e7). Do not edit.
+// Made by scripts/build-runtime from static/runtime (698e1382d8ce68ee). Do not edit.
 (function () {
   'use strict';
 

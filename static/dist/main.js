@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (e20c74d9e3b9d2e7). Do not edit.
+// Made by scripts/build-runtime from static/runtime (698e1382d8ce68ee). Do not edit.
 (function () {
   'use strict';
 
@@ -1764,7 +1764,12 @@
       event.stopImmediatePropagation();
       if (event.type !== "wheel" && event.type !== "touchstart") event.preventDefault();
     };
-    for (const type of INPUT_EVENTS) addEventListener(type, onInput, true);
+    // The app's own handlers can hold the page until the hub's lease on it has lapsed.
+    const afterInput = () => toldBusyAt !== null && signalWork();
+    for (const type of INPUT_EVENTS) {
+      addEventListener(type, onInput, true);
+      addEventListener(type, afterInput, { passive: true });
+    }
 
     // Answering a dialog is input that no event reports.
     for (const name of ["alert", "confirm", "prompt"]) {

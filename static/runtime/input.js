@@ -113,7 +113,12 @@ export function watchInput() {
     event.stopImmediatePropagation();
     if (event.type !== "wheel" && event.type !== "touchstart") event.preventDefault();
   };
-  for (const type of INPUT_EVENTS) addEventListener(type, onInput, true);
+  // The app's own handlers can hold the page until the hub's lease on it has lapsed.
+  const afterInput = () => toldBusyAt !== null && signalWork();
+  for (const type of INPUT_EVENTS) {
+    addEventListener(type, onInput, true);
+    addEventListener(type, afterInput, { passive: true });
+  }
 
   // Answering a dialog is input that no event reports.
   for (const name of ["alert", "confirm", "prompt"]) {

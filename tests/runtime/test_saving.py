@@ -147,3 +147,17 @@ def test_a_page_leaves_alone_what_a_browser_cannot_hold(session, open_tab):
     open_tab(session.page_url).click("text=Star n0")
     assert list(session.changes()) == ["notes[id=n0].stars"]
     assert session.current()["account"] == 12345678901234567891
+
+
+@pytest.mark.slow
+def test_a_click_that_holds_the_page_for_longer_than_its_lease_is_waited_for(session, open_tab):
+    page = open_tab(session.page_url, saveDelay=300)
+    # As a heavy render does on an overloaded machine: one part in the click, and one after it.
+    page.evaluate("""() => {
+        const work = (ms) => { for (const end = Date.now() + ms; Date.now() < end; ); };
+        document.addEventListener("click", () => { setTimeout(work, 0, 800); work(5500); });
+    }""")
+    page.click("text=Star n0", no_wait_after=True)
+    answer = session.get("go")
+    is_saved = answer.ok()["current_state"]["notes"][0]["stars"] == 1
+    assert is_saved or answer.headers["X-Hub-Flags"] == "not_quiet"
