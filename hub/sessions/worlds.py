@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from hub.errors import NotFound
 from hub.sessions.episodes import Episodes
-from hub.sessions.service import Sessions, Target
+from hub.sessions.service import SessionRef, Sessions
 from hub.state import codec
+from hub.state.flags import Flag
 from hub.state.saves import Page, last_save
 from hub.state.session import Session
 
@@ -23,8 +24,8 @@ class Input(msgspec.Struct, frozen=True):
     input: Any
 
 
-async def world_of(session: Session, target: Target) -> bytes:
-    if world := session.current or session.baseline or await target.default():
+async def world_of(session: Session, target: SessionRef) -> bytes:
+    if world := session.state or await target.default():
         return world
     raise NotFound("this session has no world yet: set its state first")
 
@@ -32,11 +33,11 @@ async def world_of(session: Session, target: Target) -> bytes:
 async def apply_input(
     sessions: Sessions,
     episodes: Episodes,
-    target: Target,
+    target: SessionRef,
     page: Page,
     sent: Input,
     act: Callable[[bytes, bytes], Awaitable[bytes]],
-) -> tuple[Session, str | None]:
+) -> tuple[Session, Flag | None]:
     """The session after the input, and the flag that says why if it was refused."""
     refusal = None
 
@@ -46,10 +47,10 @@ async def apply_input(
             return session
         # Asked after the session is loaded: sealing then changes each session's stamp.
         if await episodes.is_sealed(target.key.episode):
-            refusal = "sealed_write"
+            refusal = Flag.SEALED_WRITE
             return session
         if session.epoch != page.epoch:
-            refusal = "stale_write"
+            refusal = Flag.STALE_WRITE
             return session
         world = await world_of(session, target)
         others = [entry for entry in session.saves if entry[0] != page.id]

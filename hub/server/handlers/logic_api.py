@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Annotated
 
 import msgspec
+from orjson import Fragment
 from starlette.responses import Response
 
 from hub.bundles.logic import Logic, load_logic
@@ -14,9 +15,10 @@ from hub.server.bodies import parse_as, read_body
 from hub.server.call import Call
 from hub.server.handlers.page_api import marked_page, refusal_reply
 from hub.server.masks import masked
-from hub.server.replies import JsonReply
+from hub.server.replies import json_reply
 from hub.sessions.worlds import Input, apply_input, world_of
 from hub.state import codec
+from hub.state.flags import Flag
 from hub.state.session import Session
 
 logger = logging.getLogger("hub")
@@ -65,14 +67,14 @@ async def act(call: Call) -> Response:
                 await hub.pages.refuse(call.key, refusal)
                 return refusal_reply(refusal)
         if session.epoch != page.epoch:
-            return refusal_reply("stale_write")
+            return refusal_reply(Flag.STALE_WRITE)
         world = await world_of(session, target)
         view = await run(lambda logic: logic.view(world))
     except _LogicFailed:
         # The agent's input had no effect, or it saw none, so a score would not be its own.
-        await hub.pages.refuse(call.key, "lost_write")
+        await hub.pages.refuse(call.key, Flag.LOST_WRITE)
         raise HubError(f"the logic of {call.site.name} failed: see the hub's log") from None
-    return JsonReply(b'{"rev":%d,"view":' % session.rev, masked(call, view), b"}")
+    return json_reply({"rev": session.rev, "view": Fragment(masked(call, view))})
 
 
 class _LogicFailed(Exception):
