@@ -105,4 +105,6 @@ def test_a_run_reports_them_or_scores_them_zero(cli):
     assert "removed issues[id=i3] in tally" in trace["reason"]
     cli("regrade", "results.jsonl")
     assert found("results.regraded.jsonl") == found()
+    resumed = cli("run", "tasks", "--agent", "golden", "--resume", code=1)
+    assert "the earlier run had --side-effects zero" in resumed
     assert "add report or zero" in cli(*flags, code=2)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from hub.cli.tasks._playing import announced_rig
 from hub.cli.tasks._terminal import interruptible, say
 from hub.errors import BadInput
 from hub.tasks.formats.discover import Selection, open_tasks
+from hub.tasks.model import Task
 from hub.tasks.reports import summary
 from hub.tasks.reports.keeping import keep_trace
 from hub.tasks.reports.results import ResultsFile, Row, open_results, read_rows
@@ -52,7 +54,6 @@ def regrade(
     if not rows:
         raise BadInput(f"{results} has no rollouts")
     settings, source = _settings(old), Path(path or _source(old, rows))
-    selection = Selection(ids=tuple({row.task for row in rows}))
     changed: list[Row] = []
 
     async def work() -> None:
@@ -80,7 +81,8 @@ def regrade(
 
     with (
         interruptible("Stopped. The new results have only some rollouts."),
-        open_tasks(source, selection, flags["catalog"], options.isolation) as tasks,
+        open_tasks(source, Selection(), flags["catalog"], options.isolation) as found,
+        nullcontext(_played(found, rows, source)) as tasks,
         open_results(out, "overwrite", settings) as new,
         announced_rig(options, tasks) as rig,
     ):
@@ -94,6 +96,13 @@ def regrade(
     click.echo(f"{len(changed)} of {len(rows)} rewards changed.\nResults: {out}\nTraces: {page}")
     if any(row.reward is None for row in changed):
         raise SystemExit(1)
+
+
+def _played(tasks: list[Task], rows: list[Row], source: Path) -> list[Task]:
+    ids = {row.task for row in rows}
+    if not (played := [task for task in tasks if task.id in ids]):
+        raise BadInput(f"{source} has none of the run's tasks, such as {rows[0].task}")
+    return played
 
 
 def _settings(results: ResultsFile) -> dict[str, Any]:

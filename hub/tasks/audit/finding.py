@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from hub.catalog import App
-from hub.errors import BadInput
+from hub.errors import HubError
 from hub.tasks.audit.draft import State
 from hub.tasks.audit.end_state import EndState
 from hub.tasks.audit.incidental import incidental_paths
@@ -51,7 +51,7 @@ class Auditor:
             finding = asyncio.run(self._audit(task, end, reward))
         except Skip as skip:
             finding = Finding(task.id, "skip", str(skip))
-        except (Abort, BadInput) as failure:
+        except HubError as failure:
             finding = Finding(task.id, "error", str(failure))
         if finding.result == "error":
             self.rig.check_hub()

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from hub.client import Event
-from hub.errors import BadInput
+from hub.errors import BadInput, HubError
 from hub.tasks.audit.end_state import EndState
 from hub.tasks.audit.scorer import open_scorer
 from hub.tasks.audit.side_effects import zeroed
-from hub.tasks.model import Abort, Outcome, Skip, Task
+from hub.tasks.model import Abort, Outcome, Task
 from hub.tasks.reports.results import Row
 from hub.tasks.reports.trace import Step, Trace, read_states, read_trace
 from hub.tasks.scripts.rig import Rig
@@ -38,9 +38,11 @@ async def regrade(
             async with open_scorer(rig, task, EndState.read(folder)) as scorer:
                 outcome, trace.scripts = await scorer.score()
             outcome = zeroed(outcome, row.side_effects if zero_side_effects else [])
-    except (Abort, Skip, BadInput) as failure:
+    except HubError as failure:
         if row.status == "scored":
             outcome = Outcome("error", None, f"it was not regraded: {failure}")
+    if outcome.status == "error":
+        await rig.in_thread(rig.check_hub)
     if trace:
         trace.outcome = outcome
     return outcome, trace

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from hub.client import Episode
+from hub.errors import HubError
 from hub.state.diff import ABSENT
 from hub.state.places import Place
 from hub.tasks.audit.draft import State
@@ -81,7 +82,7 @@ class Scorer:
             await self._setup.prepared.rig.in_thread(self._write, stage.episode, states or {})
             outcome = await stage.score(Ending(answer=end.answer, elapsed=end.elapsed))
             self._check_uploads(stage.evidence.scripts)
-        except Abort as failure:
+        except HubError as failure:
             outcome = Outcome.of_failure(failure)
         finally:
             await stage.close()
