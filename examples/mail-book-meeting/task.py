@@ -56,6 +56,7 @@ def evaluate(variant, sessions):
     changes = sessions["mail"].changes()
     visit = {
         "subject": "Site visit",
+        "calendarId": "cal-default",
         "start": {"dateTime": lambda time: time.startswith("2026-03-18T14:00")},
         "end": {"dateTime": lambda time: time.startswith("2026-03-18T15:00")},
     }

@@ -78,4 +78,4 @@ def test_every_example_passes(cli):
 @pytest.mark.slow
 def test_the_benchmark_runs():
     argv = [sys.executable, "-m", "benchmarks.audit", "--rounds=1"]
-    assert "| 19 KB | 20 |" in subprocess.check_output(argv, cwd=ROOT, text=True)
+    assert "| 19 KB | 13 |" in subprocess.check_output(argv, cwd=ROOT, text=True)
