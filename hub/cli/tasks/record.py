@@ -15,6 +15,7 @@ from hub.cli.tasks._playing import announced_rig
 from hub.cli.tasks._terminal import interruptible, say
 from hub.tasks.model import Outcome, Task
 from hub.tasks.reports import summary
+from hub.tasks.reports.fingerprints import fingerprints_of, settings_of
 from hub.tasks.reports.keeping import keep_trace
 from hub.tasks.reports.results import ResultsFile, Row, WriteMode, open_results
 from hub.tasks.reports.trace import Trace, trace_folder
@@ -46,7 +47,7 @@ def record(
     if resume and overwrite:
         raise click.UsageError("--resume keeps the results that --overwrite replaces: give one")
     options = replace(read_options(flags, time="stepped"), max_steps=None)
-    settings = {"agent": "human"} | {name: flags[name] for name in ("timezone", "clock", "seed")}
+    settings = {"agent": "human"} | settings_of(options, flags["catalog"])
     mode: WriteMode = "resume" if resume else "overwrite" if overwrite else "new"
     with (
         interruptible("Stopped. Add --resume to record the rest."),
@@ -55,7 +56,8 @@ def record(
         open_results(out, mode, settings) as results,
         announced_rig(options, tasks) as rig,
     ):
-        results.start(settings, {(task.id, n) for task in tasks for n in range(rollouts)})
+        wanted = {(task.id, n) for task in tasks for n in range(rollouts)}
+        results.start(settings, wanted, fingerprints_of(tasks, {}, options.judge))
         done = {(row.task, row.rollout) for row in results.rows}
         plan = [(t, n) for t in tasks for n in range(rollouts) if (t.id, n) not in done]
         # Each trace links back to this page.

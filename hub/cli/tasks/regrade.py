@@ -17,6 +17,7 @@ from hub.errors import BadInput
 from hub.tasks.formats.discover import Selection, open_tasks
 from hub.tasks.model import Task
 from hub.tasks.reports import summary
+from hub.tasks.reports.fingerprints import fingerprints_of
 from hub.tasks.reports.keeping import keep_trace
 from hub.tasks.reports.results import ResultsFile, Row, open_results, read_rows
 from hub.tasks.reports.trace import read_trace, trace_folder
@@ -87,7 +88,7 @@ def regrade(
         announced_rig(options, tasks) as rig,
     ):
         by_id, waiting = {task.id: task for task in tasks}, iter(rows)
-        new.start(settings, ())
+        new.start(settings, (), fingerprints_of(tasks, {}, options.judge))
         # Each trace links back to this page.
         summary.write_run_page([], tasks, new.traces)
         asyncio.run(work_together())
@@ -110,9 +111,11 @@ def _settings(results: ResultsFile) -> dict[str, Any]:
     if not path.exists():
         raise BadInput(f"{path} does not exist: regrading needs the run's traces beside its rows")
     try:
-        return dict(json.loads(read_text(path)))
+        record = dict(json.loads(read_text(path)))
     except (ValueError, TypeError) as error:
         raise BadInput(f"{path} is damaged: {error}") from None
+    # The fingerprints are those of the tasks before their rewards were fixed.
+    return {name: value for name, value in record.items() if name != "fingerprints"}
 
 
 def _source(results: ResultsFile, rows: list[Row]) -> str:
