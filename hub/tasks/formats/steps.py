@@ -56,7 +56,10 @@ class Steps:
         words = (word for step in commands for part in step.argv for word in (part, *part.split()))
         names = {posixpath.normpath(word.strip("'\";")) for word in words}
         scripts = (name for name in self.files if name.endswith(SCRIPT_SUFFIXES))
-        return len(commands) == len(setup) and not names.isdisjoint(scripts)
+        # A step that spells out the folder finds its own way there.
+        if len(commands) < len(setup) or any(BUNDLE in name for name in names):
+            return False
+        return not names.isdisjoint(scripts)
 
     def _step(self, step: dict[str, Any]) -> Iterator[Copy | Command]:
         parameters = step.get("parameters") or {}
