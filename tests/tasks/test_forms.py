@@ -164,8 +164,8 @@ def test_a_task_across_apps_has_a_tab_for_each_though_it_opens_one(cli):
     )
     all_score_one(cli, agent="oracle")
     trace = cli.trace("across")
-    first, second = (step["action"].split("sid=") for step in trace["steps"][:2])
-    assert (first[0], second[0]) == ("open /notion/shelf?row=2&", "open /jira/?")
+    first, second = (url.split("sid=") for url in trace["steps"][0]["action"].split(", "))
+    assert (first[0], second[0]) == ("open /notion/shelf?row=2&", "/jira/?")
     assert first[1] == second[1]
     assert "/_hub/e/p-" in trace["instruction"]
 

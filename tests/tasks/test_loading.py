@@ -182,7 +182,7 @@ def test_the_plain_list_has_a_line_for_each_task(cli):
         (["list", "--shard", "0/2"], 2, "write it like 1/4"),
         (["run", "--agent", "clever"], 1, "MODULE:CALLABLE"),
         (["run", "--agent", "no_such_module:play"], 1, "No module named 'no_such_module'"),
-        (["run", "--agent", "asyncio:sleep"], 1, "must be a plain function"),
+        (["run", "--agent", "ast:walk"], 1, "must be a plain function"),
         (["run", "--agent", "json:loads"], 1, "must take 2 arguments"),
         (["run", "--agent", "noop", "--timezone", "Mars"], 1, "unknown timezone"),
         (["run", "--agent", "noop", "--out", "."], 1, "not a regular file"),

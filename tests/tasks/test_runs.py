@@ -116,13 +116,13 @@ def test_resuming_names_what_would_make_a_mix(cli, start_hub, tmp_path):
     assert keys(rows) == [("a", 0, 1), ("b", 0, 1)]
 
 
-def test_a_trace_has_the_fields_of_the_stored_sample(cli):
+def test_a_trace_still_has_the_fields_of_the_first_version(cli):
     bundle(cli.tasks, "a")
     cli.run("golden")
     trace, sample = cli.trace("a"), json.loads((SAMPLES / "trace-1.json").read_text())
-    assert (trace["version"], trace.keys()) == (sample["version"], sample.keys())
+    assert trace.keys() >= sample.keys()
     for part in ("steps", "changes", "scripts"):
-        assert trace[part][0].keys() == sample[part][0].keys()
+        assert trace[part][0].keys() >= sample[part][0].keys()
 
 
 def test_any_id_has_a_trace_of_its_own_inside_the_folder(cli):

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from hub.tasks.agents.players import load_agent, player_for
 from hub.tasks.agents.runner import Attempt, Played
-from hub.tasks.model import Command, Solver, Task
+from hub.tasks.model import Solution, Task
 from hub.tasks.reports.trace import Trace
 from hub.tasks.reports.verify import Verdict, verdict_of
 
 
 def attempts_of(task: Task) -> list[Attempt]:
-    def attempt(label: str, solution: Command | Solver) -> Attempt:
+    def attempt(label: str, solution: Solution) -> Attempt:
         return Attempt(label, label, lambda _: player_for(solution))
 
     solutions = {"golden": task.golden, "oracle": task.oracle}
