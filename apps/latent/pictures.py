@@ -32,7 +32,8 @@ def turned_picture(
 
 def _turned(whole: Image.Image, degrees: float, size: tuple[int, int]) -> Image.Image:
     """The middle of the picture, once that is turned clockwise."""
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    turn = math.radians(degrees % 360)
+    cos, sin = math.cos(turn), math.sin(turn)
     x, y = size[0] // 2, size[1] // 2
     across = (cos, sin, whole.width // 2 - cos * x - sin * y)
     down = (-sin, cos, whole.height // 2 + sin * x - cos * y)

@@ -6,7 +6,7 @@ World = dict[str, Any]
 Point = list[float]
 
 WIDTH, HEIGHT = 1280, 720
-CENTRE = [WIDTH // 2, HEIGHT // 2]
+CENTRE: Point = [WIDTH // 2, HEIGHT // 2]
 
 
 def plus(a: Point, b: Point) -> Point:

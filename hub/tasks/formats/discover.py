@@ -22,7 +22,7 @@ from hub.tasks.scripts.sources import is_clutter
 __all__ = ["Selection", "open_tasks"]
 
 _SIGNS_OF_A_TASK = {"task.json", "config.json", "task.py", "task.yaml", "main.py", "reward.py",
-                    "initial_setup.py"}  # fmt: skip
+                    "initial_setup.py", "manifest.json"}  # fmt: skip
 #: Fewer tasks than this are read as quickly as they are looked up.
 _WORTH_CACHING = 100
 

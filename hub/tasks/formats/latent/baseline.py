@@ -4,10 +4,10 @@ It is given every other advantage: exact places, the sign of each family, and, a
 move, whether the pointer is free. It only takes each move to have landed where it was aimed.
 """
 
-import math
 from collections.abc import Callable
 
 from hub.tasks.formats.latent.hand import PROBE, Hand, Play, on_screen
+from hub.tasks.formats.latent.route import shortest_route
 from hub.tasks.formats.latent.seam import seam_angle
 from hub.tasks.formats.latent.teachers import shows_wanted_label, take_slider
 from hub.tasks.formats.latent.worlds import CENTRE, Point
@@ -46,11 +46,12 @@ def _drag(hand: Hand) -> Play:
 
 
 def _ten_choice(hand: Hand) -> Play:
-    left = list(hand.view["icons"])
+    icons = hand.view["icons"]
     yield from hand.probe()
     here: Point = (CENTRE[0] - PROBE, CENTRE[1])
-    while left and not shows_wanted_label(hand):
-        left.remove(icon := min(left, key=lambda each: math.dist(each, here)))
+    for icon in shortest_route(here, icons, 1):
+        if shows_wanted_label(hand):
+            break
         yield from _go(hand, here, icon, -1)
         here = icon
     yield from hand.do("click", "I click.")

@@ -1,6 +1,5 @@
 """A scripted player's mouse: it sees what each move did, and learns how the screen answers."""
 
-import math
 from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -77,26 +76,19 @@ class Hand:
         self.shift = [self.shift[axis] + shifted[axis] for axis in (0, 1)]
 
     def head_for(self, place: Point, name: str) -> Play:
-        """One move, which gets there if a move can."""
+        """One move, which gets there if a move can. Dialects differ, so no thought has a point."""
         x, y = (place[axis] + self.shift[axis] for axis in (0, 1))
-        seen = f"{name.capitalize()} is at ({x:.0f}, {y:.0f})."
         if not self.gain:
-            yield from self.move((x, y), f"{seen} I move there.")
+            yield from self.move((x, y), f"I move to {name}.")
             return
         way = "with" if self.gain > 0 else "against"
         known = f"The pointer stays put, and the scene goes {way} a move, {abs(self.gain):.2f}"
         aim = CENTRE[0] + (CENTRE[0] - x) / self.gain, CENTRE[1] + (CENTRE[1] - y) / self.gain
-        yield from self.move(aim, f"{known} times as far. {seen} I bring it to the centre.")
+        yield from self.move(aim, f"{known} times as far. I bring {name} to the centre.")
 
     def probe(self) -> Play:
         thought = "I make a small move, to see how the screen answers."
         yield from self.move((CENTRE[0] + PROBE, CENTRE[1]), thought)
-
-    def moves_between(self, start: Point, end: Point) -> int:
-        if not self.gain:
-            return 1
-        spans = (abs(end[axis] - start[axis]) / (CENTRE[axis] - 1) for axis in (0, 1))
-        return max(1, math.ceil(max(spans) / abs(self.gain)))
 
 
 def on_screen(point: Point) -> tuple[int, int]:

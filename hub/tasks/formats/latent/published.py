@@ -115,15 +115,14 @@ class _Rotation(Struct):
 
 
 def finds(path: Path) -> bool:
-    file = _manifest_at(path)
     with suppress(HubError):
         # Their first field has these words too, so a file that is cut short is still found.
-        return file.name == _MANIFEST and "_exploration_depth" in read_text(file)
+        return "_exploration_depth" in read_text(path / _MANIFEST)
     return False
 
 
 def load(path: Path, known: Mapping[str, str]) -> list[Task]:
-    file = _manifest_at(path)
+    file = path / _MANIFEST
     try:
         manifest = json.loads(read_text(file))
         if manifest["schema"] != _SCHEMA:
@@ -132,12 +131,8 @@ def load(path: Path, known: Mapping[str, str]) -> list[Task]:
     except (HubError, ValueError, KeyError, TypeError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         problem = BadInput(f"cannot read {file}: {cause}")
-        return [Task(id=file.parent.name, folder=file.parent, kind=NAME, problem=problem)]
-    return [_task(entry, place, file.parent) for place, entry in enumerate(entries, 1)]
-
-
-def _manifest_at(path: Path) -> Path:
-    return path if path.is_file() else path / _MANIFEST
+        return [Task(id=path.name, folder=path, kind=NAME, problem=problem)]
+    return [_task(entry, place, path) for place, entry in enumerate(entries, 1)]
 
 
 def _task(entry: dict[str, Any], place: int, folder: Path) -> Task:

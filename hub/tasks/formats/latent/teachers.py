@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
 from itertools import product
 
-from hub.tasks.formats.latent.hand import Hand, Play, on_screen
+from hub.tasks.formats.latent.hand import Hand, Play
+from hub.tasks.formats.latent.route import shortest_route
 from hub.tasks.formats.latent.seam import seam_angle, wrapped
 from hub.tasks.formats.latent.worlds import CENTRE, HEIGHT, WIDTH, Point
 
@@ -74,9 +74,9 @@ def _shows(place: Point, shift: Point) -> bool:
 
 
 def teach_ten_choice(hand: Hand) -> Play:
-    icons = [tuple(icon) for icon in hand.view["icons"]]
+    icons = hand.view["icons"]
     yield from hand.probe()
-    route = _shortest_route(hand, icons)
+    route = shortest_route(hand.place, icons, hand.gain)
     while route and not shows_wanted_label(hand):
         if hovered := hand.view["hovered"]:
             here = hand.in_scene(hovered["at"])
@@ -89,20 +89,6 @@ def teach_ten_choice(hand: Hand) -> Play:
 def shows_wanted_label(hand: Hand) -> bool:
     hovered = hand.view["hovered"]
     return bool(hovered) and f'"{hovered["label"]}"' in hand.view["instruction"]
-
-
-def _shortest_route(hand: Hand, icons: list[tuple[float, ...]]) -> list[tuple[float, ...]]:
-    """The order that takes the fewest moves, and of those, about the shortest way."""
-    places = [*icons, hand.place]
-    costs = [[hand.moves_between(a, b) + math.dist(a, b) / 1e5 for b in places] for a in places]
-
-    @cache
-    def best(here: int, left: frozenset[int]) -> tuple[float, tuple[int, ...]]:
-        onward = ((to, *best(to, left - {to})) for to in left)
-        routes = ((costs[here][to] + cost, (to, *rest)) for to, cost, rest in onward)
-        return min(routes, default=(0, ()))
-
-    return [icons[each] for each in best(len(icons), frozenset(range(len(icons))))[1]]
 
 
 def teach_rotation(hand: Hand) -> Play:
@@ -122,8 +108,8 @@ def teach_rotation(hand: Hand) -> Play:
         if abs(angle) <= 2 or not rate or hand.turns_left == 1:
             break
         ways = [x - (angle + 360 * turns) / rate for turns in (0, -1, 1)]
-        x, _ = on_screen((min(ways, key=lambda way: max(low - way, way - high, 0)), y))
-        x = min(max(x, round(low)), round(high))
+        x = min(ways, key=lambda way: max(low - way, way - high, 0))
+        x = round(min(max(x, low), high))
         thought = f"The disc is {angle:.0f}° off, and a pixel of the slider adds {rate:.1f}°."
         yield from hand.move((x, y), f"{thought} I slide to where that leaves none.")
     yield from hand.do("mouse_up", "The edges meet all round the disc. I let go.")
