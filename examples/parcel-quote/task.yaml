@@ -11,7 +11,7 @@ setup:
 environment:
   adapter: playwright_web
   start_url: http://127.0.0.1:4173
-  viewport_or_device: desktop-1000x640
+  viewport_or_device: desktop-1280x720
 budgets: {wall_time_sec: 300, max_steps: 40}
 verifiers:
   build: [python3 -m py_compile server.py]

@@ -15,7 +15,7 @@ def variants():
             description=f"Stamp one ticket for the zone that the {stop} stop is in.",
             task_id=stop.lower(),
             metadata={"zone": zone},
-            computer={"provider": "native", "setup_config": {"width": 800, "height": 600}},
+            computer={"provider": "native", "setup_config": {"width": 1280, "height": 720}},
         )
         for stop, zone in ZONES.items()
     ]

@@ -14,7 +14,7 @@ from hub.tasks import Engine
 EXAMPLE = Path(__file__).parents[2] / "examples" / "stamp-ticket"
 CONTROLS = """<html><body style="margin: 0">A page of controls
 <input type="date" id="day"><input id="words">
-<select><option>one</option><option value="2">two</option></select>
+<select><option>one<option disabled>or<option value="2">two<option value="3">three</select>
 <input type="range" id="range" value="0" style="width: 400px">
 <div style="height: 2000px"></div><button id="far">Far below</button>
 <script>
@@ -65,6 +65,7 @@ await session.env.step(cb.TypeAction("gone"))
 await session.hotkey(["ctrl", "a"])
 await session.type("2031-04-09x")
 await session.execute_action(cb.KeyAction(key="BackSpace"))
+await session.click_element(pid, 'option[value="3"]')
 await session.click_element(pid, "select")
 await session.click_element(pid, 'option[value="2"]')
 box = await session.get_element_rect(pid, "#range")
@@ -83,6 +84,7 @@ return [True, 0.5, 0, [1, 0]]"""
     assert cli.outcomes("oracle", "--time", "stepped", *isolation) == {"controls/0": 0.5}
     (trace,) = cli.out.with_suffix(".traces").rglob("trace.json")
     steps = json.loads(trace.read_text())["steps"]
+    assert ["Home", "ArrowDown", "Enter"] in [[a.get("text") for a in s["actions"]] for s in steps]
     assert [step["actions"][-1]["type"] for step in steps[-3:]] == ["click", "click", "wait"]
 
 

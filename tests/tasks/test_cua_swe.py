@@ -6,6 +6,7 @@ import shutil
 import socket
 from pathlib import Path
 
+import gymnasium
 import pytest
 import yaml
 
@@ -125,6 +126,16 @@ def test_four_rollouts_have_their_own_code_and_app_on_one_port(play, tmp_path, i
 
     played = play(copy_task(tmp_path / "task"), player, 4, isolation=isolation[1])
     assert dict(played) == {0: 0, 1: 1, 2: 0, 3: 1}
+
+
+def test_gymnasium_gives_a_commands_output(hub, tmp_path):
+    task = copy_task(tmp_path / "task")
+    with gymnasium.make(
+        "hub.tasks.env:CuaHubTask-v1", path=task, url=hub.url, token=hub.token
+    ) as env:
+        env.reset()
+        assert env.step([FIX, shell("git status --short")])[4]["output"].endswith(" M quote.js\n")
+        assert env.step({"type": "done"})[1:3] == (1, True)
 
 
 def test_a_reloaded_app_stays_in_stepped_time(play, tmp_path):

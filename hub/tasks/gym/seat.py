@@ -91,6 +91,7 @@ class Seat:
         self.seen = seen = await rollout.step(action)
         observation, info = await self._observe(rollout)
         info["action_error"] = seen.action_error or ""
+        info |= {"output": seen.output or ""} if rollout.stage.tools else {}
         if not seen.done:
             return observation, 0.0, False, False, info
         outcome, self.rollout = await rollout.finish(), None

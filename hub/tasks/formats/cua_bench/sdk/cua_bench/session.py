@@ -13,19 +13,22 @@ _RECT = """(() => {
   const box = document.querySelector(%s)?.getBoundingClientRect();
   return box ? {x: box.x, y: box.y, width: box.width, height: box.height} : null;
 })()"""
-# An option has no place on the page to click, so it is chosen as a click would leave it.
+# An option of a drop-down list has no place on the page: its select is what gets the click.
 _REACH = """(() => {
   const element = document.querySelector(%s);
-  if (!element?.matches("select option")) {
-    element?.scrollIntoView({block: "nearest", inline: "nearest", behavior: "instant"});
-    return false;
-  }
-  element.selected = true;
-  for (const type of ["input", "change"]) {
-    element.closest("select").dispatchEvent(new Event(type, {bubbles: true}));
-  }
-  return true;
+  if (!element) return null;
+  const list = element.matches("option") && !element.offsetHeight && element.closest("select");
+  const target = list || element;
+  target.scrollIntoView({block: "nearest", inline: "nearest", behavior: "instant"});
+  const {x, y, width, height} = target.getBoundingClientRect();
+  const usable = list && [...list.options].filter((each) => each.matches(":enabled:not([hidden])"));
+  return {
+    middle: [x + width / 2, y + height / 2],
+    option: list ? usable.indexOf(element) : null,
+    hasFocus: document.activeElement === target,
+  };
 })()"""
+_MOST_IN_A_STEP = 100
 
 
 class RolloutOver(BaseException):
@@ -37,6 +40,7 @@ class DesktopSession:
 
     def __init__(self, channel: BufferedRWPair) -> None:
         self._channel = channel
+        self._has_just_clicked = False
         #: Tasks also act through `session.env.step`.
         self.env = self
 
@@ -102,15 +106,21 @@ class DesktopSession:
     step = execute_action
 
     async def click_element(self, pid: Any, selector: str) -> None:
-        if await self.execute_javascript(pid, _REACH % json.dumps(selector)):
-            # A click on its select may have left the list open.
-            self._act(types.KeyAction("Escape"), window=pid)
-        else:
-            self._act(types.ClickAction(*await self._middle(pid, selector)), window=pid)
+        found = await self._reach(pid, selector)
+        place = found["option"]
+        if place == -1:
+            raise RuntimeError(f"the option {selector} cannot be chosen")
+        is_open = place is not None and found["hasFocus"] and self._has_just_clicked
+        if not is_open:
+            self._act(types.ClickAction(*found["middle"]), window=pid)
+        if place is not None:
+            keys = [types.KeyAction(key) for key in ("Home", *["ArrowDown"] * place, "Enter")]
+            for start in range(0, len(keys), _MOST_IN_A_STEP):
+                self._act(*keys[start : start + _MOST_IN_A_STEP], window=pid)
 
     async def right_click_element(self, pid: Any, selector: str) -> None:
-        await self.execute_javascript(pid, _REACH % json.dumps(selector))
-        self._act(types.RightClickAction(*await self._middle(pid, selector)), window=pid)
+        found = await self._reach(pid, selector)
+        self._act(types.RightClickAction(*found["middle"]), window=pid)
 
     async def click(self, x: float, y: float) -> None:
         self._act(types.ClickAction(x, y))
@@ -141,11 +151,13 @@ class DesktopSession:
 
     def _act(self, *actions: types.Action, window: Any = None) -> None:
         self._call("act", window=window, actions=[action.for_engine() for action in actions])
+        if not isinstance(actions[-1], types.WaitAction):
+            self._has_just_clicked = isinstance(actions[-1], types.ClickAction)
 
-    async def _middle(self, pid: Any, selector: str) -> tuple[float, float]:
-        if not (box := await self.get_element_rect(pid, selector)):
+    async def _reach(self, pid: Any, selector: str) -> Any:
+        if not (found := await self.execute_javascript(pid, _REACH % json.dumps(selector))):
             raise RuntimeError(f"no element matches {selector}")
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        return found
 
 
 #: The parts of a session that only a real desktop has.
