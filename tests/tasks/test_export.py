@@ -34,6 +34,7 @@ async def play(path, example):
     [
         ("builtin:examples", "mail-boards-new-budget", "qwen-xml"),
         ("builtin:latent", "test/001/drag_egocentric", "latent"),
+        ("builtin:latent", "test/001/rotation_inner", "ui-tars"),
     ],
 )
 def test_an_oracles_replies_solve_the_task(tmp_path, path, task, dialect):
@@ -42,5 +43,6 @@ def test_an_oracles_replies_solve_the_task(tmp_path, path, task, dialect):
     tasks("export", results, "--dialect", dialect, "--out", out)
     example = json.loads((out / "data.jsonl").read_text())
     reward, notes = asyncio.run(play(path, example))
-    assert reward == 1
+    # A reply after the task has ended itself would be refused.
+    assert (reward, "refused" in notes[-1]) == (1, False)
     assert notes[:-1] == [user["content"][0].get("text", "") for user in example["messages"][3::2]]

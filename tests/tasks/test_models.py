@@ -5,6 +5,8 @@ import io
 import json
 import re
 import socket
+import subprocess
+import sys
 import threading
 from types import SimpleNamespace
 
@@ -274,3 +276,9 @@ def test_an_oracles_clicks_are_exported_and_a_patch_is_not(cli, tmp_path):
     cli.run("golden", "--overwrite")
     result, _ = export(cli, tmp_path / "golden", "pyautogui")
     assert (result.exit_code, "mouse and keys" in result.stderr) == (1, True)
+
+
+def test_no_command_imports_a_heavy_package_before_it_is_needed():
+    code = "import sys, hub.cli.serve, hub.cli.tasks, hub.server.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"openai", "anthropic", "hub.integrations", "playwright"}.isdisjoint(loaded)

@@ -153,4 +153,5 @@ def test_runs_are_compared_on_the_tasks_that_have_a_reward_in_both(tmp_path):
     low, high = (rows_of(**{f"t{n}": [reward] for n in range(30)}) for reward in (0, 1))
     assert "B is better" in compare(tmp_path, low, high).stdout
     assert "A is better" in compare(tmp_path, high, low).stdout
+    assert "has the reward nan" in compare(tmp_path, low, rows_of(t0=[float("nan")])).stderr
     assert "nothing to compare" in compare(tmp_path, a, low).stderr

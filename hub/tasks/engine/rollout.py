@@ -178,7 +178,8 @@ class Rollout:
         )
         details = {"actions": actions, "reply": reply, "usage": usage and dict(usage)}
         what = "; ".join(map(written, actions)) or "no action"
-        await self.note(what, error, picture=seen.screenshot, output=output, **details)
+        details |= {"output": output, "done": seen.done}
+        await self.note(what, error, picture=seen.screenshot, **details)
         return seen
 
     async def state(self) -> dict[str, Any]:

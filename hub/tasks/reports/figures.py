@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, get_args
 
+from hub.errors import BadInput
 from hub.tasks.model import Status, Task
 from hub.tasks.reports.estimates import Estimate, is_solved, mean_reward, pass_at, share
 from hub.tasks.reports.results import Row
@@ -122,6 +123,8 @@ def rewards_by_task(rows: Iterable[Row]) -> dict[str, list[float]]:
     rewards: dict[str, list[float]] = {}
     for row in rows:
         if row.reward is not None:
+            if not 0 <= row.reward <= 1:
+                raise BadInput(f"rollout {row.rollout} of {row.task} has the reward {row.reward}")
             rewards.setdefault(row.task, []).append(row.reward)
     return rewards
 

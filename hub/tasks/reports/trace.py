@@ -41,6 +41,8 @@ class Step:
     #: How many tabs were open after it, and which was in front, from 0.
     tabs: int = 1
     tab: int = 0
+    #: Whether the rollout was over after it, by the agent's word, the task's rules or a limit.
+    done: bool = False
 
 
 @dataclass(kw_only=True)
@@ -154,7 +156,8 @@ class Trace:
 def read_trace(folder: Path) -> dict[str, Any]:
     """The trace.json of any release, with the fields of this one."""
     trace = _read_record(folder / "trace.json", TRACE_VERSION, "steps")
-    details = {"actions": [], "reply": None, "usage": None, "output": None, "tabs": 1, "tab": 0}
+    details: dict[str, Any] = {"actions": [], "reply": None, "usage": None, "output": None}
+    details |= {"tabs": 1, "tab": 0, "done": False}
     steps = [details | step for step in trace["steps"]]
     return {"setup": {}, "checks": {}, "answer": None, "files": []} | trace | {"steps": steps}
 

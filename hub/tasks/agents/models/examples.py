@@ -11,6 +11,7 @@ from hub.tasks.agents.models.conversation import (
     note,
     with_last_screenshots,
 )
+from hub.tasks.engine.actions import ENDINGS
 from hub.tasks.engine.dialects import DIALECTS, find_dialect, parse_reply, write_reply
 from hub.tasks.engine.dialects.base import Fields, Viewport
 from hub.tasks.reports.steps_view import split_opening
@@ -48,14 +49,15 @@ def _turns(
 ) -> tuple[list[Turn], list[list[Fields]]]:
     """A step that was refused whole changed nothing, and "end" is only a last screenshot."""
     opening, steps = split_opening(steps)
-    done = [
-        step for step in steps if step["actions"] or not (step["error"] or step["action"] == "end")
-    ]
+    steps = [step for step in steps if step["action"] != "end"]
+    done = [step for step in steps if step["actions"] or not step["error"]]
     if not done:
         raise BadInput("it has no action")
     if other := next((step["action"] for step in done if not step["actions"]), None):
         raise BadInput(f"it was not solved by mouse and keys alone: {other:.80}")
-    if find_dialect(dialect).stops and done[-1]["actions"][-1]["type"] not in ("done", "fail"):
+    # A solver that only returns has stopped as a model would by saying so.
+    ended = steps[-1]["done"] or done[-1]["actions"][-1]["type"] in ENDINGS
+    if find_dialect(dialect).stops and not ended:
         done.append({"actions": [{"type": "done"}]})
     turns = [
         Turn(
