@@ -5,6 +5,7 @@ import io
 import json
 import os
 
+import torch
 from click.testing import CliRunner
 from PIL import Image
 from transformers import AutoModelForImageTextToText, AutoTokenizer, Idefics3Processor
@@ -19,6 +20,8 @@ TASK = "mail-*"
 
 
 def test_it_plays_to_a_score(tmp_path):
+    # Its threads spin while they wait, which is very slow beside other tests.
+    torch.set_num_threads(1)
     # One tile for each screenshot, in place of thirteen, keeps it quick on a CPU.
     tiles = Idefics3ImageProcessorPil.from_pretrained(FOLDER, do_image_splitting=False)
     with open(f"{FOLDER}/chat_template.json") as file:
