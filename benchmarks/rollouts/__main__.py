@@ -69,7 +69,8 @@ def walk(bundles: Path, actions: int, seed: int, apps: tuple[str, ...]) -> None:
     """Whether random actions end in the same state idle, loaded and with pauses."""
 
     async def run(tasks: Path) -> bool:
-        async with Engine(tasks, apps=bundles, max_steps=None) as engine:
+        flags = ("--stand-in=all",)
+        async with Engine(tasks, apps=bundles, hub_flags=flags, max_steps=None) as engine:
             found = await walk_three_ways(engine, actions, seed)
         click.echo("| App | The walk changed its state | Differs in |\n|---|---|---|")
         for app, ways in found.items():

@@ -14,11 +14,20 @@ from itertools import islice
 from benchmarks.rollouts.workload import random_actions
 from hub.state.diff import items_diff
 from hub.tasks import Engine
+from hub.tasks.engine.rollout import Rollout
 
 _CLOCK = "2031-05-14T09:00:00Z"
 _LONGEST_PAUSE = 1.5
 #: Walks that only pause can share the machine.
-_PAUSED_AT_ONCE = 6
+_PAUSED_AT_ONCE = 8
+#: Most clicks at random points would do nothing, and two walks that do nothing always agree.
+_CONTROLS = """[...document.querySelectorAll("button, input, textarea, select, a, [role], li, tr")]
+    .flatMap((each) => {
+        const box = each.getBoundingClientRect();
+        const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map(Math.floor);
+        const leaves = each.matches('a[href$="/go"], a[href*="/go?"]');
+        return !leaves && each.contains(document.elementFromPoint(x, y)) ? [{ x, y }] : [];
+    })"""
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,7 @@ async def walk_three_ways(engine: Engine, actions: int, seed: int) -> dict[str, 
 
         return await asyncio.gather(*map(walk, engine.task_ids))
 
-    idle = await walk_all(1, 0)
+    idle = await walk_all(2, 0)
     with _busy_cores():
         loaded = await walk_all(4, 0)
     paused = await walk_all(_PAUSED_AT_ONCE, _LONGEST_PAUSE)
@@ -57,7 +66,10 @@ async def _walk(engine: Engine, app: str, actions: int, seed: int, longest_pause
     (rollout,) = await engine.group(app, clock=_CLOCK, seed=seed)
     async with rollout:
         start = await rollout.comparable_state()
+        aim = random.Random(f"aim {app} {seed}")
         for action in islice(random_actions(f"{app} {seed}"), actions):
+            if action["type"] == "click" and (controls := await _controls(rollout)):
+                action |= aim.choice(controls)
             await asyncio.sleep(random.uniform(0, longest_pause))
             await rollout.step(action)
         await rollout.rest()
@@ -65,6 +77,13 @@ async def _walk(engine: Engine, app: str, actions: int, seed: int, longest_pause
             return Walked({"error": str(rollout.failure)}, changed=False)
         end = await rollout.comparable_state()
         return Walked(json.loads(end), changed=end != start)
+
+
+async def _controls(rollout: Rollout) -> list[dict[str, int]]:
+    """The middle of each thing on the screen that looks as if it could be clicked."""
+    if rollout.done or not rollout.screen or rollout.screen.desktop.pane.shown:
+        return []
+    return list(await rollout.screen.window.tab.evaluate(_CONTROLS))
 
 
 @contextmanager
