@@ -10,6 +10,7 @@ import pytest
 from ray.cluster_utils import Cluster
 
 from tests.tasks.kit import APPS, bundle, read_rows, wait_until
+from tests.tasks.model_server import CLICK_ADD, STOP, completion, model_server
 
 AGENT = """
 import asyncio, os, signal
@@ -36,9 +37,9 @@ def cluster():
     cluster.shutdown()
 
 
-def start(folder, out, *flags):
+def start(folder, out, *flags, agent="--agent=clicker:act"):
     (folder / "clicker.py").write_text(AGENT)
-    words = ["run", "tasks", "--agent=clicker:act", "--time=stepped", "--apps", APPS, "--out", out]
+    words = ["run", "tasks", agent, "--time=stepped", "--apps", APPS, "--out", out]
     argv = [sys.executable, "-m", "hub", "tasks", *words, *flags]
     return subprocess.Popen(argv, cwd=folder, stderr=subprocess.PIPE, text=True)
 
@@ -99,3 +100,14 @@ def test_a_rollout_that_kills_each_worker_is_tried_twice(cluster, tmp_path):
         1,
     )
     assert [task for task, _ in plays(tmp_path)].count("deadly") == 2
+
+
+def test_the_workers_ask_a_model_with_this_machines_key(cluster, tmp_path, monkeypatch):
+    bundle(tmp_path / "tasks", "a")
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-driver")
+    replies = [CLICK_ADD, STOP]
+    with model_server(lambda _: completion(replies.pop(0))) as server:
+        flags = ("--dialect=qwen", "--model-url", server.url, "--ray", cluster.address)
+        finish(start(tmp_path, "out.jsonl", *flags, agent="--model=tiny"))
+    assert [row["reward"] for row in read_rows(tmp_path / "out.jsonl")] == [1]
+    assert server.requests[0].headers["Authorization"] == "Bearer sk-driver"

@@ -215,3 +215,10 @@ def test_a_group_shares_one_setup(step):
     traces = [json.loads(path.read_text()) for path in step.folder.rglob("trace.json")]
     assert sorted(trace["status"] for trace in traces) == ["error", *["scored"] * 3]
     assert len({trace["scripts"][0]["stdout"] for trace in traces}) == 1
+
+
+def test_a_file_may_be_a_split_of_a_built_in_set():
+    with initialize_config_module("verl.trainer.config", version_base=None):
+        data = compose("ppo_trainer", ['data.train_files="builtin:latent#train"']).data
+    rows = ours.TaskDataset(data.train_files, max_samples=6)
+    assert [rows[n]["extra_info"]["task"][:6] for n in range(len(rows))] == ["train/"] * 6

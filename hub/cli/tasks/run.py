@@ -61,7 +61,9 @@ def run(
         raise click.UsageError("give --agent or --model, and not both")
     if agent == "human" and flags["ray"]:
         raise click.UsageError("--agent human plays on this machine: leave out --ray")
-    model = read_model(flags)
+    if model := read_model(flags):
+        # The key and the URL are found here, so that a cluster's workers get them too.
+        model = ModelAgent(model).model
     options = read_options(flags, headless=agent != "human", time="stepped" if model else "real")
     from hub.tasks.agents.players import load_agent
     from hub.tasks.agents.runner import Attempt
@@ -70,8 +72,7 @@ def run(
     from hub.tasks.reports.results import open_results
 
     name = model.name if model else str(agent)
-    # The key and the URL are found here, so that a cluster's workers get them too.
-    load = partial(ModelAgent, ModelAgent(model).model) if model else partial(load_agent, name)
+    load = partial(ModelAgent, model) if model else partial(load_agent, name)
     player = load()
     settings = (model_settings(model, options) if model else {}) | {"agent": name}
     settings |= settings_of(options, flags["catalog"]) | {"side-effects": flags["side_effects"]}

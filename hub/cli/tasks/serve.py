@@ -29,14 +29,14 @@ if TYPE_CHECKING:
 @playing
 def serve(host: str, port: int, jobs: int, traces: Path | None, **flags: Any) -> None:
     """Serve the tasks at PATH to OpenEnv's clients, on the WebSocket /ws."""
-    options = read_options(flags, time="stepped")
-    options = replace(options, screenshots=options.screenshots and traces is not None)
     # OpenEnv imports Gradio, which would report its use.
     os.environ.setdefault("GRADIO_ANALYTICS_ENABLED", "False")
     if not find_spec("openenv"):
         raise BadInput(
             "this needs OpenEnv: install cua-hub with its extra, pip install '.[openenv]'"
         )
+    options = read_options(flags, time="stepped")
+    options = replace(options, screenshots=options.screenshots and traces is not None)
     from hub.tasks.engine.engine import Engine
 
     with interruptible("Stopped."), listen(host, port) as listener:
