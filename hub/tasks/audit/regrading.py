@@ -51,8 +51,9 @@ async def regrade(
 def _trace_of(record: dict[str, Any], folder: Path) -> Trace:
     def step(kept: dict[str, Any]) -> Step:
         known = {field.name: kept[field.name] for field in fields(Step) if field.name in kept}
-        name = kept["screenshot"]
-        return Step(**known | {"screenshot": name and (folder / Path(name).name).read_bytes()})
+        if name := kept["screenshot"]:
+            known["screenshot"] = (folder / Path(name).name).read_bytes()
+        return Step(**known)
 
     same = ("task", "agent", "instruction", "changes", "page_errors", "setup", "answer")
     try:
