@@ -99,6 +99,14 @@ def test_a_copy_of_the_repository_gives_its_episodes(load, encoding):
     assert tasks["ten_choice_egocentric"].details.world["wanted"] == LABEL
 
 
+def test_whole_numbers_may_have_a_point_and_no_number_may_be_nan(load, manifest):
+    plain = [task.details for task in load().values()]
+    with_points = json.dumps(json.loads(json.dumps(manifest), parse_int=float))
+    assert [task.details for task in load(with_points).values()] == plain
+    [task] = load(with_points.replace("400.25", "NaN")).values()
+    assert "cannot read" in str(task.problem)
+
+
 def test_the_manifest_itself_can_be_named(load, folder):
     assert len(load(path=folder / "manifest.json")) == 6
 
@@ -149,6 +157,7 @@ def test_a_rotation_with_no_photo_is_skipped(load, folder, content):
         (3, {"labels": ["a"] * 10}, "a label of its own"),
         (4, {"background_asset": "../one.jpg"}, "outside the manifest's folder"),
         (5, {"sensitivity": "high"}, "sensitivity"),
+        (5, {"rotation_direction": 0}, "rotation_direction is 0"),
     ],
 )
 def test_a_scene_outside_the_rules_is_refused_alone(load, manifest, place, change, cause):

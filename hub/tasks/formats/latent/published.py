@@ -1,6 +1,5 @@
 """The scenes that LatentGUIWorld's authors publish, read from a user's copy of their manifest."""
 
-import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -29,6 +28,7 @@ _PHOTO_ROOM = (700, 556)
 
 _Pair = tuple[float, float]
 _Positive = Annotated[float, Meta(gt=0)]
+_One = Annotated[float, Meta(ge=1, le=1)]
 
 
 class _Episode(Struct):
@@ -37,7 +37,7 @@ class _Episode(Struct):
     family: Literal["drag", "ten_choice", "rotation"]
     variant: str
     instruction: str
-    viewport: tuple[Literal[1280], Literal[720]]
+    viewport: _Pair
     shared_scene_config: dict[str, Any]
     environment_config: dict[str, Any]
 
@@ -46,8 +46,8 @@ class _Dynamics(Struct):
     """The rules have no other direction or zoom, so a scene with one is refused."""
 
     sensitivity: _Positive
-    direction_xy: tuple[Literal[1], Literal[1]]
-    view_zoom: Annotated[float, Meta(ge=1, le=1)] = 1
+    direction_xy: tuple[_One, _One]
+    view_zoom: _One = 1
 
 
 class _Piece(Struct):
@@ -110,7 +110,7 @@ class _Rotation(Struct):
     target_slider_value: Annotated[float, Meta(ge=0, le=100)]
     degrees_per_slider_unit: _Positive
     sensitivity: _Positive
-    rotation_direction: Literal[-1, 1]
+    rotation_direction: float
     tolerance_deg: Annotated[float, Meta(ge=5, le=5)]
 
 
@@ -124,11 +124,11 @@ def finds(path: Path) -> bool:
 def load(path: Path, known: Mapping[str, str]) -> list[Task]:
     file = path / _MANIFEST
     try:
-        manifest = json.loads(read_text(file))
+        manifest = msgspec.json.decode(read_text(file))
         if manifest["schema"] != _SCHEMA:
             raise ValueError(f"its schema is {manifest['schema']!r}, and not {_SCHEMA}")
         entries = msgspec.convert(manifest["episodes"], list[dict[str, Any]])
-    except (HubError, ValueError, KeyError, TypeError) as error:
+    except (HubError, msgspec.MsgspecError, ValueError, KeyError, TypeError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         problem = BadInput(f"cannot read {file}: {cause}")
         return [Task(id=path.name, folder=path, kind=NAME, problem=problem)]
@@ -139,7 +139,7 @@ def _task(entry: dict[str, Any], place: int, folder: Path) -> Task:
     try:
         episode = msgspec.convert(entry, _Episode)
         scene = _scene(episode, folder)
-    except ValueError as error:
+    except (msgspec.MsgspecError, ValueError) as error:
         id = str(entry.get("episode_id", f"episode-{place}"))
         problem = BadInput(f"episode {place} of {_MANIFEST}: {error}")
         return Task(id=id, folder=folder, kind=NAME, split="test", problem=problem)
@@ -158,6 +158,8 @@ def _scene(episode: _Episode, folder: Path) -> Scene:
     config = episode.shared_scene_config
     if variant not in VARIANTS[episode.family]:
         raise ValueError(f"{episode.family} has no variant {episode.variant!r}")
+    if episode.viewport != (WIDTH, HEIGHT):
+        raise ValueError(f"its viewport is {episode.viewport}, and not {WIDTH}x{HEIGHT}")
     if episode.family == "drag":
         camera = msgspec.convert(episode.environment_config, _Camera)
         return Scene(_drag(variant, episode.instruction, msgspec.convert(config, _Drag), camera))
@@ -210,6 +212,8 @@ def _ten_choice(variant: str, instruction: str, scene: _TenChoice) -> World:
 def _rotation(variant: str, instruction: str, scene: _Rotation) -> World:
     width, height = 2 * scene.circle_center.x, 2 * scene.circle_center.y
     scale, slider = min(_PHOTO_ROOM[0] / width, _PHOTO_ROOM[1] / height), scene.slider_geometry
+    if abs(scene.rotation_direction) != 1:
+        raise ValueError(f"its rotation_direction is {scene.rotation_direction:g}, and not ±1")
     if 2 * scene.circle_radius >= min(width, height):
         raise ValueError("the disc is larger than the photo")
     if not (0 <= slider.x <= WIDTH - 218 and 0 <= slider.y <= HEIGHT - slider.height):
@@ -225,5 +229,5 @@ def _rotation(variant: str, instruction: str, scene: _Rotation) -> World:
         target=scene.target_slider_value,
         span=100 * scene.degrees_per_slider_unit,
         sensitivity=scene.sensitivity,
-        direction=scene.rotation_direction,
+        direction=int(scene.rotation_direction),
     )
