@@ -24,7 +24,10 @@ def test_each_kind_of_broken_task_is_caught(cli):
     cases = {
         "malformed": ({"instruction": None}, "setup: task.json has no 'instruction'"),
         "setup": ({"setup": "1 / 0"}, "setup: setup.py crashed"),
-        "blank": ({"seed": {"habit": "crashes"}}, "renders: …is blank (Error: the seed has no rows)"),
+        "blank": (
+            {"seed": {"habit": "crashes"}},
+            "renders: …is blank (Error: the seed has no rows)",
+        ),
         "apology": ({"seed": {"habit": "apologises"}}, "renders: …shows an error"),
         "unmounted": ({"url": 'URL = "__CUA_GYM_ASANA_URL__"'}, "renders: …--apps"),
         "seed": ({"seed": leaves}, "seed: the seed was destroyed"),

@@ -27,7 +27,8 @@ def interruptible(advice: str) -> Iterator[None]:
 
 def one_line(text: str) -> str:
     """A task's own text must not steer the terminal."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    shown = text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    return " ".join(shown.split())
 
 
 def cell(text: str | None) -> str:

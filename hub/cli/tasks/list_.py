@@ -19,10 +19,12 @@ def list_tasks(as_json: bool, **flags: Any) -> None:
     """Show the tasks at PATH, and why any of them cannot run."""
     with chosen_tasks(flags) as tasks:
         entries = [_entry(task) for task in tasks]
+    lines = []
     for entry in entries:
         note = f"{entry['status']}: {entry['reason']}" if entry["reason"] else entry["instruction"]
         cells = (entry["id"], ",".join(entry["apps"]), entry["difficulty"], note)
-        click.echo(json.dumps(entry) if as_json else "\t".join(map(cell, cells)))
+        lines.append(json.dumps(entry) if as_json else "\t".join(map(cell, cells)))
+    click.echo("".join(f"{line}\n" for line in lines), nl=False)
     counts = Counter(entry["status"] for entry in entries)
     say(f"{counts['ready']} ready, {counts['skipped']} skipped, {counts['error']} malformed")
 
