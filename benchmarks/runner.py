@@ -24,7 +24,8 @@ from hub.tasks.agents.runner import Attempt, play
 from hub.tasks.formats.discover import Selection, open_tasks
 from hub.tasks.model import Task
 from hub.tasks.scripts.isolation import IsolationMode
-from hub.tasks.scripts.rig import Rig, RunOptions, open_rig
+from hub.tasks.scripts.options import RunOptions
+from hub.tasks.scripts.rig import Rig, open_rig
 
 _PLACEHOLDER, _SID_FILE = "__CUA_GYM_DRIVE_URL__", "/tmp/task_web_sid"
 _PRELUDE = f"""import json, os, urllib.request, uuid

@@ -214,7 +214,7 @@ class EngineVectorEnv(VectorEnv[Fields, Any, Any], _OnEngine):
         space, merged = self.single_observation_space, dict[str, Any]()
         for place, info in enumerate(infos):
             merged = self._add_info(merged, info, place)
-        empty = utils.create_empty_array(space, self.num_envs)
+        empty: Any = utils.create_empty_array(space, self.num_envs)
         return utils.concatenate(space, observations, empty), merged  # type: ignore[return-value]
 
 

@@ -10,7 +10,8 @@ from rich.console import Console
 
 from hub.cli.tasks._terminal import say
 from hub.tasks.model import Task
-from hub.tasks.scripts.rig import Rig, RunOptions, open_rig
+from hub.tasks.scripts.options import RunOptions
+from hub.tasks.scripts.rig import Rig, open_rig
 
 if TYPE_CHECKING:
     from hub.tasks.agents.runner import Plan, Played

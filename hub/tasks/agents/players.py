@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial, reduce
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Error, Page
 
@@ -53,7 +54,7 @@ def load_agent(name: str) -> Agent:
         return lambda task: player_for(task.oracle, "oracle")
     if name == "human":
         return lambda _: _human
-    function = _import_callable(name)
+    function: Any = _import_callable(name)
     return lambda _: function if is_stepping(function) else partial(_drive, function)
 
 

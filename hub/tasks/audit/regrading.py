@@ -50,7 +50,7 @@ async def regrade(
 
 def _trace_of(record: dict[str, Any], folder: Path) -> Trace:
     def step(kept: dict[str, Any]) -> Step:
-        known = {field.name: kept[field.name] for field in fields(Step) if field.name in kept}
+        known: dict[str, Any] = {f.name: kept[f.name] for f in fields(Step) if f.name in kept}
         if name := kept["screenshot"]:
             known["screenshot"] = (folder / Path(name).name).read_bytes()
         return Step(**known)

@@ -24,13 +24,15 @@ class BlockingEngine:
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
         async def call() -> T:
-            self._calls.add(task := asyncio.current_task())  # type: ignore[arg-type]
+            task = asyncio.current_task()
+            assert task
+            self._calls.add(task)
             try:
                 await self.engine.__aenter__()
                 return await work
             finally:
                 work.close()
-                self._calls.discard(task)  # type: ignore[arg-type]
+                self._calls.discard(task)
 
         with self._lock:
             if self._is_closed:

@@ -60,8 +60,9 @@ class Engine:
                     *keywords.get("hub_flags", ()),
                     f"--apps={os.fspath(apps)}",
                 )
-            defaults = {"time": "stepped", "max_steps": 50, "screenshots": traces is not None}
-            options = RunOptions(**defaults | keywords)
+            keywords = {"time": "stepped", "max_steps": 50} | keywords
+            keywords.setdefault("screenshots", traces is not None)
+            options = RunOptions(**keywords)
         elif keywords or apps:
             raise BadInput("give `options` or keywords, and not both")
         self.path = None if path is None else os.fspath(path)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from hub.browser.tab import ImageFormat
 from hub.browser.window import Window
-from hub.errors import BadInput, HubError
+from hub.errors import BadInput
 from hub.tasks.engine.actions import ENDINGS, AnyAction, as_json, fields_of, read_step, written
 from hub.tasks.engine.dialects import find_dialect, parse_reply
 from hub.tasks.engine.faults import RESTLESS_PAGE, Faults
@@ -18,7 +18,7 @@ from hub.tasks.engine.group import Group, Made
 from hub.tasks.engine.opening import new_screen, open_pages
 from hub.tasks.engine.screen import Observation, Screen
 from hub.tasks.formats.base import Ending, Stage
-from hub.tasks.model import Abort, Command, Outcome, Skip, describe
+from hub.tasks.model import Abort, Command, Outcome, Skip
 from hub.tasks.reports.trace import Trace
 
 if TYPE_CHECKING:
@@ -176,10 +176,16 @@ class Rollout:
         self._seen = seen = replace(
             self._seen or Observation(), action_error=error, output=output, done=self.done
         )
-        details = {"actions": actions, "reply": reply, "usage": usage and dict(usage)}
-        what = "; ".join(map(written, actions)) or "no action"
-        details |= {"output": output, "done": seen.done}
-        await self.note(what, error, picture=seen.screenshot, **details)
+        await self.note(
+            "; ".join(map(written, actions)) or "no action",
+            error,
+            picture=seen.screenshot,
+            actions=actions,
+            reply=reply,
+            usage=usage and dict(usage),
+            output=output,
+            done=seen.done,
+        )
         return seen
 
     async def state(self) -> dict[str, Any]:
@@ -355,7 +361,7 @@ class Rollout:
         ending = Ending(
             answer=self.trace.answer,
             elapsed=self.screen.elapsed if self.screen else 0,
-            failure=cause and Abort(str(cause) if isinstance(cause, HubError) else describe(cause)),
+            failure=Abort(Outcome.of_failure(cause).reason) if cause else None,
             broke_page=bool(self._faults.agent),
             window=self.window,
         )
