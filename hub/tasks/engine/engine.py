@@ -60,8 +60,9 @@ class Engine:
                     *keywords.get("hub_flags", ()),
                     f"--apps={os.fspath(apps)}",
                 )
-            keywords = {"time": "stepped", "max_steps": 50} | keywords
-            keywords.setdefault("screenshots", traces is not None)
+            defaults = {"time": "stepped", "max_steps": 50, "screenshots": traces is not None}
+            for name, value in defaults.items():
+                keywords.setdefault(name, value)
             options = RunOptions(**keywords)
         elif keywords or apps:
             raise BadInput("give `options` or keywords, and not both")
