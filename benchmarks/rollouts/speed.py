@@ -77,7 +77,7 @@ def measure(
         start = time.monotonic()
         for player in players:
             print(file=player.stdin, flush=True)
-        waiting, samples = [player.stdout for player in players if player.stdout], []
+        waiting, samples = [player.stdout for player in players if player.stdout], list[float]()
         while waiting:
             ended = select.select(waiting, [], [], _SAMPLE_SECONDS)[0]
             seconds = time.monotonic() - start

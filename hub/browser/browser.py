@@ -44,7 +44,7 @@ class Browser:
 
     @property
     def pid(self) -> int | None:
-        return self._process and self._process.pid
+        return self._process.pid if self._process else None
 
     async def start(self) -> None:
         argv = direct_command(self._url, self.folder / "profile", headless=self.headless)

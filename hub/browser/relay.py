@@ -142,8 +142,8 @@ class Relay:
                 return {}
             case "Target.attachToBrowserTarget":
                 return {"sessionId": secrets.token_hex(16)}
-            case "Target.attachToTarget" if tab := window.tab_with_id(params.get("targetId")):
-                self._askers[id := await self._session_for(tab)] = asker
+            case "Target.attachToTarget" if found := window.tab_with_id(params.get("targetId")):
+                self._askers[id := await self._session_for(found)] = asker
                 return {"sessionId": id}
             case "Browser.setDownloadBehavior":
                 self._downloads = params.get("downloadPath") if self._trusted else None
