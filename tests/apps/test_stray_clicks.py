@@ -106,6 +106,18 @@ def test_deleting_search_results_asks_and_tells_the_erased_from_the_moved(open_a
     assert "m4" not in [each["id"] for each in app.state()["messages"]]
 
 
+def test_text_typed_outside_a_field_runs_no_shortcut_and_presses_no_button(open_app):
+    app = open_app("mail", {**mail_data.SEED, "selectedMessageId": "m2"})
+    app.click_at(app.page.get_by_role("toolbar").get_by_role("button", name="Flag"))
+    app.page.keyboard.type("Here it is")
+    flagged = {"messages[id=m2].flag.flagStatus": "flagged"}
+    app.expect_changes(flagged)
+    expect(app.page.locator(".toast")).to_contain_text("Nothing was typed")
+    for key in ("Escape", "p"):
+        app.page.keyboard.press(key)
+    app.expect_changes({**flagged, "messages[id=m2].isPinned": True})
+
+
 def test_a_question_does_not_outlive_its_page(open_app):
     app = open_app("food", food_data.SEED)
     app.page.get_by_role("link", name="Account").click()

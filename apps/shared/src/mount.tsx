@@ -5,6 +5,7 @@ import { CloudOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { createRoot } from "react-dom/client";
 import { guardDoubleClicks } from "./doubleClicks";
+import { guardStrayTyping } from "./hotkeys";
 import { SessionRouter } from "./SessionRouter";
 import { Questions } from "./ui/askFirst";
 import { Button } from "./ui/Button";
@@ -36,6 +37,7 @@ export async function mountApp(store: { load(): Promise<void> }, app: ReactNode)
   window.addEventListener("keydown", ignoreSpaceInTimes, true);
   window.addEventListener("invalid", showRefusal, true);
   guardDoubleClicks();
+  guardStrayTyping();
   const container = document.body.appendChild(document.createElement("div"));
   const root = createRoot(container, { onUncaughtError: fail });
 
