@@ -31,9 +31,8 @@ VARIABLES = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_HUB_OFFLINE": "1",
     "RAY_USAGE_STATS_ENABLED": "0",
-    # Ray starts within its own time limit on a busy machine too.
+    # Idle workers would slow the start, for which Ray has a fixed time limit.
     "RAY_enable_worker_prestart": "0",
-    "RAY_raylet_start_wait_time_s": "180",
 }
 
 
