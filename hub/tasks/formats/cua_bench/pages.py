@@ -87,8 +87,9 @@ def _reply(name: str, body: bytes) -> Response:
 
 def _icons(icon_set: dict[str, Any], names: list[str]) -> bytes:
     """The part of a set that Iconify's API would give."""
-    reply = {key: icon_set[key] for key in ("prefix", "width", "height") if key in icon_set}
-    reply |= {"icons": {}, "aliases": {}, "not_found": []}
+    reply: dict[str, Any] = {"icons": {}, "aliases": {}, "not_found": []}
+    for key in icon_set.keys() & {"prefix", "width", "height"}:
+        reply[key] = icon_set[key]
     for name in names:
         while alias := icon_set.get("aliases", {}).get(name):
             reply["aliases"][name], name = alias, alias["parent"]

@@ -90,7 +90,7 @@ async def _call(
         await session.execute_action(WaitAction(delay))
         return result
 
-    asyncio.sleep = sleep  # type: ignore[assignment]
+    asyncio.sleep = sleep
     try:
         result = function(task, session)
         return await result if inspect.isawaitable(result) else result
