@@ -123,3 +123,23 @@ def test_a_killed_runs_episodes_expire_in_minutes(start_hub, two_tasks):
         waiting_run_parts(run)
     assert episodes(hub)
     wait_until(lambda: not episodes(hub), seconds=300)
+
+
+def test_a_run_killed_just_as_it_starts_a_script_leaves_none(tmp_path):
+    program = """import os, pathlib, subprocess, sys
+from hub.tasks.scripts.process import Limits, Processes
+
+def die_once_it_has_started(frame, event, _):
+    if event == "return" and frame.f_code is subprocess.Popen.__init__.__code__:
+        if "sleep" in (started := frame.f_locals["self"]).args:
+            print(started.pid, flush=True)
+            os.kill(os.getpid(), 9)
+
+sys.setprofile(die_once_it_has_started)
+Processes(Limits()).run(["sleep", "60"], os.environ, pathlib.Path(sys.argv[1]), linger=False)
+"""
+    run = subprocess.run([sys.executable, "-c", program, tmp_path], stdout=subprocess.PIPE)
+    assert run.returncode == -signal.SIGKILL
+    with suppress(psutil.NoSuchProcess):
+        script = psutil.Process(int(run.stdout))
+        wait_until(lambda: have_ended([script]), seconds=20)

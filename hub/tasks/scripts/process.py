@@ -29,6 +29,8 @@ for group in groups:
     except OSError:
         pass
 """
+# Holds a script back until the reaper knows of it, and drops it if the runner dies first.
+_GATE = ("/bin/sh", "-c", 'read -r _ && exec "$@" </dev/null', "sh")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,16 +82,18 @@ class Processes:
                 raise Abort("the run was stopped")
             self._reaper = reaper = self._reaper or self._start_reaper()
             process = subprocess.Popen(
-                argv,
+                [*_GATE, *argv],
                 env=env,
                 cwd=cwd,
-                stdin=subprocess.DEVNULL,
+                bufsize=0,
+                stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 start_new_session=True,
             )
             self._running.add(process.pid)
             _tell(reaper, process.pid)
+            _tell(process, "go")
         with process:
             try:
                 outputs, overran = self._collect(process, seconds or self.limits.seconds, linger)
@@ -152,10 +156,10 @@ class Processes:
                     return outputs, f"timed out after {seconds:g} s"
 
 
-def _tell(reaper: "subprocess.Popen[bytes]", group: int) -> None:
-    assert reaper.stdin is not None
+def _tell(process: "subprocess.Popen[bytes]", line: int | str) -> None:
+    assert process.stdin is not None
     with suppress(BrokenPipeError, ValueError):
-        reaper.stdin.write(b"%d\n" % group)
+        process.stdin.write(f"{line}\n".encode())
 
 
 def _dismiss(reaper: "subprocess.Popen[bytes]", owner: int) -> None:
