@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (698e1382d8ce68ee). Do not edit.
+// Made by scripts/build-runtime from static/runtime (252fd07a8775b334). Do not edit.
 (function () {
   'use strict';
 
@@ -42,7 +42,7 @@
    * @param {() => number} now Takes the place of `Date.now`, wherever the page reads the date.
    * @param {number} timeOrigin
    */
-  function fixClock(now, timeOrigin) {
+  function replaceClock(now, timeOrigin) {
     const RealDate = Date;
     RealDate.now = now;
     replaceDate({
@@ -195,7 +195,7 @@
   }
 
   function stopTime() {
-    fixClock(() => Math.floor(loadedAt + readPageTime()), loadedAt);
+    replaceClock(() => Math.floor(loadedAt + readPageTime()), loadedAt);
     performance.now = readPageTime;
     /** @type {WeakMap<Event, number>} */
     const stamps = new WeakMap();

@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (698e1382d8ce68ee). Do not edit.
+// Made by scripts/build-runtime from static/runtime (252fd07a8775b334). Do not edit.
 (function () {
   'use strict';
 
@@ -42,17 +42,17 @@
   // A fixed clock: the page's time starts at a chosen moment and runs on, as apps make ids from it.
 
   /** @param {number} nowMs What `Date.now()` is to be at this moment. */
-  function shiftClock(nowMs) {
+  function fixClock(nowMs) {
     const realNow = Date.now;
     const shift = Math.round(nowMs) - realNow();
-    fixClock(() => realNow() + shift, performance.timeOrigin + shift);
+    replaceClock(() => realNow() + shift, performance.timeOrigin + shift);
   }
 
   /**
    * @param {() => number} now Takes the place of `Date.now`, wherever the page reads the date.
    * @param {number} timeOrigin
    */
-  function fixClock(now, timeOrigin) {
+  function replaceClock(now, timeOrigin) {
     const RealDate = Date;
     RealDate.now = now;
     replaceDate({
@@ -205,7 +205,7 @@
   }
 
   function stopTime() {
-    fixClock(() => Math.floor(loadedAt + readPageTime()), loadedAt);
+    replaceClock(() => Math.floor(loadedAt + readPageTime()), loadedAt);
     performance.now = readPageTime;
     /** @type {WeakMap<Event, number>} */
     const stamps = new WeakMap();
@@ -2455,7 +2455,7 @@
     rememberSid(storeItem);
 
     if (stepping) stopTime();
-    else if (opening.now !== null) shiftClock(opening.now);
+    else if (opening.now !== null) fixClock(opening.now);
     if (opening.timezone) fixTimezone(opening.timezone);
     if (opening.seed !== null) seedRandom(opening.seed);
     supplyClipboard();

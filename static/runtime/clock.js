@@ -1,17 +1,17 @@
 // A fixed clock: the page's time starts at a chosen moment and runs on, as apps make ids from it.
 
 /** @param {number} nowMs What `Date.now()` is to be at this moment. */
-export function shiftClock(nowMs) {
+export function fixClock(nowMs) {
   const realNow = Date.now;
   const shift = Math.round(nowMs) - realNow();
-  fixClock(() => realNow() + shift, performance.timeOrigin + shift);
+  replaceClock(() => realNow() + shift, performance.timeOrigin + shift);
 }
 
 /**
  * @param {() => number} now Takes the place of `Date.now`, wherever the page reads the date.
  * @param {number} timeOrigin
  */
-export function fixClock(now, timeOrigin) {
+export function replaceClock(now, timeOrigin) {
   const RealDate = Date;
   RealDate.now = now;
   replaceDate({

@@ -3,7 +3,7 @@
 import { holdQuiet, offerControls, startWork, watchActivity } from "./activity.js";
 import { expectState } from "./api.js";
 import { supplyClipboard } from "./clipboard.js";
-import { shiftClock } from "./clock.js";
+import { fixClock } from "./clock.js";
 import { rewriteElements } from "./elements.js";
 import { signalWork, watchInput } from "./input.js";
 import { standing, tellHubNow } from "./link.js";
@@ -61,7 +61,7 @@ function boot() {
   rememberSid(storeItem);
 
   if (stepping) stopTime();
-  else if (opening.now !== null) shiftClock(opening.now);
+  else if (opening.now !== null) fixClock(opening.now);
   if (opening.timezone) fixTimezone(opening.timezone);
   if (opening.seed !== null) seedRandom(opening.seed);
   supplyClipboard();

@@ -1,6 +1,6 @@
 // Stepped time: the page's clock stands still, and its timers run only when the engine moves it.
 
-import { fixClock } from "./clock.js";
+import { replaceClock } from "./clock.js";
 
 /** @typedef {{due: number, order: number, depth: number, run: () => void, every?: number}} Timer */
 
@@ -96,7 +96,7 @@ function timerSetter(repeats) {
 }
 
 export function stopTime() {
-  fixClock(() => Math.floor(loadedAt + readPageTime()), loadedAt);
+  replaceClock(() => Math.floor(loadedAt + readPageTime()), loadedAt);
   performance.now = readPageTime;
   /** @type {WeakMap<Event, number>} */
   const stamps = new WeakMap();
