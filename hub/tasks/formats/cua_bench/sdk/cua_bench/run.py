@@ -36,8 +36,8 @@ def main() -> None:
         ]
         Path(os.environ["CUA_LISTING"]).write_text(json.dumps(listed))
     else:
-        with socket.socket(fileno=int(sys.argv[1])).makefile("rwb") as channel:
-            asyncio.run(_play(DesktopSession(channel)))
+        with socket.socket(fileno=int(sys.argv[1])).makefile("rwb") as link:
+            asyncio.run(_play(DesktopSession(link)))
 
 
 def _variants(split: str) -> list[Task]:

@@ -38,17 +38,17 @@ class RolloutOver(BaseException):
 class DesktopSession:
     os_type = "linux"
 
-    def __init__(self, channel: BufferedRWPair) -> None:
-        self._channel = channel
+    def __init__(self, link: BufferedRWPair) -> None:
+        self._link = link
         self._has_just_clicked = False
         #: Tasks also act through `session.env.step`.
         self.env = self
 
     def send(self, **message: Any) -> Any:
         """Returns the runner's next message."""
-        self._channel.write(json.dumps(message).encode() + b"\n")
-        self._channel.flush()
-        if not (line := self._channel.readline()):
+        self._link.write(json.dumps(message).encode() + b"\n")
+        self._link.flush()
+        if not (line := self._link.readline()):
             raise SystemExit
         return json.loads(line)
 
