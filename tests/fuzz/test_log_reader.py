@@ -78,8 +78,8 @@ def test_a_log_whose_end_was_zeroed_by_a_power_cut_keeps_its_whole_records(writt
     cut = chance.draw(st.integers(0, len(data)))
     zeroed = data[:cut].ljust(len(data), b"\0")
     ends = [len(log.HEADER + b"".join(records[: count + 1])) for count in range(len(records))]
-    if cut == len(data) - 1:
-        # One changed byte could as well be damage to an acknowledged write, so it is reported.
+    if zeroed.rstrip(b"\0") == data[:-1]:
+        # One zero at the end could as well be damage to an acknowledged write, so it is reported.
         assert "is damaged" in read(zeroed)
         return
     assert read(zeroed) == versions[: sum(zeroed[:end] == data[:end] for end in ends)]
