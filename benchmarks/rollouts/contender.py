@@ -6,10 +6,12 @@ episodes, and prints `done`. An episode is a reset and random clicks, each with 
 
 import asyncio
 import json
+import os
 import random
 import sys
 import uuid
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 Job = dict[str, Any]
@@ -85,14 +87,20 @@ def browsergym(job: Job) -> None:
     from browsergym.core.action.highlevel import HighLevelActionSet
     from browsergym.core.env import BrowserEnv
     from browsergym.core.task import OpenEndedTask
+    from playwright.sync_api import sync_playwright
 
     ((seat, app),) = job["seats"].items()
+    # Its chat window takes no options, so the shared Chromium goes where Playwright looks.
+    os.environ["PLAYWRIGHT_BROWSERS_PATH"] = f"{job['chromium']}-{seat}"
+    with sync_playwright() as playwright:
+        program = Path(playwright.chromium.executable_path)
+    program.parent.mkdir(parents=True)
+    program.symlink_to(job["chromium"])
     env = BrowserEnv(
         OpenEndedTask,
         viewport=dict(zip(("width", "height"), job["viewport"], strict=True)),
         slow_mo=0,
         action_mapping=HighLevelActionSet("coord").to_python_code,
-        pw_chromium_kwargs={"executable_path": job["chromium"]},
     )
 
     def play(episode: int) -> None:
