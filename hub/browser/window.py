@@ -19,6 +19,8 @@ __all__ = ["PageError", "Request", "Response", "Tab", "Window", "WindowSettings"
 
 #: Seconds for a tab or a download that a page asked for to appear. Chromium may refuse either.
 _ANNOUNCEMENT = 5
+#: A page keeps its own size, and Chromium need not draw each frame again into a large window.
+_UNSEEN_WINDOW = {"width": 16, "height": 16}
 _NO_WAY_OUT = {"proxyServer": "http://offline.invalid:1", "proxyBypassList": "<-loopback>"}
 RENDERER_CRASH = "a page's renderer crashed"
 _MOST_TABS = 20
@@ -103,8 +105,7 @@ class Window:
         )
 
     async def new_tab(self) -> Tab:
-        width, height = self.settings.viewport
-        how = {"width": width, "height": height} if self.browser.is_shell else {}
+        how = _UNSEEN_WINDOW if self.browser.is_shell else {}
         async with asyncio.timeout(self.settings.patience):
             made = await self.browser.root.send(
                 "Target.createTarget", url="about:blank", browserContextId=self.id, **how

@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (252fd07a8775b334). Do not edit.
+// Made by scripts/build-runtime from static/runtime (02318f4b64ad4a2f). Do not edit.
 (function () {
   'use strict';
 

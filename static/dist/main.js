@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (252fd07a8775b334). Do not edit.
+// Made by scripts/build-runtime from static/runtime (02318f4b64ad4a2f). Do not edit.
 (function () {
   'use strict';
 
@@ -2147,6 +2147,8 @@
 
   /** @param {string} name An IANA name, such as Asia/Shanghai. */
   function fixTimezone(name) {
+    // The browser's own dates are faster. Unlike Intl, Temporal tells its zone at no cost.
+    if (Reflect.get(globalThis, "Temporal")?.Now.timeZoneId() === name) return;
     const zone = zoneNamed(name);
     zoneDateFields(zone);
     zoneDateText(zone, name);

@@ -18,6 +18,8 @@ const ZONE_IN_TEXT = /\d(.*[^a-z])?(z|utc?|gmt|[ecmp][sd]t)(?![a-z])|:[\d.]+\s*(
 
 /** @param {string} name An IANA name, such as Asia/Shanghai. */
 export function fixTimezone(name) {
+  // The browser's own dates are faster. Unlike Intl, Temporal tells its zone at no cost.
+  if (Reflect.get(globalThis, "Temporal")?.Now.timeZoneId() === name) return;
   const zone = zoneNamed(name);
   zoneDateFields(zone);
   zoneDateText(zone, name);

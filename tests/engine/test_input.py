@@ -181,3 +181,9 @@ def test_a_zoomed_page_is_clicked_where_it_is_seen(open_desk):
     assert changed_area(before, desk.press(*["ctrl+="] * 5))
     desk.click_at(390, 130)
     assert desk.log == ["hit"]
+
+
+def test_the_window_is_as_large_as_the_screen(open_desk):
+    desk = open_desk(script="onclick = () => log([outerWidth, outerHeight, innerWidth])")
+    desk.click_at(600, 450)
+    assert desk.log == [[640, 480, 640]]

@@ -68,6 +68,13 @@ def test_a_fixed_timezone_agrees_with_the_browsers_own(plain_page, zone):
     assert {key: (seen[key], value) for key, value in expected.items() if seen[key] != value} == {}
 
 
+def test_a_browser_that_has_the_timezone_keeps_its_own_dates(plain_page):
+    page = plain_page(("timezone", "fixTimezone", "Asia/Tokyo"), timezone_id="Asia/Tokyo")
+    assert page.evaluate("new Date(0).getHours()") == 9
+    if page.evaluate("'Temporal' in globalThis"):
+        assert "[native code]" in page.evaluate("`${Date.prototype.getHours}`")
+
+
 def test_a_fixed_clock_starts_where_told_and_runs_on(plain_page):
     page = plain_page(CLOCK)
     readings = page.evaluate(

@@ -94,6 +94,9 @@
     return [text.slice(0, 500), showsApp];
   };
 
+  // The window fills the screen, whatever the size of the one that nobody sees.
+  Object.assign(globalThis, { outerWidth: screen.width, outerHeight: screen.height });
+
   // A headless tab is always visible, and always has the focus.
   Object.defineProperties(Document.prototype, {
     hidden: { get: () => desk.isHidden },
