@@ -1,4 +1,4 @@
-"""The benchmark runs to its end and fills its page. No figure is judged."""
+"""The benchmarks run to their end and fill their tables. No figure is judged."""
 
 import shutil
 import subprocess
@@ -22,3 +22,20 @@ def test_a_short_run_rewrites_the_tables_of_the_page(hub, tmp_path):
     assert "| Start-up, 5 and 50 sessions |" in text
     assert "400 concurrent" not in text
     assert text.endswith((ROOT / "docs/performance.md").read_text().rpartition("<!-- end -->")[2])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("command", "row"),
+    [
+        ("speed --jpeg --at-once=2 --episodes=1 --rounds=1", "| `Engine`, JPEG | "),
+        ("walk --actions=3", "| drive | "),
+        ("memory --rollouts=5 --every=5", "| 5 | "),
+    ],
+)
+def test_a_short_run_of_rollouts_prints_its_table(command, row):
+    apps = ["--apps", ROOT / "tests/engine/apps", "drive"]
+    argv = [sys.executable, "-m", "benchmarks.rollouts", *command.split(), *apps]
+    run = subprocess.run(argv, cwd=ROOT, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    assert row in run.stdout

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from benchmarks.rollouts.memory import memory_over_time
-from benchmarks.rollouts.speed import Contender, measure
+from benchmarks.rollouts.speed import Contender, Speed, measure, table
 from benchmarks.rollouts.walk import differences, walk_three_ways
 from benchmarks.rollouts.workload import write_tasks
 from hub.tasks import Engine
@@ -31,7 +31,8 @@ def main() -> None:
 @click.option("--browsergym", metavar="PYTHON", help="An interpreter that has browsergym-core.")
 @click.option("--jpeg", is_flag=True, help="Also measure the engine with JPEG screenshots.")
 @click.option("--at-once", default=12, type=COUNT)
-@click.option("--episodes", default=3, type=COUNT, help="For each of those.")
+@click.option("--episodes", default=2, type=COUNT, help="For each of those.")
+@click.option("--rounds", default=3, type=COUNT, help="BrowserGym is slow, and plays only one.")
 @apps_argument
 def speed(
     bundles: Path,
@@ -40,24 +41,20 @@ def speed(
     jpeg: bool,
     at_once: int,
     episodes: int,
+    rounds: int,
     apps: tuple[str, ...],
 ) -> None:
-    """Steps a second and memory a rollout. Ratios are to the first row."""
+    """Steps a second and memory a rollout. Ratios are to the first row, round by round."""
     contenders = [Contender("`TaskEnv` of 0.1", "task_env", source=release)] if release else []
     contenders += [Contender("`Engine`", "engine")]
     contenders += [Contender("`Engine`, JPEG", "engine", keywords={"image": "jpeg"})] * jpeg
-    contenders += [Contender("BrowserGym", "browsergym", python=browsergym)] if browsergym else []
-    click.echo("| | Steps a second | Ratio | MB a rollout | Ratio |\n|---|---|---|---|---|")
-    first = None
-    for contender in contenders:
+    slow = [Contender("BrowserGym", "browsergym", python=browsergym)] if browsergym else []
+    found: dict[str, list[Speed]] = {}
+    for contender in contenders + slow + contenders * (rounds - 1):
         with tempfile.TemporaryDirectory() as scratch:
-            found = measure(contender, bundles, apps, Path(scratch), at_once, episodes)
-        first = first or found
-        steps, size = found.steps_a_second, found.megabytes_a_rollout
-        click.echo(
-            f"| {contender.name} | {steps:.1f} | {steps / first.steps_a_second:.2f} "
-            f"| {size:.0f} | {size / first.megabytes_a_rollout:.2f} |"
-        )
+            measured = measure(contender, bundles, apps, Path(scratch), at_once, episodes)
+        found.setdefault(contender.name, []).append(measured)
+    click.echo(table(found))
 
 
 @main.command()

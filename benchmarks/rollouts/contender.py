@@ -41,24 +41,24 @@ def engine(job: Job) -> None:
         seats, keywords = job["seats"], {"url": job["url"], "token": job["token"]}
         shared = Engine(job["tasks"], capacity=len(seats), **keywords | job["keywords"])
         loop.run(shared.__aenter__())
-        groups = {
-            seat: loop.run(shared.group(app, job["episodes"] + 1)) for seat, app in seats.items()
-        }
+        open_now: dict[str, Rollout] = {}
 
-        async def play(seat: int, rollouts: list[Rollout], episodes: range) -> None:
-            for episode in episodes:
+        async def play(seat: str, episodes: range) -> None:
+            group = await shared.group(seats[seat], len(episodes))
+            for episode, rollout in zip(episodes, group, strict=True):
                 # As with the others, an episode lasts until the next reset.
-                if episode:
-                    await rollouts[episode - 1].close()
-                await rollouts[episode].observe()
-                for click in clicks(job, seat, episode):
-                    seen = await rollouts[episode].step(click)
+                if seat in open_now:
+                    await open_now[seat].close()
+                open_now[seat] = rollout
+                await rollout.observe()
+                for click in clicks(job, int(seat), episode):
+                    seen = await rollout.step(click)
                     if seen.done or not seen.screenshot:
-                        raise RuntimeError(f"{rollouts[episode].failure}: {seen}")
+                        raise RuntimeError(f"{rollout.failure}: {seen}")
 
         async def play_all(episode: int) -> None:
             episodes = range(1, job["episodes"] + 1) if episode else range(1)
-            await asyncio.gather(*(play(int(n), each, episodes) for n, each in groups.items()))
+            await asyncio.gather(*(play(seat, episodes) for seat in seats))
 
         try:
             in_turn(job | {"episodes": 1}, lambda episode: loop.run(play_all(episode)))

@@ -89,6 +89,25 @@ def measure(
     return Speed(seats * episodes * _CLICKS / seconds, statistics.mean(samples) / seats)
 
 
+def table(found: dict[str, list[Speed]]) -> str:
+    """Medians of each contender's rounds."""
+
+    def cells(values: list[float], first: list[float]) -> str:
+        ratios = [value / base for value, base in zip(values, first, strict=False)]
+        spread = f"{min(ratios):.2f}–{max(ratios):.2f}" if len(ratios) > 1 else "one round"
+        ratio = "" if values is first else f"{statistics.median(ratios):.2f} ({spread})"
+        return f"{statistics.median(values):.3g} | {ratio}"
+
+    steps = [[each.steps_a_second for each in rounds] for rounds in found.values()]
+    sizes = [[each.megabytes_a_rollout for each in rounds] for rounds in found.values()]
+    rows = (
+        f"| {name} | {cells(rates, steps[0])} | {cells(size, sizes[0])} |"
+        for name, rates, size in zip(found, steps, sizes, strict=True)
+    )
+    head = "| | Steps a second | Ratio (range) | MB a rollout | Ratio (range) |"
+    return "\n".join((head, "|---|---|---|---|---|", *rows))
+
+
 @contextmanager
 def _player(contender: Contender, job: dict[str, Any]) -> Iterator["subprocess.Popen[str]"]:
     with subprocess.Popen(
