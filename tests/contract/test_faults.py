@@ -82,6 +82,7 @@ def test_the_app_with_no_fault_needs_no_cure(check, apps):
     assert having("pass", outcomes) == list(CHECKS), outcomes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_fails_its_check_with_the_cure_off(check, apps, uncured, fault):
     name, cause = FAULTS[fault]

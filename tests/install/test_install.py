@@ -68,6 +68,7 @@ def follow_the_readme(url, page):
     assert json.loads(run("sh", "-c", read))["state_diff"] == json.loads(shown)
 
 
+@pytest.mark.slow
 def test_one_command_starts_a_fresh_clone(repository, no_node, page, tmp_path):
     run("git", "clone", repository, clone := tmp_path / "a clone")
     deploy = (sys.executable, "deploy-all.py")
@@ -83,7 +84,7 @@ def test_one_command_starts_a_fresh_clone(repository, no_node, page, tmp_path):
     assert run("git", "status", "--porcelain", cwd=clone) == ""
 
 
-@pytest.mark.parametrize("source", ["wheel", "git URL"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git URL", marks=pytest.mark.slow)])
 def test_an_installed_package_has_all_it_needs(
     repository, environment, no_node, page, tmp_path, source
 ):

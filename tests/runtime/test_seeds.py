@@ -103,6 +103,7 @@ def test_a_seed_of_ten_megabytes_is_shown_and_edited(session, open_tab):
     assert session.changes() == {"notes[id=n0].stars": {"old": 0, "new": 2}}
 
 
+@pytest.mark.slow
 def test_two_hundred_sids_in_a_row_work_in_one_profile(hub, open_tab, sid):
     """Together they store four times what the browser allows."""
     page = open_tab("about:blank", wait=False, saveDelay=0)

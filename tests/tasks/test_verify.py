@@ -78,6 +78,7 @@ def test_verifying_nothing_is_no_pass(cli):
     assert verified(cli, code=1)[1] == {"desktop": "skip needs a desktop (gimp)"}
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(900)
 def test_the_examples_pass(tmp_path):
     argv = [sys.executable, "-m", "hub", "tasks", "verify", "examples/", "--out", tmp_path]
