@@ -1,7 +1,6 @@
 """The hub's public pages: its apps, its health, its metrics and the dashboard's files."""
 
 import html
-from importlib.metadata import PackageNotFoundError, version
 from itertools import groupby
 from urllib.parse import quote
 
@@ -97,6 +96,9 @@ def _entry(call: HubCall, site: Site) -> str:
 
 
 def _version() -> str:
+    # Imported late, for a quick start.
+    from importlib.metadata import PackageNotFoundError, version
+
     try:
         return version("cua-hub")
     except PackageNotFoundError:
