@@ -11,7 +11,6 @@ import random
 import sys
 import uuid
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,8 +43,9 @@ def engine(job: Job) -> None:
         loop.run(shared.__aenter__())
         open_now: dict[str, Rollout] = {}
 
-        async def play(seat: str, rollouts: list[Rollout], episodes: range) -> None:
-            for episode, rollout in zip(episodes, rollouts, strict=True):
+        async def play(seat: str, episodes: range) -> None:
+            group = await shared.group(seats[seat], len(episodes))
+            for episode, rollout in zip(episodes, group, strict=True):
                 # As with the others, an episode lasts until the next reset.
                 if seat in open_now:
                     await open_now[seat].close()
@@ -56,16 +56,9 @@ def engine(job: Job) -> None:
                     if seen.done or not seen.screenshot:
                         raise RuntimeError(f"{rollout.failure}: {seen}")
 
-        async def play_group(app: str, episodes: range) -> None:
-            """An app's rollouts share one setup, as a trainer's do."""
-            own = [seat for seat in seats if seats[seat] == app]
-            group = await shared.group(app, len(own) * len(episodes))
-            shares = (group[place :: len(own)] for place in range(len(own)))
-            await asyncio.gather(*map(partial(play, episodes=episodes), own, shares))
-
         async def play_all(episode: int) -> None:
             episodes = range(1, job["episodes"] + 1) if episode else range(1)
-            await asyncio.gather(*(play_group(app, episodes) for app in set(seats.values())))
+            await asyncio.gather(*(play(seat, episodes) for seat in seats))
 
         try:
             in_turn(job | {"episodes": 1}, lambda episode: loop.run(play_all(episode)))
