@@ -118,6 +118,13 @@ class Relay:
         except (CommandError, SessionEnded) as error:
             self._outbox.put_nowait(head | {"error": {"code": -32000, "message": str(error)}})
 
+    def _announce(self, event: Message) -> None:
+        """Replies pass through a future's callback, and an event must not overtake one.
+
+        Playwright drops a page's contexts if it hears of them before their frame, and then hangs.
+        """
+        asyncio.get_running_loop().call_soon(self._outbox.put_nowait, event)
+
     async def _for_page(self, method: str, params: Message) -> Message | None:
         if method == "Browser.getWindowForTarget":
             return {"windowId": 0, "bounds": {}}
@@ -170,11 +177,11 @@ class Relay:
         elif method == "Target.detachedFromTarget":
             if self._sessions.pop(params["sessionId"], None):
                 asker = self._askers.pop(params["sessionId"], {})
-                self._outbox.put_nowait({"method": method, "params": params} | asker)
+                self._announce({"method": method, "params": params} | asker)
         else:
             if params.get("state") == "completed" and self._downloads:
                 shutil.copy(self._window.downloads.arrivals / params["guid"], Path(self._downloads))
-            self._outbox.put_nowait({"method": method, "params": params})
+            self._announce({"method": method, "params": params})
 
     async def _attach(self, tab: Tab) -> None:
         with suppress(CommandError, SessionEnded):
@@ -193,7 +200,7 @@ class Relay:
         def forward(method: str, params: Message) -> None:
             if method == "Target.attachedToTarget":
                 self._take_over(params["sessionId"])
-            self._outbox.put_nowait({"method": method, "params": params, "sessionId": id})
+            self._announce({"method": method, "params": params, "sessionId": id})
 
         session = self._window.browser.connection.session(id)
         session.listener = forward
