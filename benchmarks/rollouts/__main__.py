@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from benchmarks.rollouts.memory import memory_over_time
-from benchmarks.rollouts.speed import Contender, Speed, measure, table
+from benchmarks.rollouts.speed import Contender, Speed, measure, print_speeds
 from benchmarks.rollouts.walk import differences, walk_three_ways
 from benchmarks.rollouts.workload import write_tasks
 from hub.tasks import Engine
@@ -54,7 +54,7 @@ def speed(
         with tempfile.TemporaryDirectory() as scratch:
             measured = measure(contender, bundles, apps, Path(scratch), at_once, episodes)
         found.setdefault(contender.name, []).append(measured)
-    click.echo(table(found))
+    print_speeds(found)
 
 
 @main.command()

@@ -16,6 +16,7 @@ from typing import IO, Any
 
 import psutil
 
+from benchmarks.report import print_heading, print_row
 from benchmarks.rollouts.workload import VIEWPORT, megabytes, write_tasks
 from hub.browser.capture import capture_missing
 from hub.browser.chromium import launch_options
@@ -89,23 +90,20 @@ def measure(
     return Speed(seats * episodes * _CLICKS / seconds, statistics.mean(samples) / seats)
 
 
-def table(found: dict[str, list[Speed]]) -> str:
+def print_speeds(found: dict[str, list[Speed]]) -> None:
     """Medians of each contender's rounds."""
 
-    def cells(values: list[float], first: list[float]) -> str:
+    def cells(values: list[float], first: list[float]) -> tuple[str, str]:
         ratios = [value / base for value, base in zip(values, first, strict=False)]
         spread = f"{min(ratios):.2f}–{max(ratios):.2f}" if len(ratios) > 1 else "one round"
         ratio = "" if values is first else f"{statistics.median(ratios):.2f} ({spread})"
-        return f"{statistics.median(values):.3g} | {ratio}"
+        return f"{statistics.median(values):.3g}", ratio
 
     steps = [[each.steps_a_second for each in rounds] for rounds in found.values()]
     sizes = [[each.megabytes_a_rollout for each in rounds] for rounds in found.values()]
-    rows = (
-        f"| {name} | {cells(rates, steps[0])} | {cells(size, sizes[0])} |"
-        for name, rates, size in zip(found, steps, sizes, strict=True)
-    )
-    head = "| | Steps a second | Ratio (range) | MB a rollout | Ratio (range) |"
-    return "\n".join((head, "|---|---|---|---|---|", *rows))
+    print_heading("", "Steps a second", "Ratio (range)", "MB a rollout", "Ratio (range)")
+    for name, rates, size in zip(found, steps, sizes, strict=True):
+        print_row(name, *cells(rates, steps[0]), *cells(size, sizes[0]))
 
 
 @contextmanager
