@@ -1,6 +1,7 @@
 """The hub's public pages: its apps, its health, its metrics and the dashboard's files."""
 
 import html
+from functools import cache
 from itertools import groupby
 from urllib.parse import quote
 
@@ -95,6 +96,7 @@ def _entry(call: HubCall, site: Site) -> str:
     return f'<li><a href="{call.place.root}/{quote(site.name)}/?sid=">{name}</a>{note}'
 
 
+@cache
 def _version() -> str:
     # Imported late, for a quick start.
     from importlib.metadata import PackageNotFoundError, version
