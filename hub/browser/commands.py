@@ -88,7 +88,7 @@ class Commands:
         # Only an app's pages: a link must not open the files of this machine.
         if url.startswith(("http://", "https://")):
             before = self._window.tab
-            with suppress(PageError):
+            with suppress(PageError, SessionEnded):
                 await self._window.open(url)
             await self.switch_to(self._window.tab if in_front else before)
 

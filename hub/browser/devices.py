@@ -1,6 +1,5 @@
 """A mouse and a keyboard: what is held down, and the events that each movement sends to a tab."""
 
-import asyncio
 from typing import Any
 
 from hub.browser.devtools import Message
@@ -30,12 +29,12 @@ class Devices:
             await self._drag(tab, "dragOver")
         else:
             button = self.buttons[-1] if self.buttons else "none"
-            await tab.answer(self._mouse(tab, "mouseMoved", button=button))
+            await self._mouse(tab, "mouseMoved", button=button)
 
     async def press(self, tab: Tab, button: str, count: int) -> None:
         self.buttons = [*(each for each in self.buttons if each != button), button]
         tab.session.send("Input.setInterceptDrags", enabled=True)
-        await tab.answer(self._mouse(tab, "mousePressed", button=button, clickCount=count))
+        await self._mouse(tab, "mousePressed", button=button, clickCount=count)
 
     async def release(self, tab: Tab, button: str, count: int) -> None:
         self.buttons = [each for each in self.buttons if each != button]
@@ -43,7 +42,7 @@ class Devices:
             await self._drag(tab, "dragOver")
             await self._drag(tab, "drop")
         else:
-            await tab.answer(self._mouse(tab, "mouseReleased", button=button, clickCount=count))
+            await self._mouse(tab, "mouseReleased", button=button, clickCount=count)
 
     async def start_drag(self, tab: Tab, data: Message) -> None:
         self._dragged = data
@@ -52,7 +51,7 @@ class Devices:
     async def scroll(self, tab: Tab, dx: float, dy: float) -> None:
         if "Shift" in self.held and not dx:
             dx, dy = dy, 0
-        await tab.answer(self._mouse(tab, "mouseWheel", deltaX=dx, deltaY=dy))
+        await self._mouse(tab, "mouseWheel", deltaX=dx, deltaY=dy)
 
     async def key_down(self, tab: Tab, key: Key) -> None:
         repeats = key.name in self.held
@@ -85,11 +84,14 @@ class Devices:
             "modifiers": modifiers,
         }
 
-    def _mouse(self, tab: Tab, kind: str, **more: Any) -> "asyncio.Future[Message]":
+    async def _mouse(self, tab: Tab, kind: str, **more: Any) -> None:
+        if not tab.has_page:
+            return
         buttons = sum(_BUTTONS[button] for button in self.buttons)
         place = self._place(tab) | {"buttons": buttons}
         force = 0.5 if buttons else 0
-        return tab.session.send("Input.dispatchMouseEvent", type=kind, force=force, **place, **more)
+        event = {"type": kind, "force": force, **place, **more}
+        await tab.answer(tab.session.send("Input.dispatchMouseEvent", **event))
 
     async def _drag(self, tab: Tab, kind: str) -> None:
         data = self._dragged

@@ -9,6 +9,7 @@ from pathlib import Path
 from hub.browser.devtools import Message
 
 _LONGEST_NAME = 200
+_NO_CONTENT = (204, 205)
 
 
 class Downloads:
@@ -22,10 +23,25 @@ class Downloads:
         #: Those that have landed since this was last emptied.
         self.landed: list[Path] = []
         self._home = home
+        #: By frame, the request for a page that has been answered, and is not yet shown.
+        self._unshown: dict[str, str] = {}
 
-    def begin(self, params: Message) -> None:
+    def hear(self, method: str, params: Message) -> None:
+        """A page that is answered and then dropped is a download, yet to be announced."""
+        match method:
+            case "Network.responseReceived" if params["type"] == "Document":
+                if params["response"]["status"] not in _NO_CONTENT:
+                    self._unshown[params["frameId"]] = params["requestId"]
+            case "Page.frameNavigated":
+                self._unshown.pop(params["frame"]["id"], None)
+            case "Network.loadingFailed" if params["requestId"] in self._unshown.values():
+                self.expected += bool(params.get("canceled"))
+
+    def begin(self, params: Message) -> bool:
+        """Returns whether it came in place of a page."""
         self.expected = max(0, self.expected - 1)
         self.under_way[params["guid"]] = params["suggestedFilename"]
+        return self._unshown.pop(params["frameId"], None) is not None
 
     def progress(self, params: Message) -> None:
         if params["state"] != "inProgress":

@@ -79,6 +79,8 @@ class Tab:
         #: Resolves once it has been given its scripts and its size.
         self.ready: Awaitable[object] = asyncio.gather()
         self.is_hidden = False
+        #: A tab that a page opened may never get one, and Chromium draws nothing in it until then.
+        self.has_page = bool(target["url"])
         #: What a dialog is drawn over, since a page that has one open draws nothing.
         self.last_picture = b""
         self.zoom: float = 1
@@ -147,18 +149,21 @@ class Tab:
 
     async def draw(self) -> None:
         """Wait for a frame, which brings the page its observers' and scroll events."""
-        await self.evaluate("globalThis.cuaDesk?.frame()")
+        if self.has_page:
+            await self.evaluate("globalThis.cuaDesk?.frame()")
 
     async def screenshot(self, kind: ImageFormat) -> bytes:
+        if not self.has_page:
+            self.last_picture = _encoded(Image.new("RGB", self._viewport, "white"), kind)
+            return self.last_picture
         how: Message = {"format": kind, "optimizeForSpeed": True}
         how |= {"quality": _JPEG_QUALITY} if kind == "jpeg" else {}
         reply = await self.send("Page.captureScreenshot", **how)
         self.last_picture = base64.b64decode(reply["data"])
         if self.zoom != 1:
             # A whole number of CSS pixels may be a little wider than the screen.
-            whole, cropped = Image.open(io.BytesIO(self.last_picture)), io.BytesIO()
-            whole.crop((0, 0, *self._viewport)).save(cropped, kind)
-            self.last_picture = cropped.getvalue()
+            whole = Image.open(io.BytesIO(self.last_picture))
+            self.last_picture = _encoded(whole.crop((0, 0, *self._viewport)), kind)
         return self.last_picture
 
     async def is_in_a_loop(self) -> bool:
@@ -195,7 +200,10 @@ class Tab:
                 self._loading = False
                 # Those of a page that has been left are never reported as ended.
                 self._requests.clear()
+            case "Page.documentOpened" if params["frame"]["id"] == self.id:
+                self.has_page = True
             case "Page.frameNavigated" if params["frame"]["id"] == self.id:
+                self.has_page = True
                 self.url = params["frame"]["url"] + params["frame"].get("urlFragment", "")
                 if self.is_hidden:
                     self.session.send("Runtime.evaluate", expression="cuaDesk.isHidden = true")
@@ -212,6 +220,11 @@ class Tab:
     def _check_unblocked(self) -> None:
         if self._is_blocked():
             raise Blocked("a dialog is open")
+
+
+def _encoded(picture: Image.Image, kind: ImageFormat) -> bytes:
+    picture.save(file := io.BytesIO(), kind)
+    return file.getvalue()
 
 
 def exception_text(details: Message) -> str:

@@ -222,7 +222,8 @@ class Window:
             case "Browser.downloadWillBegin" if self.tab_with_id(params["frameId"]) or (
                 params["frameId"] in self.noticed
             ):
-                self.downloads.begin(params)
+                if self.downloads.begin(params) and self.settings.desktop:
+                    self._close_if_unused(self.tab_with_id(params["frameId"]))
             case "Browser.downloadProgress" if params["guid"] in self.downloads.under_way:
                 try:
                     self.downloads.progress(params)
@@ -233,6 +234,13 @@ class Window:
         for watcher in self.watchers:
             watcher(method, params)
         self.signal.notify()
+
+    def _close_if_unused(self, tab: Tab | None) -> None:
+        """As on a desktop, a tab that was opened only for a download does not stay."""
+        if tab and tab.url == "about:blank" and len(self.tabs) > 1:
+            self.browser.root.send("Target.closeTarget", targetId=tab.id)
+            tab.session.end("the tab was closed")
+            self.tabs.remove(tab)
 
     def _prepare(self, tab: Tab) -> None:
         """The tab waits for these, so its page meets them all from its first line."""
@@ -271,6 +279,7 @@ class Window:
 
     def _hear_tab(self, tab: Tab, method: str, params: Message) -> None:
         tab.hear(method, params)
+        self.downloads.hear(method, params)
         match method:
             case "Inspector.targetCrashed":
                 self.crash = RENDERER_CRASH

@@ -9,6 +9,7 @@ LOG_KEYS = """addEventListener("keydown", (event) => {
     log([event.ctrlKey && "ctrl", event.shiftKey && "shift", event.key].filter(Boolean).join("+"));
 })"""
 LOG_CLICKS = "onclick = (event) => log([event.x, event.shiftKey, event.ctrlKey])"
+BLOB = r"self.URL.createObjectURL(new Blob(['a,b\n'], {type: 'application/zip'}))"
 FIELDS = '<input value="secret"><input name="pasted">'
 
 
@@ -126,6 +127,59 @@ def test_downloads_reach_the_reward_of_their_own_rollout(open_desk):
     other.finish()
     assert desk.printed[:2] == ["download list (1).csv b'a,b'", "download list.csv b'a,b'"]
     assert not other.printed[0].startswith("download")
+
+
+@pytest.mark.parametrize(
+    ("html", "more"),
+    [
+        ('<a target="_blank" href="list.bin">Export</a>', {}),
+        ('<a href="list.bin">Export</a>', {}),
+        ('<a href="list.bin">Export</a>', {"button": "middle"}),
+        ("""<button onclick="window.open('list.bin')">Export</button>""", {}),
+        ("""<button onclick="window.open().location = 'list.bin'">Export</button>""", {}),
+        (f'<button onclick="window.open({BLOB})">Export</button>', {}),
+    ],
+)
+def test_a_link_that_turns_out_to_be_a_download_leaves_no_tab(open_desk, html, more):
+    desk = open_desk(html)
+    start = desk.seen
+    seen = desk.click(0, **more)
+    assert (seen.tabs, seen.url) == (start.tabs, start.url)
+    assert changed_area(start, seen)[2] > 500
+    assert desk.finish().status == "scored"
+    assert desk.printed[0].endswith(r"b'a,b\n'")
+
+
+def test_a_download_opened_from_the_context_menu_leaves_no_tab(open_desk):
+    desk = open_desk('<a href="list.bin">Export</a>')
+    desk.click(0, button="right")
+    assert len(desk.click_in_pane("Open link in new tab").tabs) == 1
+    desk.finish()
+    assert desk.printed[0] == r"download list.bin b'a,b\n'"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "window.open()",
+        "window.open('about:blank', '', 'noopener')",
+        "window.open().document.write('<h1>Receipt')",
+        "window.open('javascript:void 0')",
+        "window.open('mailto:help@example.com')",
+        "window.open('data:text/html,Receipt')",
+        "window.open('list.bin').stop()",
+    ],
+)
+def test_a_tab_that_gets_no_page_holds_nothing_up(open_desk, script):
+    desk = open_desk(f'<button onclick="{script}; log(1)">Open</button>')
+    seen = desk.click(0)
+    assert (len(seen.tabs), seen.tab) == (2, 1)
+    desk.click(0)
+    desk.step({"type": "scroll", "dy": 100})
+    assert changed_area(seen, desk.press("a", "F5")) is None
+    assert desk.press("ctrl+w").tabs == ("Desk",)
+    assert desk.log == [1]
+    assert desk.finish().status == "scored"
 
 
 def test_a_tab_that_comes_to_the_front_has_its_events_and_the_latest_state(open_desk):
