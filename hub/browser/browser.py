@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -60,6 +61,10 @@ class Browser:
                 # Ctrl-C is for the engine, which must not take a closed browser for a result.
                 start_new_session=True,
             )
+        if sys.platform == "linux":
+            # Its many threads then finish their turns, and do not interrupt one another.
+            with suppress(OSError):
+                os.sched_setscheduler(self._process.pid, os.SCHED_BATCH, os.sched_param(0))
         os.close(commands)
         os.close(replies)
         try:

@@ -63,9 +63,13 @@ else Object.defineProperty(globalThis, "cuaStepping", {{ configurable: true, set
         """Let every page work until it is quiet, with the stepped clock at `time`."""
         window = self._window
         # While a dialog is open no page is waited for: it may share its thread with any other.
+        is_stirring = True
         with suppress(Blocked):
             await window.arrivals()
-            await self._quiet_front(waits=self.now is not None)
+            if self.now is not None:
+                is_stirring = await self._draw_front()
+            elif window.tabs:
+                await self._draw(window.tab)
         if self.now is not None and time is not None and time > self.now:
             self.now = time
             self._announce()
@@ -73,44 +77,46 @@ else Object.defineProperty(globalThis, "cuaStepping", {{ configurable: true, set
             rested: list[Tab] = []
             while waiting := [tab for tab in window.tabs if tab not in rested]:
                 rested.append(waiting[0])
-                await self._run_tab(waiting[0])
+                is_stirring |= await self._run_tab(waiting[0])
                 await window.arrivals()
-            for _ in range(_MOST_FRAMES):
-                if not await self._quiet_front(waits=True):
+            # Frames are much of a step's cost, and a lone page that has not stirred needs no more.
+            for _ in range(_MOST_FRAMES if is_stirring or len(rested) > 1 else 0):
+                if not await self._draw_front():
                     break
 
-    async def _quiet_front(self, *, waits: bool) -> bool:
-        """Draw the front tab, and let it answer that. Returns whether it changed again."""
-        if not self._window.tabs:
-            return False
-        tab = self._window.tab
+    async def _draw(self, tab: Tab) -> None:
         try:
             await tab.loaded()
             await tab.draw()
         except (CommandError, SessionEnded):
             self._check_alive()
-        if not waits:
-            return True
-        return bool((await self._rest(tab)).get("changed", True))
 
-    async def _run_tab(self, tab: Tab) -> None:
-        is_front = self._window.is_in_front(tab)
-        for _ in range(_FRAMES_BETWEEN_TIMERS if is_front else 0):
-            if (await self._rest(tab, pauses=True)).get("arrived", True):
-                return
-            with suppress(CommandError, SessionEnded):
-                await tab.draw()
-        await self._rest(tab)
+    async def _draw_front(self) -> bool:
+        """Draw the front tab, and let it answer that. Returns whether it changed again."""
+        if not self._window.tabs:
+            return False
+        return bool((await self._rest(self._window.tab, draws=True)).get("changed", True))
 
-    async def _rest(self, tab: Tab, *, waits: bool = True, pauses: bool = False) -> dict[str, Any]:
-        how = json.dumps({"waits": waits, "pauses": pauses})
-        expression = f"globalThis.cuaDesk?.rest({json.dumps(self.now)}, {how})"
+    async def _run_tab(self, tab: Tab) -> bool:
+        """Returns whether its page did anything."""
+        pauses = _FRAMES_BETWEEN_TIMERS if self._window.is_in_front(tab) else 0
+        for frames in range(pauses + 1):
+            report = await self._rest(tab, pauses=frames < pauses, draws=frames > 0)
+            if report.get("arrived", True):
+                break
+        return bool(frames or report.get("changed", True) or report.get("ranTimer"))
+
+    async def _rest(
+        self, tab: Tab, *, waits: bool = True, pauses: bool = False, draws: bool = False
+    ) -> dict[str, Any]:
         deadline = asyncio.get_running_loop().time() + tab.patience
         loads = 0
         while True:
             try:
                 await tab.loaded()
-                report: dict[str, Any] = await tab.evaluate(expression) or {}
+                how = {"waits": waits, "pauses": pauses, "draws": draws and tab.has_page}
+                call = f"globalThis.cuaDesk?.rest({json.dumps(self.now)}, {json.dumps(how)})"
+                report: dict[str, Any] = await tab.evaluate(call) or {}
             except SessionEnded:
                 self._check_alive()
                 return {}

@@ -1,9 +1,13 @@
 """Playwright on a rollout's window: what a task's own code may reach, and the classes of 0.1."""
 
 import importlib
+import json
+import time
 
 import pytest
+from websockets.asyncio.client import connect
 
+from hub.browser.relay import Relay
 from hub.tasks import Selection
 from hub.tasks.agents.players import load_agent
 from hub.tasks.agents.runner import Attempt, play
@@ -46,6 +50,33 @@ def test_a_tasks_oracle_reaches_nothing_but_its_own_pages(rig, tmp_path):
         attempts = [Attempt(n, "oracle", load_agent("oracle")) for n in range(2)]
         played = list(play(rig, [(task, attempts)], jobs=2, traces=None))
     assert [(each.trace.outcome.reward, each.trace.trouble) for each in played] == [(1, None)] * 2
+
+
+def test_an_event_does_not_overtake_the_reply_before_it(open_desk):
+    desk = open_desk()
+
+    async def observe(method, params):
+        if method == "Page.enable":
+            # With the loop held up, all that Chromium says meanwhile is read at once.
+            time.sleep(1)
+
+    async def listen():
+        relay = Relay(desk.rollout.window, observe, trusted=True)
+        await relay.start()
+        async with connect(relay.url, proxy=None) as client:
+            await client.send(json.dumps({"id": 0, "method": "Target.setAutoAttach"}))
+            session = json.loads(await client.recv())["params"]["sessionId"]
+            for id, method in enumerate(("Page.getFrameTree", "Runtime.enable", "Page.enable"), 1):
+                await client.send(json.dumps({"id": id, "method": method, "sessionId": session}))
+            heard = []
+            while 3 not in heard:
+                message = json.loads(await client.recv())
+                heard.append(message.get("id", message.get("method")))
+        await relay.close()
+        return heard
+
+    heard = desk.run(listen())
+    assert heard.index(1) < heard.index("Runtime.executionContextCreated") < heard.index(2)
 
 
 def test_the_rollout_classes_of_release_0_1_still_play(rig, tasks):

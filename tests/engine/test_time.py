@@ -113,3 +113,16 @@ def test_real_time_cannot_be_forked(new_engine):
     (rollout,) = engine.run(engine.engine.group("desk"))
     with pytest.raises(BadInput, match="needs time='stepped'"):
         engine.run(rollout.fork())
+
+
+@pytest.mark.parametrize("delay", [0, 400])
+def test_a_step_waits_for_what_only_a_frame_tells_the_page(open_desk, delay):
+    desk = open_desk(
+        f'<button onclick="setTimeout(() => self.scrollTo(0, 900), {delay})">Down</button>'
+        '<p id="end" style="margin-top: 900px">The end</p>',
+        """onscroll = () => document.title = "scrolled";
+        new IntersectionObserver(([{ isIntersecting }]) => {
+            if (isIntersecting) document.title += " and seen";
+        }).observe(end);""",
+    )
+    assert desk.click(0).tabs == ("scrolled and seen",)

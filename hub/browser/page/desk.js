@@ -38,19 +38,36 @@
 
   desk.frame = () => new Promise((resolve) => nativeFrame(() => resolve(null)));
 
+  const turns = new MessageChannel();
+  const postTurn = turns.port2.postMessage.bind(turns.port2);
+  /** A frame's callbacks run before its layout, and so before what its observers are told. */
+  const wholeFrame = async () => {
+    await desk.frame();
+    await new Promise((resolve) => {
+      turns.port1.addEventListener("message", resolve, { once: true });
+      turns.port1.start();
+      postTurn(null);
+    });
+  };
+
   /** Let the page work until the stepped clock is at `until`; in real time, until it is quiet. */
-  desk.rest = async (until, { waits = true, pauses = false } = {}) => {
+  desk.rest = async (until, { waits = true, pauses = false, draws = false } = {}) => {
+    if (draws) await wholeFrame();
     const runtime = globalThis.cuaHub;
     let changed = false;
     let arrived = true;
+    let ranTimer = false;
     if (runtime?.advance) {
       changed = takeChange();
-      arrived = await runtime.advance(until, () => pauses && hasChanged);
+      arrived = await runtime.advance(until, () => {
+        ranTimer = true;
+        return pauses && hasChanged;
+      });
     } else if (waits) await runtime?.quiet();
     const animated = finishAnimations();
     changed = takeChange() || changed || animated;
     const shortTimer = runtime?.nextShortTimer?.();
-    return { arrived, changed, shortTimer, title: document.title, ...desk.report() };
+    return { arrived, changed, ranTimer, shortTimer, title: document.title, ...desk.report() };
   };
 
   /** The text that is inside the viewport and not hidden. */
