@@ -130,6 +130,17 @@ def test_a_task_passes_verify_in_real_time(tasks_cli):
     assert "1 passed" in tasks_cli("verify", "builtin:latent", "--id", "test/002/rotation_outer")
 
 
+def test_a_browsers_idle_pointer_in_the_corner_is_no_move(client, page, sid):
+    session, world = client.session(APP, sid), world_of("drag_exocentric")
+    visit(page, session.set(world))
+    page.mouse.move(0, 0)
+    page.wait_for_timeout(300)
+    for corner in (5, 0):
+        with page.expect_response("**/_hub/act?*"):
+            page.mouse.move(corner, corner)
+    assert session.read().current_state["moves_left"] == world["moves_left"] - 2
+
+
 def test_a_hands_move_counts_once_it_rests_and_the_dashboard_has_its_history(
     hub, client, page, sid
 ):

@@ -94,6 +94,7 @@ const movesAreJumps = Reflect.get(globalThis, "cuaPointerJumps");
 /** @type {number[] | null} */
 let unsentMove = null;
 let restTimer = 0;
+let hasMoved = false;
 
 function sendMove() {
   clearTimeout(restTimer);
@@ -102,6 +103,9 @@ function sendMove() {
 }
 
 addEventListener("mousemove", ({ clientX: x, clientY: y }) => {
+  // Some loads in a headless Chromium report its own idle pointer, which is in the corner.
+  hasMoved ||= movesAreJumps || x !== 0 || y !== 0;
+  if (!hasMoved) return;
   clearTimeout(restTimer);
   unsentMove = [Math.min(Math.max(x, 0), WIDTH - 1), Math.min(Math.max(y, 0), HEIGHT - 1)];
   if (movesAreJumps) sendMove();
