@@ -20,7 +20,8 @@ __all__ = ["PageError", "Request", "Response", "Tab", "Window", "WindowSettings"
 #: Seconds for a tab or a download that a page asked for to appear. Chromium may refuse either.
 _ANNOUNCEMENT = 5
 #: A page keeps its own size, and Chromium need not draw each frame again into a large window.
-_UNSEEN_WINDOW = {"width": 16, "height": 16}
+#: The machine's own pointer is in the screen's corner, and would move over a page that was there.
+_UNSEEN_WINDOW = {"left": 1, "top": 1, "width": 16, "height": 16}
 _NO_WAY_OUT = {"proxyServer": "http://offline.invalid:1", "proxyBypassList": "<-loopback>"}
 RENDERER_CRASH = "a page's renderer crashed"
 _MOST_TABS = 20

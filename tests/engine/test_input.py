@@ -1,5 +1,7 @@
 """The mouse, the keyboard, the clipboard, downloads and tabs."""
 
+import time
+
 import pytest
 
 from tests.engine.kit import at_row, changed_area, click
@@ -241,3 +243,16 @@ def test_the_window_is_as_large_as_the_screen(open_desk):
     desk = open_desk(script="onclick = () => log([outerWidth, outerHeight, innerWidth])")
     desk.click_at(600, 450)
     assert desk.log == [[640, 480, 640]]
+
+
+def test_no_page_meets_the_machines_own_pointer(open_desk):
+    """Chromium tells a page in a new process where that is: headless, in the screen's corner."""
+    desk = open_desk('<a target="_blank" href="">Again</a>')
+    window = desk.rollout.window
+    desk.run(window.add_script("onmouseover = ({ x, y }) => x || y || (self.met = true)"))
+    desk.run(window.tab.goto(desk.seen.url.replace("127.0.0.1", "localhost")))
+    desk.wait(1)
+    desk.click(0)
+    time.sleep(0.3)
+    desk.wait(1)
+    assert [desk.run(tab.evaluate("self.met")) for tab in window.tabs] == [None, None]
