@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.apps.drive_data import SEED
 from tests.apps.kit import ANY, GONE, action, like
 
+pytestmark = pytest.mark.slow
+
 EVERY_BYTE = bytes(range(256))
 
 

@@ -9,6 +9,8 @@ from tests.apps.mail_data import command, field, fill, message, open_message
 from tests.apps.test_boards_items import cell_set
 from tests.apps.test_drive_actions import command as drive_command
 
+pytestmark = pytest.mark.slow
+
 PICTURE = '<img src="data:image/gif;base64,R0lGODlhAQABAAAAACw=" alt="Map">'
 TABLE = "<table><tbody><tr><td>LW 218</td><td>14A</td></tr></tbody></table>"
 SIGNATURE = "<p>Kind regards,<br>Noor Aziz</p>"

@@ -38,6 +38,7 @@ def recording(hub):
             process.terminate()
 
 
+@pytest.mark.slow
 def test_a_recording_is_engine_actions_that_the_other_commands_accept(cli, hub, page):
     seed = {"issues": ISSUES, "habit": "logs"}
     bundle(Path("tasks"), "add", seed=seed, golden=None, reward=REWARD, instruction="Add <one>.")

@@ -84,6 +84,7 @@ def test_a_setup_that_draws_new_ids_does_not_make_the_work_a_side_effect():
     assert side_effects(lambda s: s["issues"].pop(0), prefix="x") == ["removed issues[id=x0]"]
 
 
+@pytest.mark.slow
 def test_a_run_reports_them_or_scores_them_zero(cli):
     issue_task("honest")
     issue_task("rough")

@@ -62,6 +62,7 @@ def test_describe_shows_collections_values_references_and_routes(hub):
 
 
 @pytest.mark.parametrize("apps", ["drive", pytest.param("food,mail", marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_a_new_task_passes_verify_and_audit(cli, hub, apps):
     local(hub, "tasks", "new", "tasks", "--app", apps)
     cli("verify", "tasks")
@@ -69,6 +70,7 @@ def test_a_new_task_passes_verify_and_audit(cli, hub, apps):
     assert "is in use" in local(hub, "tasks", "new", "tasks", "--app", apps, code=1)
 
 
+@pytest.mark.slow
 def test_a_golden_with_the_sets_helpers_gives_named_checks(cli):
     partial = 'evaluate = lambda _, s: Rubric({"a": s["tally"].read().rev > 0, "REWARD: 1": False})'
     modules(whole="", partial=partial, wrong='evaluate = lambda *_: {"a": "yes"}')

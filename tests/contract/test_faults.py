@@ -95,6 +95,7 @@ def test_a_fault_fails_its_check_with_the_cure_off(check, apps, uncured, fault):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.slow
 def test_every_check_passes_with_the_cure_on(check, cured, fault):
     outcomes = check(cured.url, fault, cured.token)
     assert having("pass", outcomes) == list(CHECKS), outcomes

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.dashboard.test_views import card, confirm
 from tests.episodes.kit import NOTES, quiet, star, visit
 
+pytestmark = pytest.mark.slow
+
 #: Its own server deletes a session on `reset`.
 DELETING_APP = "adp"
 

@@ -57,7 +57,7 @@ def test_a_page_that_the_agent_sends_into_a_loop_keeps_its_score(new_engine, tmp
     assert summary(bystander) == ("scored", 1)
 
 
-@pytest.mark.parametrize("time", ["stepped", "real"])
+@pytest.mark.parametrize("time", ["stepped", pytest.param("real", marks=pytest.mark.slow)])
 def test_a_save_that_never_ends_is_an_error(start_hub, new_engine, time):
     own = start_hub("--apps", APPS)
     (desk,) = started(new_engine(url=own.url, token=own.token, time=time, page_timeout=8))

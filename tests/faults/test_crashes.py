@@ -57,6 +57,7 @@ def killed_afterwards(restarter, url):
         wait_until(lambda: not is_listening(url), "the hub is dead")
 
 
+@pytest.mark.slow
 def test_a_hundred_kills_lose_no_acknowledged_write(tmp_path):
     """The small history cap makes kills fall on rewrites of a log as well as on appends."""
     port = free_port()

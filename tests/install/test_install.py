@@ -85,6 +85,7 @@ def test_one_command_starts_a_fresh_clone(repository, no_node, page, tmp_path):
 
 
 @pytest.mark.parametrize("source", ["wheel", pytest.param("git URL", marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_an_installed_package_has_all_it_needs(
     repository, environment, no_node, page, tmp_path, source
 ):

@@ -92,6 +92,7 @@ def test_a_script_that_asks_for_the_world_makes_its_rollout_invalid(engine):
     assert (outcome.status, outcome.reward) == ("invalid", 0)
 
 
+@pytest.mark.slow
 def test_the_oracles_rollouts_are_reported_replayed_and_exported(tasks_cli):
     printed = tasks_cli(
         "run", "builtin:latent", "--id", "test/003", "--agent", "oracle", "--time", "stepped"

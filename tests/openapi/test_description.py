@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import get_args
 
 import msgspec
+import pytest
 from jsonschema import Draft202012Validator
 
 from hub.server.handlers.admin import MAX_FORKS
@@ -114,6 +115,7 @@ def test_a_reply_from_each_json_operation_fits_its_schema(start_hub, admin, tmp_
     assert checked == set(in_json)
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_fault(start_hub, tmp_path):
     hub = start_hub()
     config = Path(__file__).with_name("schemathesis.toml")

@@ -37,6 +37,7 @@ def applied(browser):
 
 @settings(seeded, max_examples=300)
 @given(pair=state_pairs())
+@pytest.mark.slow
 def test_on_the_state_it_started_from_a_change_gives_exactly_the_pages(applied, pair):
     old, new = pair
     assert canonical(applied(old, new, old)) == canonical(new)

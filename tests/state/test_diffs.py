@@ -27,6 +27,7 @@ def test_a_diff_is_empty_exactly_when_the_states_are_equal(pair):
 
 @seeded
 @given(state_pairs())
+@pytest.mark.slow
 def test_volatile_paths_alone_make_no_diff(pair):
     old, new = pair
     rest = [{key: value for key, value in state.items() if key != "a"} for state in pair]
@@ -37,6 +38,7 @@ def test_volatile_paths_alone_make_no_diff(pair):
 
 @seeded
 @given(state_pairs(), st.sampled_from(["flat", "top_added_modified", "top_old_new"]))
+@pytest.mark.slow
 def test_a_diff_of_large_text_is_that_of_the_parsed_states(pair, shape):
     """Wide indents make every array and object large, and the two sides' text unlike."""
     old, new = (state | {"half": [name]} for state, name in zip(pair, ("a", "\ud83d"), strict=True))

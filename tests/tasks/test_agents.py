@@ -3,6 +3,8 @@
 import os
 import sys
 
+import pytest
+
 from hub.tasks.agents.players import load_agent
 from hub.tasks.agents.runner import Attempt, play
 from hub.tasks.formats.discover import Selection, open_tasks
@@ -36,6 +38,7 @@ def test_outcomes_of_an_agents_conduct(cli):
     assert "tally 10 4 2 4 0 0.333" in " ".join(cli.last.stdout.split())
 
 
+@pytest.mark.slow
 def test_an_agent_that_runs_out_of_time_is_scored(cli):
     expected = dict.fromkeys(
         ("hangs", "never_stops"), "scored 0.0: the agent was stopped after 1 s"
@@ -44,11 +47,13 @@ def test_an_agent_that_runs_out_of_time_is_scored(cli):
     assert not list(cli.out.parent.rglob("*.jpg"))
 
 
+@pytest.mark.slow
 def test_an_agent_that_breaks_the_page_keeps_its_zero(cli):
     expected = {"freezes": "scored 0.0: the agent left a page that does not settle"}
     assert outcomes(cli, expected, "--no-screenshots", "--page-timeout", 8) == expected
 
 
+@pytest.mark.slow
 def test_a_page_that_never_settles_is_an_error(cli):
     bundle(cli.tasks, "stuck", seed={"habit": "hangs"})
     found = cli.outcomes("noop", "--page-timeout", 1, code=1)

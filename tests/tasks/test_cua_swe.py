@@ -95,6 +95,7 @@ async def output(rollout, action):
     return seen.action_error or seen.output
 
 
+@pytest.mark.slow
 def test_verify_passes_on_the_example_and_fails_a_negative_that_works(cli, tmp_path):
     copy_task(cli.tasks / "lenient", {"negative.patch": (EXAMPLE / "gold.patch").read_text()})
     shutil.copytree(EXAMPLE, cli.tasks / "parcel-quote")
@@ -110,6 +111,7 @@ def test_verify_passes_on_the_example_and_fails_a_negative_that_works(cli, tmp_p
     }
 
 
+@pytest.mark.slow
 def test_four_rollouts_have_their_own_code_and_app_on_one_port(play, tmp_path, isolation):
     everyone, numbers = asyncio.Barrier(4), iter(range(4))
 

@@ -37,6 +37,7 @@ def settings(hub, tmp_path):
 
 
 @pytest.mark.parametrize("id", [ID, NEW_ID])
+@pytest.mark.slow
 def test_check_env(tmp_path, id):
     bundle(tmp_path, "one")
     env = gymnasium.make(id, path=tmp_path, apps=APPS, accessibility=True, viewport=(480, 360))

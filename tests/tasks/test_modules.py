@@ -1,5 +1,7 @@
 """Tasks of our own kind: a task.py with variants, setup, solve and evaluate."""
 
+import pytest
+
 from tests.tasks.kit import assert_outcomes, write_files
 
 MODULE = """
@@ -31,6 +33,7 @@ def module(root, name, more="", amounts='{"train": 1}'):
     write_files(root / name, {"task.py": MODULE + more, "amounts.py": f"AMOUNTS = {amounts}"})
 
 
+@pytest.mark.slow
 def test_variants_by_split_are_set_up_solved_and_evaluated(cli):
     module(cli.tasks, "count", amounts='{"train": 1, "test": 3}')
     module(cli.tasks, "other", amounts='{"train": 2}')

@@ -138,6 +138,7 @@ def test_any_id_has_a_trace_of_its_own_inside_the_folder(cli):
 @pytest.mark.parametrize(
     ("agent", "number"), [("oracle", signal.SIGINT), ("golden", signal.SIGTERM)]
 )
+@pytest.mark.slow
 def test_a_stopped_run_leaves_whole_rows_and_nothing_running(
     cli, hub, admin, tmp_path, agent, number
 ):
@@ -196,6 +197,7 @@ def is_alive(process):
         return False
 
 
+@pytest.mark.slow
 def test_the_benchmark_runs():
     argv = [sys.executable, "-m", "benchmarks.runner", "--rollouts=1", "--rounds=1"]
     assert "\n| rewrite | " in subprocess.check_output(argv, cwd=ROOT, text=True)

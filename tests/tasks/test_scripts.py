@@ -24,6 +24,7 @@ from tests.tasks.kit import (
 )
 
 
+@pytest.mark.slow
 def test_32_rollouts_at_once_score_as_each_does_alone(cli, hub, isolation):
     """Each patch waits until all 32 have begun, and writes what its own /tmp and home say."""
     golden = f"""

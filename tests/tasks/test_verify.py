@@ -19,6 +19,7 @@ def verified(cli, *flags, code):
     return folder, {task["task"]: f"{task['result']} {task['reason']}" for task in tasks}
 
 
+@pytest.mark.slow
 def test_each_kind_of_broken_task_is_caught(cli):
     leaves = {"habit": "destroys", "rows": list("abcdefgh")}
     cases = {
