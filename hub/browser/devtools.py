@@ -36,7 +36,7 @@ class Session:
     def __init__(self, connection: "Connection", id: str) -> None:
         self._connection, self.id = connection, id
         self._waiting: dict[int, asyncio.Future[Message]] = {}
-        self.listener: Listener = lambda method, params: None
+        self.listener: Listener = _ignore
         self.ended: str | None = None
 
     def send(self, method: str, /, **params: Any) -> "asyncio.Future[Message]":
@@ -50,7 +50,7 @@ class Session:
         return reply
 
     def end(self, reason: str) -> None:
-        self.ended = self.ended or reason
+        self.ended, self.listener = self.ended or reason, _ignore
         self._connection.sessions.pop(self.id, None)
         waiting, self._waiting = self._waiting, {}
         for reply in waiting.values():
@@ -115,6 +115,10 @@ class Connection(asyncio.Protocol):
         self._on_lost()
         for session in list(self.sessions.values()):
             session.end("Chromium ended")
+
+
+def _ignore(method: str, params: Message) -> None:
+    """An ended session has this, and so does not keep its tab in memory."""
 
 
 def _retrieve(reply: "asyncio.Future[Message]") -> None:

@@ -186,7 +186,7 @@ class Window:
             await asyncio.wait([gone], timeout=_ANNOUNCEMENT)
         for tab in self.tabs:
             tab.session.end("the window was closed")
-        self.tabs, self.dialog = [], None
+        self.tabs, self.dialog, self._front, self._variables = [], None, None, {}
         self.downloads.remove()
 
     def adopt(self, session: Session, target: Message) -> None:

@@ -1,9 +1,11 @@
 """Groups, capacity, endings and traces."""
 
 import asyncio
+import gc
 import io
 import json
 import re
+import weakref
 
 import pytest
 from PIL import Image
@@ -130,3 +132,18 @@ def test_no_private_attribute_of_playwright_is_used():
     sources = list(ROOT.glob("hub/**/*.py"))
     assert sources
     assert not [file for file in sources if private.search(file.read_text())]
+
+
+def test_a_finished_rollout_is_freed_without_the_garbage_collector(engine):
+    async def play():
+        (rollout,) = await engine.engine.group("desk")
+        await rollout.step(click(0))
+        held = [weakref.ref(each) for each in (rollout, rollout.trace, rollout.window)]
+        assert (await rollout.finish()).reward == 1
+        return held
+
+    gc.disable()
+    try:
+        assert [each() for each in engine.run(play())] == [None] * 3
+    finally:
+        gc.enable()

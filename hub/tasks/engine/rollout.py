@@ -3,6 +3,7 @@
 import asyncio
 import json
 import math
+import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -49,8 +50,10 @@ class Rollout:
         self._made: Made[Stage] | None = None
         self._has_turn = self._is_started = self._is_opened = False
         self._is_done = self._is_closed = False
+        # In a cycle, its states and screenshots would stay until the next full collection.
+        own = weakref.proxy(self)
         self._faults = Faults(
-            lambda: self.window, lambda: self.stage.runs_agents_code, engine.hub_url
+            lambda: own.window, lambda: own.stage.runs_agents_code, engine.hub_url
         )
         self._outcome: Outcome | None = None
         self._seen: Observation | None = None
