@@ -16,7 +16,11 @@ from hub.state.actions import ACTIONS
 from hub.state.report import DIFF_KINDS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("examples/*.md")]
+PAGES = [
+    *(ROOT / name for name in ("README.md", "CHANGELOG.md", "CONTRIBUTING.md")),
+    *sorted(ROOT.glob("docs/*.md")),
+    *ROOT.glob("examples/*.md"),
+]
 
 
 def text_of(name):

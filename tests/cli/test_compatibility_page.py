@@ -11,35 +11,56 @@ from click.testing import CliRunner
 from hub.contract.results import CHECKS, as_json, failed, passed
 
 ROOT = Path(__file__).parents[2]
+PAGE = ROOT / "docs/compatibility.md"
+SCRIPT = runpy.run_path(ROOT / "scripts/compatibility.py")
+ALL_PASS = dict.fromkeys(CHECKS, passed(""))
 
 
 @pytest.fixture
-def generate(tmp_path):
-    """Runs the script on a copy of the docs, and returns the page or the error."""
-    main = runpy.run_path(ROOT / "scripts/compatibility.py")["main"]
-    for name in ("compatibility.md", "compatibility.json"):
-        shutil.copy(ROOT / "docs" / name, tmp_path)
-
-    def generate(*arguments):
-        result = CliRunner().invoke(main, ["--docs", str(tmp_path), *map(str, arguments)])
-        return result.output if result.exit_code else (tmp_path / "compatibility.md").read_text()
-
-    return generate
+def page(tmp_path):
+    return Path(shutil.copy(PAGE, tmp_path))
 
 
-def test_the_page_shows_the_recorded_results(generate):
-    assert generate() == (ROOT / "docs/compatibility.md").read_text()
+@pytest.fixture
+def record(page, tmp_path):
+    """Runs the script on a copy of the page, with a file for each of the results."""
+
+    def record(server, *results, method="two cores"):
+        files = [tmp_path / f"{number}.json" for number in range(len(results))]
+        for file, found in zip(files, results, strict=True):
+            file.write_text(json.dumps(as_json(found)))
+        arguments = [server, *files, "--method", method, "--page", page]
+        return CliRunner().invoke(SCRIPT["main"], list(map(str, arguments)))
+
+    return record
 
 
-def test_a_run_replaces_the_results_of_its_own_apps_only(generate, tmp_path):
-    checks = dict.fromkeys(CHECKS, passed("")) | {"new_tab": failed("")}
-    (results := tmp_path / "run.json").write_text(json.dumps(as_json({"gmail": checks})))
-    before, after = generate(), generate(results, "--server", "hub", "--method", "a | b")
-    new_lines = [line for line in after.splitlines() if line not in before]
-    [row] = [line for line in new_lines if "✓" in line]
-    assert [cell.split()[0] for cell in row.split("|")[1:-1]] == ["**gmail**", *"✓✓✓✓✓✓✗✓✓"]
-    assert "| Hub | gmail | a \\| b |" in new_lines
-    assert generate() == after
+def test_the_totals_of_the_page_follow_from_its_table_of_apps():
+    text = PAGE.read_text()
+    assert SCRIPT["write_page"](text, SCRIPT["read_page"](text)) == text
 
-    results.write_text(json.dumps(as_json({"gmial": checks})))
-    assert "gmial" in generate(results, "--server", "hub", "--method", "a")
+
+def test_results_replace_all_of_their_server_and_keep_the_other(record, page):
+    gmail = {"gmail": ALL_PASS | {"new_tab": failed("")}}
+    assert record("hub", gmail, {"adp": ALL_PASS}, method="a | b").exit_code == 0
+    shown = SCRIPT["read_page"](page.read_text())
+    assert shown["hub"] == ("a | b", {"gmail": "✓✓✓✓✓✓✗✓✓", "adp": "✓✓✓✓✓✓✓✓✓"})
+    assert shown["own"] == SCRIPT["read_page"](PAGE.read_text())["own"]
+
+    assert record("own", {"gmail": ALL_PASS}).exit_code == 0
+    lines = page.read_text().splitlines()
+    assert "| Apps that were checked | 2 | 1 |" in lines
+    assert "| Apps that fail no check | 1 | 1 |" in lines
+    assert "| adp |" + " ✓ ? |" * len(CHECKS) in lines
+    assert "| Hub | a \\| b |" in lines
+
+
+@pytest.mark.parametrize(
+    ("results", "cause"),
+    [({"gmial": ALL_PASS}, "gmial"), ({"gmail": {"renders": passed("")}}, "has no result for")],
+)
+def test_bad_results_are_named_and_leave_the_page_alone(record, page, results, cause):
+    run = record("hub", results)
+    assert run.exit_code == 1
+    assert cause in run.output
+    assert page.read_text() == PAGE.read_text()
