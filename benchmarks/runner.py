@@ -4,6 +4,7 @@ The same three scripts run through the runner, and bare against the same hub. Th
 everything else: the episode, its fork and seal, the private folders, the sandbox and the trace.
 """
 
+import asyncio
 import json
 import os
 import platform
@@ -18,17 +19,16 @@ import click
 
 from benchmarks.report import figure, print_heading, print_row
 from benchmarks.states import Workload
+from hub.agents.players import load_agent
+from hub.agents.runner import Attempt, play
 from hub.launch import launch_hub
-from hub.tasks.agents.players import load_agent
-from hub.tasks.agents.runner import Attempt, play
-from hub.tasks.formats.discover import Selection, open_tasks
-from hub.tasks.model import Task
-from hub.tasks.scripts.isolation import IsolationMode
-from hub.tasks.scripts.options import RunOptions
-from hub.tasks.scripts.rig import Rig, open_rig
+from hub.sandbox import Isolation
+from hub.tasks import Engine
+from hub.tasks.options import RunOptions
 
 _PLACEHOLDER, _SID_FILE = "__CUA_GYM_DRIVE_URL__", "/tmp/task_web_sid"
-_PRELUDE = f"""import json, os, urllib.request, uuid
+_PRELUDE = f"""import asyncio
+import json, os, urllib.request, uuid
 def call(route, body=None):
     url = f"{_PLACEHOLDER}/{{route}}?sid={{open('{_SID_FILE}').read()}}"
     return json.load(urllib.request.urlopen(url, body))
@@ -53,7 +53,7 @@ def main(rollouts: int, rounds: int, state_bytes: int) -> None:
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
     print_heading("Isolation", "Runner, ms", "Bare scripts, ms", "Overhead, ms (range)", "Ratio")
     seed = b"".join(Workload.make(state_bytes).body("set")[1])
-    modes: tuple[IsolationMode, ...] = ("auto", "rewrite")
+    modes: tuple[Isolation, ...] = ("auto", "rewrite")
     with tempfile.TemporaryDirectory() as scratch, launch_hub() as hub:
         folder = Path(scratch)
         _write_scripts(folder / "task", seed, {})
@@ -61,12 +61,7 @@ def main(rollouts: int, rounds: int, state_bytes: int) -> None:
         _write_scripts(folder / "bare", seed, bare)
         for mode in modes:
             options = RunOptions(url=hub.url, token=hub.token, isolation=mode)
-            with open_tasks(folder / "task", Selection()) as tasks, open_rig(options, []) as rig:
-                pairs = [
-                    (_through_runner(rig, tasks[0], rollouts, folder), _bare(folder, rollouts))
-                    for _ in range(rounds + 1)
-                ][1:]  # The first is a warm-up.
-                name = "bubblewrap" if rig.isolation.sandboxed else "rewrite"
+            name, pairs = asyncio.run(_rounds(folder, options, rollouts, rounds))
             costs = [whole - scripts for whole, scripts in pairs]
             print_row(
                 name,
@@ -87,11 +82,25 @@ def _write_scripts(folder: Path, seed: bytes, changes: dict[str, str]) -> None:
         (folder / name).write_text(text)
 
 
-def _through_runner(rig: Rig, task: Task, count: int, folder: Path) -> float:
+async def _rounds(
+    folder: Path, options: RunOptions, rollouts: int, rounds: int
+) -> tuple[str, list[tuple[float, float]]]:
+    """How the scripts were isolated, and each round's times with and without the runner."""
+    async with Engine(folder / "task", options=options, capacity=1) as engine:
+        pairs = [
+            (await _through_runner(engine, rollouts, folder), _bare(folder, rollouts))
+            for _ in range(rounds + 1)
+        ]
+        # The first is a warm-up.
+        return "bubblewrap" if (await engine.start()).sandbox.confines else "rewrite", pairs[1:]
+
+
+async def _through_runner(engine: Engine, count: int, folder: Path) -> float:
     """Milliseconds a rollout."""
+    (task,) = engine.tasks.values()
     plan = [(task, [Attempt(number, "golden", load_agent("golden"))]) for number in range(count)]
     start = time.perf_counter()
-    for played in play(rig, plan, jobs=1, traces=folder / "traces"):
+    async for played in play(engine, plan, folder / "traces"):
         if played.trace.outcome.reward != 1:
             raise click.ClickException(f"a rollout went wrong: {played.trace.outcome}")
     return 1000 * (time.perf_counter() - start) / count

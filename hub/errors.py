@@ -1,4 +1,4 @@
-"""The errors that the hub reports to its callers, each with its HTTP status."""
+"""The errors that the hub reports to its callers, each with its HTTP status, and a rollout's."""
 
 import errno
 
@@ -50,3 +50,20 @@ class Unavailable(HubError):
 
 class DiskFull(HubError):
     status = 507
+
+
+class Abort(HubError):
+    """The machinery failed, so the rollout is an `error` and has no reward.
+
+    An agent raises it for failures that its policy cannot cause, such as a model server being down.
+    """
+
+
+class Skip(HubError):
+    """The task cannot run here."""
+
+
+def describe(error: BaseException) -> str:
+    """One line about an exception from code that is not ours."""
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line[:300]}".removesuffix(": ")

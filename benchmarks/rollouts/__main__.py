@@ -1,4 +1,4 @@
-"""`python -m benchmarks.rollouts`: docs/engine.md has the figures and the method."""
+"""`python -m benchmarks.rollouts`: docs/performance.md has the figures and the method."""
 
 import asyncio
 import tempfile
@@ -27,7 +27,6 @@ def main() -> None:
 
 @main.command()
 @bundles_option
-@click.option("--release", type=FOLDER, help="A checkout of release 0.1, for its TaskEnv.")
 @click.option("--browsergym", metavar="PYTHON", help="An interpreter that has browsergym-core.")
 @click.option("--jpeg", is_flag=True, help="Also measure the engine with JPEG screenshots.")
 @click.option("--at-once", default=12, type=COUNT)
@@ -36,7 +35,6 @@ def main() -> None:
 @apps_argument
 def speed(
     bundles: Path,
-    release: Path | None,
     browsergym: str | None,
     jpeg: bool,
     at_once: int,
@@ -45,8 +43,7 @@ def speed(
     apps: tuple[str, ...],
 ) -> None:
     """Steps a second and memory a rollout. Ratios are to the first row, round by round."""
-    contenders = [Contender("`TaskEnv` of 0.1", "task_env", source=release)] if release else []
-    contenders += [Contender("`Engine`", "engine")]
+    contenders = [Contender("`Engine`", "engine")]
     contenders += [Contender("`Engine`, JPEG", "engine", keywords={"image": "jpeg"})] * jpeg
     slow = [Contender("BrowserGym", "browsergym", python=browsergym)] if browsergym else []
     found: dict[str, list[Speed]] = {}

@@ -66,23 +66,6 @@ def engine(job: Job) -> None:
             loop.run(shared.close())
 
 
-def task_env(job: Job) -> None:
-    from hub.tasks import TaskEnv
-
-    ((seat, app),) = job["seats"].items()
-    env = TaskEnv(job["tasks"], url=job["url"], token=job["token"])
-
-    def play(episode: int) -> None:
-        env.reset(options={"task": app})
-        for click in clicks(job, int(seat), episode):
-            env.step(click)
-
-    try:
-        in_turn(job, play)
-    finally:
-        env.close()
-
-
 def browsergym(job: Job) -> None:
     from browsergym.core.action.highlevel import HighLevelActionSet
     from browsergym.core.env import BrowserEnv
@@ -116,6 +99,4 @@ def browsergym(job: Job) -> None:
 
 
 if __name__ == "__main__":
-    {"engine": engine, "task_env": task_env, "browsergym": browsergym}[sys.argv[1]](
-        json.loads(sys.stdin.readline())
-    )
+    {"engine": engine, "browsergym": browsergym}[sys.argv[1]](json.loads(sys.stdin.readline()))

@@ -18,8 +18,8 @@ import psutil
 
 from benchmarks.report import print_heading, print_row
 from benchmarks.rollouts.workload import VIEWPORT, megabytes, write_tasks
-from hub.browser.capture import capture_missing
 from hub.browser.chromium import launch_options
+from hub.browser.playwright.capture import capture_missing
 from hub.errors import Unavailable
 from hub.launch import launch_hub
 

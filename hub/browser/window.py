@@ -12,10 +12,8 @@ from typing import Any
 from hub.browser.browser import Browser
 from hub.browser.devtools import CommandError, Message, Session, SessionEnded
 from hub.browser.downloads import Downloads
-from hub.browser.requests import Handler, Request, Response, answer_request
-from hub.browser.tab import Blocked, PageError, Signal, Stalled, Tab, exception_text
-
-__all__ = ["PageError", "Request", "Response", "Tab", "Window", "WindowSettings"]
+from hub.browser.requests import Handler, answer_request
+from hub.browser.tab import Blocked, Signal, Stalled, Tab, exception_text
 
 #: Seconds for a tab or a download that a page asked for to appear. Chromium may refuse either.
 _ANNOUNCEMENT = 5

@@ -9,7 +9,7 @@ from urllib.parse import quote, urljoin
 
 import httpx2
 
-from hub.browser.capture import capture_missing
+from hub.browser.playwright.capture import capture_missing
 from hub.cli.options import as_flags
 from hub.client.connection import blocking_http
 from hub.errors import NotFound

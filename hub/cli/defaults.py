@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from hub.browser.capture import capture_missing
+from hub.browser.playwright.capture import capture_missing
 from hub.cli.options import as_flags, settings_options
 from hub.launch import find_hub, launch_hub
 

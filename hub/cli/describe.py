@@ -10,12 +10,12 @@ from typing import Any
 
 import click
 
+from hub.audit.incidental import incidental_in
 from hub.catalog import load_catalog
 from hub.cli.app_source import open_source
 from hub.cli.options import settings_options
 from hub.errors import NotFound
 from hub.state.facts import Facts, Slot
-from hub.tasks.audit.incidental import incidental_in
 
 _FEW = 8
 _LONGEST_TEXT = 24

@@ -13,12 +13,13 @@ import click
 from hub.browser.chromium import launch_options
 from hub.cli.options import DURATION, SIZE, F, as_flags, settings_options
 from hub.errors import BadInput
-from hub.tasks.formats.discover import Selection, open_tasks
-from hub.tasks.model import Task
-from hub.tasks.reports.exclusions import read_exclusions
-from hub.tasks.scripts.isolation import IsolationMode
-from hub.tasks.scripts.options import RunOptions, Time
-from hub.tasks.scripts.process import Limits
+from hub.reports.exclusions import read_exclusions
+from hub.sandbox import Isolation
+from hub.sandbox.program import Limits
+from hub.tasks.formats.discover import open_tasks
+from hub.tasks.formats.selection import Selection
+from hub.tasks.formats.task import Task
+from hub.tasks.options import RunOptions, Time
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -77,7 +78,7 @@ choosing = _all(
 )
 isolating = click.option(
     "--isolation",
-    type=click.Choice(get_args(IsolationMode)),
+    type=click.Choice(get_args(Isolation)),
     default="auto",
     help="How scripts get their own /tmp and home.",
 )

@@ -11,7 +11,8 @@ from typing import Any
 from hub.client.paths import Paths
 from hub.client.replies import Snapshot, State
 from hub.errors import BadInput
-from hub.state.diff import ABSENT, item_steps, same, sides
+from hub.state.comparing import ABSENT, same
+from hub.state.diff import item_steps, sides
 from hub.state.places import Place
 
 # What a test of a value raises when it meets one of another type.

@@ -7,7 +7,9 @@ from typing import Any
 
 from hub.client.replies import Snapshot
 from hub.errors import BadInput
-from hub.state.diff import ABSENT, Item, Steps, item_steps
+from hub.state.arrays import Item
+from hub.state.comparing import ABSENT
+from hub.state.diff import Steps, item_steps
 from hub.state.places import ORDER, Hop, Place
 
 _KEY = r"\*|[^.\[\]*\s](?:[^.\[\]*]*[^.\[\]*\s])?"

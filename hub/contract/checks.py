@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, Error
 
-from hub.browser.remote import RemoteApp, State, new_sid
-from hub.browser.tabs import Profile, Tab, Traffic, first_line, fresh_profile
+from hub.browser.playwright.remote import RemoteApp, State, new_sid
+from hub.browser.playwright.tabs import Profile, Tab, Traffic, first_line, fresh_profile
 from hub.contract.explorer import explore
 from hub.contract.marks import MarkedState, shown_in
 from hub.contract.results import CHECKS, CheckResult, failed, passed, skipped

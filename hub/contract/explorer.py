@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from hub.browser.tabs import TYPED_TEXT, Tab
+from hub.browser.playwright.tabs import TYPED_TEXT, Tab
 
 
 @dataclass(frozen=True)

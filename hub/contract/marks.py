@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from hub.browser.remote import State
+from hub.browser.playwright.remote import State
 
 # Text under such keys is shown as it is. Under others it may be an id, or a name in the code.
 _TEXT_KEY = re.compile(

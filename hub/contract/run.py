@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import httpx2
 
 from hub.browser.chromium import open_chromium
-from hub.browser.remote import RemoteApp, hub_targets, open_client
+from hub.browser.playwright.remote import RemoteApp, hub_targets, open_client
 from hub.catalog import App, app_name, load_catalog
 from hub.contract.results import CheckResult, ResultsByApp
 from hub.errors import BadInput, NotFound

@@ -3,8 +3,8 @@
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
 
-from hub.browser.remote import BadReply, RemoteApp, State
-from hub.browser.tabs import Tab
+from hub.browser.playwright.remote import BadReply, RemoteApp, State
+from hub.browser.playwright.tabs import Tab
 from hub.contract.explorer import explore
 from hub.contract.marks import MarkedState, marked, shown_in, texts_of
 from hub.errors import Unauthorized

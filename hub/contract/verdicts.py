@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from hub.browser.remote import Reading, RemoteApp, State
+from hub.browser.playwright.remote import Reading, RemoteApp, State
 from hub.contract.marks import MarkedState
 from hub.contract.results import CheckResult, failed, passed, skipped
 from hub.contract.work import MAX_STEPS, Work
-from hub.state.diff import same
+from hub.state.comparing import same
 
 NO_WORK = skipped(f"none of {MAX_STEPS} inputs changed the app's state")
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from hub.browser.remote import Reading, RemoteApp, State
-from hub.browser.tabs import Tab
+from hub.browser.playwright.remote import Reading, RemoteApp, State
+from hub.browser.playwright.tabs import Tab
 from hub.contract.explorer import Probe, explore
 from hub.contract.marks import MarkedState
 

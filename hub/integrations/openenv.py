@@ -3,7 +3,6 @@
 import asyncio
 import base64
 from collections.abc import Callable
-from contextlib import AsyncExitStack
 from functools import partial
 from typing import Any
 from uuid import uuid4
@@ -15,8 +14,7 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from hub.errors import BadInput, HubError
-from hub.integrations.groups import Groups
+from hub.errors import BadInput
 from hub.settings import clock_start
 from hub.tasks.engine.dialects import find_dialect
 from hub.tasks.engine.engine import Engine
@@ -26,7 +24,6 @@ from hub.tasks.model import Outcome, Status
 
 #: The split that has every task.
 _ALL = "all"
-_MOST_IDLE_GROUPS = 256
 
 
 class EpisodeRequest(BaseModel):
@@ -113,10 +110,9 @@ class HubEnvironment(TaskListing, env_server.Environment):  # type: ignore[misc]
 
     SUPPORTS_CONCURRENT_SESSIONS = True
 
-    def __init__(self, groups: Groups, in_loop: Callable[..., Any]) -> None:
+    def __init__(self, engine: Engine, in_loop: Callable[..., Any]) -> None:
         super().__init__()
-        self._engine, self._groups, self._in_loop = groups.engine, groups, in_loop
-        self._held = AsyncExitStack()
+        self._engine, self._in_loop = engine, in_loop
         self._rollout: Rollout | None = None
         self._dialect: str | None = None
         self._state = env_server.State()
@@ -132,13 +128,9 @@ class HubEnvironment(TaskListing, env_server.Environment):  # type: ignore[misc]
         await self._release()
         self._dialect = asked.dialect
         self._state = env_server.State(episode_id=asked.episode_id or uuid4().hex, task=task)
-        member = self._groups.member(
+        self._rollout = rollout = await self._engine.member(
             asked.group, task, asked.group_size, seed=asked.seed, clock=asked.clock
         )
-        try:
-            self._rollout = rollout = await self._held.enter_async_context(member)
-        except HubError as error:
-            return _ended(HubObservation(), Outcome.of_failure(error))
         observation = await self._report(rollout, await rollout.observe())
         if not observation.done:
             observation.tools = tools = dict(rollout.stage.tools)
@@ -199,8 +191,9 @@ class HubEnvironment(TaskListing, env_server.Environment):  # type: ignore[misc]
         return _ended(observation, outcome)
 
     async def _release(self) -> None:
-        self._rollout = None
-        await self._held.aclose()
+        if rollout := self._rollout:
+            self._rollout = None
+            await rollout.close()
 
 
 def _ended(observation: HubObservation, outcome: Outcome) -> HubObservation:
@@ -213,7 +206,7 @@ def _ended(observation: HubObservation, outcome: Outcome) -> HubObservation:
 def make_app(engine: Engine, sessions: int) -> ASGIApp:
     """Call it in the engine's event loop, and serve it there."""
     in_loop = partial(asyncio.run_coroutine_threadsafe, loop=asyncio.get_running_loop())
-    factory = partial(HubEnvironment, Groups(engine, most_idle=_MOST_IDLE_GROUPS), in_loop)
+    factory = partial(HubEnvironment, engine, in_loop)
     app = FastAPI(title="cua-hub", docs_url=None, redoc_url=None)
     server = env_server.HTTPEnvServer(
         factory, HubAction, HubObservation, max_concurrent_envs=sessions, env_name="cua-hub"

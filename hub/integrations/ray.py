@@ -1,29 +1,27 @@
 """Playing a plan on a Ray cluster. Each node has an engine, and a task's attempts stay together."""
 
+import asyncio
 import os
-import queue
-import threading
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import ray
-from ray.exceptions import RayError, RayTaskError
+from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from hub.errors import HubError, Unavailable
-from hub.tasks.agents.players import Agent
-from hub.tasks.agents.runner import Attempt, Plan, Played, play_on
-from hub.tasks.engine.blocking import BlockingEngine
+from hub.agents.players import Agent
+from hub.agents.runner import Attempt, Plan, Played, play
+from hub.errors import HubError, Unavailable, describe
 from hub.tasks.engine.engine import Engine
-from hub.tasks.model import Outcome, Task, describe
-from hub.tasks.reports.keeping import keep_trace
-from hub.tasks.reports.trace import Trace, trace_folder
-from hub.tasks.scripts.options import RunOptions
-from hub.tasks.scripts.rig import open_rig
+from hub.tasks.engine.traces.folders import keep_trace
+from hub.tasks.engine.traces.trace import Trace, trace_folder
+from hub.tasks.formats.task import Task
+from hub.tasks.model import Outcome
+from hub.tasks.options import RunOptions
 
 Label = int | str
 #: A task's id, and the labels of its attempts.
@@ -52,45 +50,48 @@ class Worker:
     """A Ray actor."""
 
     def __init__(self, job: Job) -> None:
-        self._job, self._stack = job, ExitStack()
-        self._ended: queue.Queue[Ended | BaseException] = queue.Queue()
-
-    def start(self) -> list[Ended]:
-        job, enter = self._job, self._stack.enter_context
         with suppress(FileNotFoundError):
             os.chdir(job.folder)
-        self._agent = job.load_agent()
-        self._tasks = {task.id: task for task in enter(job.open_tasks())}
-        rig = enter(open_rig(job.options, self._tasks.values()))
-        self._engine = enter(BlockingEngine(Engine.on(rig, capacity=job.capacity)))
+        self._job, self._stack, self._agent = job, ExitStack(), job.load_agent()
+        tasks = self._stack.enter_context(job.open_tasks())
+        self._engine = Engine(tasks, options=job.options, capacity=job.capacity)
+        self._ended: asyncio.Queue[Ended | Exception] = asyncio.Queue()
+        self._playing: set[asyncio.Task[None]] = set()
+
+    async def start(self) -> list[Ended]:
+        await self._engine.start()
         return []
 
-    def exchange(self, orders: list[Order]) -> list[Ended]:
+    async def exchange(self, orders: list[Order]) -> list[Ended]:
         """Start these, and return the attempts that have ended."""
-        for task, labels in orders:
-            if task not in self._tasks:
-                raise Unavailable(f"its copy of the tasks lacks {task}")
-            threading.Thread(target=self._play, args=(task, labels), daemon=True).start()
+        agent, engine = self._agent, self._engine
+        for id, labels in orders:
+            if id not in engine.tasks:
+                raise Unavailable(f"its copy of the tasks lacks {id}")
+            plan = [(engine.tasks[id], [Attempt(n, self._job.agent_name, agent) for n in labels])]
+            self._playing.add(task := asyncio.create_task(self._play(plan)))
+            task.add_done_callback(self._playing.discard)
         ended: list[Ended] = []
-        with suppress(queue.Empty):
-            while True:
-                result = self._ended.get(block=not ended, timeout=_WAIT)
-                if isinstance(result, BaseException):
+        with suppress(TimeoutError):
+            while not ended or not self._ended.empty():
+                result = await asyncio.wait_for(self._ended.get(), _WAIT)
+                if isinstance(result, Exception):
                     raise result
                 ended.append(result)
         return ended
 
-    def close(self) -> None:
-        self._stack.close()
+    async def close(self) -> None:
+        with self._stack:
+            for task in self._playing:
+                task.cancel()
+            await self._engine.close()
 
-    def _play(self, task: str, labels: list[Label]) -> None:
-        job = self._job
-        plan = [(self._tasks[task], [Attempt(n, job.agent_name, self._agent) for n in labels])]
+    async def _play(self, plan: Plan) -> None:
         try:
-            for played in play_on(self._engine, plan, jobs=job.capacity, traces=None):
-                self._ended.put((played.label, played.trace))
-        except BaseException as error:
-            self._ended.put(error)
+            async for played in play(self._engine, plan, None):
+                self._ended.put_nowait((played.label, played.trace))
+        except Exception as error:
+            self._ended.put_nowait(error)
 
 
 @dataclass
@@ -115,15 +116,15 @@ def connected(address: str) -> Iterator[None]:
         ray.shutdown()
 
 
-def play_on_cluster(
+async def play_on_cluster(
     job: Job, plan: Plan, *, traces: Path, warn: Callable[[str], None]
-) -> Generator[Played, None, None]:
+) -> AsyncGenerator[Played, None]:
     """Yield each attempt as it ends, with its trace written here. Use it inside `connected`."""
-    tasks, driver = {task.id: task for task, _ in plan}, _Driver(job, plan, warn)
+    driver = _Driver(job, plan, warn)
     try:
-        for label, trace in driver.results():
+        async for label, trace in driver.results():
             keep_trace(trace, traces / trace_folder(trace.task, label), job.options.keep_traces)
-            yield Played(tasks[trace.task], label, trace)
+            yield Played(driver.tasks[trace.task], label, trace)
     finally:
         driver.close()
 
@@ -131,6 +132,7 @@ def play_on_cluster(
 class _Driver:
     def __init__(self, job: Job, plan: Plan, warn: Callable[[str], None]) -> None:
         self._job, self._warn = job, warn
+        self.tasks = {task.id: task for task, _ in plan}
         self._waiting: deque[Order] = deque(
             (task.id, [each.label for each in attempts]) for task, attempts in plan if attempts
         )
@@ -139,23 +141,27 @@ class _Driver:
         self._losses: Counter[tuple[str, Label]] = Counter()
         self._trouble = "no node has a CPU"
 
-    def results(self) -> Iterator[Ended]:
+    async def results(self) -> AsyncGenerator[Ended, None]:
         for node in ray.nodes() if self._waiting else ():
             if node["Alive"] and node["Resources"].get("CPU"):
                 self._hire(node)
         while self._waiting or any(worker.playing for worker in self._calls.values()):
             if not self._calls:
                 raise Unavailable(f"no worker is left: {self._trouble}")
-            [call], _ = ray.wait(list(self._calls))
+            ready, _ = await asyncio.to_thread(ray.wait, list(self._calls), timeout=_WAIT)
+            if not (call := next(iter(ready), None)):
+                continue
             try:
                 ended: list[Ended] = ray.get(call)
             except RayError as error:
-                yield from self._lose(self._calls.pop(call), error)
+                for each in self._lose(self._calls.pop(call), error):
+                    yield each
                 continue
             worker = self._calls.pop(call)
             worker.playing -= {(trace.task, label) for label, trace in ended}
             self._calls[worker.actor.exchange.remote(self._orders_for(worker))] = worker
-            yield from ended
+            for each in ended:
+                yield each
 
     def close(self) -> None:
         if closing := [worker.actor.close.remote() for worker in self._calls.values()]:
@@ -177,7 +183,7 @@ class _Driver:
 
     def _lose(self, worker: _Hired, error: Exception) -> Iterator[Ended]:
         """Its attempts are played once more. Those that were lost before are errors."""
-        cause = error.cause if isinstance(error, RayTaskError) else error
+        cause = getattr(error, "cause", None) or error
         self._trouble = str(cause) if isinstance(cause, HubError) else describe(cause)
         self._warn(f"Lost the worker on {worker.node['NodeManagerAddress']}: {self._trouble}")
         ray.kill(worker.actor)
@@ -191,8 +197,5 @@ class _Driver:
                 again.setdefault(task, []).append(label)
             else:
                 lost = Outcome("error", None, f"its worker was lost twice: {self._trouble}")
-                yield (
-                    label,
-                    Trace(task=task, agent=self._job.agent_name, instruction="", outcome=lost),
-                )
+                yield label, Trace.of_unplayed(self.tasks[task], self._job.agent_name, lost)
         self._waiting.extendleft(again.items())

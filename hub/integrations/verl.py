@@ -3,7 +3,6 @@
 A rollout is one sequence of tokens. Only those that the model generated are in its mask.
 """
 
-import asyncio
 import io
 import re
 from dataclasses import dataclass, field
@@ -17,18 +16,17 @@ from PIL import Image
 from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutput
 from verl.utils.profiler import simple_timer
 
-from hub.errors import BadInput
-from hub.integrations.groups import Groups
-from hub.tasks.agents.models.conversation import Json, Turn, text_message, user_message
+from hub.agents.models.conversation import Json, Turn, text_message, user_message
+from hub.errors import Abort, BadInput
 from hub.tasks.engine.dialects import find_dialect
 from hub.tasks.engine.engine import Engine
 from hub.tasks.engine.rollout import Rollout
 from hub.tasks.engine.screen import Observation
-from hub.tasks.formats.discover import Selection, open_tasks
-from hub.tasks.model import Abort
+from hub.tasks.formats.discover import open_tasks
+from hub.tasks.formats.selection import Selection
 
 #: verl makes a loop for each rollout, so the engines are kept here, for as long as the worker.
-_ENGINES: dict[tuple[str, str], asyncio.Task[Groups]] = {}
+_ENGINES: dict[tuple[str, str], Engine] = {}
 
 
 class TaskDataset(torch.utils.data.Dataset):  # type: ignore[misc]
@@ -95,9 +93,11 @@ class TaskAgentLoop(AgentLoopBase):  # type: ignore[misc]
     async def run(self, sampling_params: Json, **row: Any) -> AgentLoopOutput:
         """Raises `Abort` for an `error`. verl then leaves the rollout out of its group."""
         task, config = row["extra_info"]["task"], self.rollout_config
-        groups = await _groups_of(row["extra_info"]["path"], self._keywords)
+        engine = _engine_of(row["extra_info"]["path"], self._keywords)
         size = max(config.n, config.val_kwargs.n)
-        async with groups.member(row.get("uid", self._request), task, size) as rollout:
+        # verl starts a prompt's rollouts together, but fewer than `size` of them to validate.
+        name = row.get("uid", self._request)
+        async with await engine.member(name, task, size, together=True) as rollout:
             seen = await rollout.observe()
             sequence = failure = None
             try:
@@ -199,19 +199,8 @@ def _chosen(source: str) -> tuple[Path, Selection]:
     return Path(path), Selection(splits=(split,) if split else ())
 
 
-async def _groups_of(source: str, keywords: Json) -> Groups:
-    async def start() -> Groups:
+def _engine_of(source: str, keywords: Json) -> Engine:
+    if (key := (source, repr(keywords))) not in _ENGINES:
         path, selection = _chosen(source)
-        engine = await Engine(path, selection=selection, **keywords).__aenter__()
-        # verl starts a prompt's rollouts together, so no more will come to a group that is idle.
-        return Groups(engine, most_idle=0)
-
-    def forget_failure(started: asyncio.Task[Groups]) -> None:
-        if started.cancelled() or started.exception():
-            del _ENGINES[key]
-
-    key = (source, repr(keywords))
-    if key not in _ENGINES:
-        _ENGINES[key] = asyncio.create_task(start())
-        _ENGINES[key].add_done_callback(forget_failure)
-    return await asyncio.shield(_ENGINES[key])
+        _ENGINES[key] = Engine(path, selection=selection, **keywords)
+    return _ENGINES[key]

@@ -7,12 +7,10 @@ from msgspec.structs import astuple
 from starlette.requests import cookie_parser
 
 from hub.errors import BadInput, Forbidden, Unauthorized
-from hub.server.call import TOKEN_ADVICE, Call, HubCall, Place, check_private
+from hub.server.call import TOKEN_ADVICE, Call, HubCall, Place
 from hub.server.request import Request
 from hub.state.session import Session
 from hub.store.base import Key
-
-__all__ = ["PUBLIC_SID", "Access", "admit", "check_private", "cookie_name", "require_admin"]
 
 Access = Literal[
     "public",  # Anyone.

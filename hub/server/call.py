@@ -8,15 +8,13 @@ from msgspec.structs import replace
 
 from hub.bundles.sites import Site
 from hub.errors import Damaged, Forbidden, NotFound
-from hub.server.request import Request, unescape
+from hub.server.request import Request
 from hub.sessions.episodes import Episode
 from hub.sessions.service import SessionRef
 from hub.state.actions import HarnessWrite
 from hub.state.report import check_kind
 from hub.state.session import Session
 from hub.store.base import Key
-
-__all__ = ["TOKEN_ADVICE", "Call", "HubCall", "Place", "check_private", "diff_kind", "unescape"]
 
 TOKEN_ADVICE = "send the admin token as a Bearer or in X-CUA-Admin-Token"
 

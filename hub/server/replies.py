@@ -1,7 +1,6 @@
 """Building responses."""
 
 import asyncio
-import html
 from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any
 
@@ -9,6 +8,7 @@ import orjson
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from hub.pages import render
 from hub.state import codec
 
 _JSON_HEADERS = [
@@ -17,11 +17,6 @@ _JSON_HEADERS = [
 ]
 _COPY_LIMIT = 32 * 1024
 _BATCH_BYTES = 256 * 1024
-_STYLE = (
-    "body{font:16px/1.5 system-ui,sans-serif;color:#1c2430;max-width:60rem;margin:3rem auto;"
-    "padding:0 1.5rem}a{color:#1f5fd1}h2{font-size:1rem;margin:1.5rem 0 .25rem}small{color:#5b6675}"
-    "ul{columns:13rem;list-style:none;margin:0;padding:0}"
-)
 
 
 class JsonReply(Response):
@@ -90,21 +85,16 @@ async def list_reply(
     return response
 
 
-def plain_page(title: str, markup: str, status: int = 200) -> Response:
-    """A page of the hub's own. `title` is text; `markup` is already escaped."""
-    title = html.escape(title)
-    page = (
-        '<!doctype html><html lang="en"><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">'
-        f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>{markup}</html>"
-    )
+def plain_page(template: str, status: int = 200, **values: Any) -> Response:
+    """A page of the hub's own."""
+    page = render(template, **values)
     policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
     headers = {"Content-Security-Policy": policy, "Cache-Control": "no-store"}
     return HTMLResponse(page.encode(errors="replace"), status, headers)
 
 
 def notice(title: str, text: str, status: int = 200) -> Response:
-    return plain_page(title, f"<p>{html.escape(text)}</p>", status)
+    return plain_page("plain.html", status, title=title, text=text)
 
 
 def redirect(location: str, status: int = 307) -> Response:

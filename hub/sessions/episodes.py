@@ -130,7 +130,3 @@ class Episodes:
         """Needs no readable record."""
         await self._store.delete_episode(name)
         await self._store.take_note(_KIND, name)
-
-
-#: The name that `EpisodeOptions` was released under.
-Options = EpisodeOptions

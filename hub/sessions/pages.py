@@ -177,7 +177,3 @@ class Pages:
         session = await self._sessions.update(key, change)
         await self._audit.record(key, flag, REASONS[flag], cause=session.epoch)
         return PageAnswer(session, flag)
-
-
-#: The name that `PageAnswer` was released under.
-Outcome = PageAnswer

@@ -167,7 +167,3 @@ class Sessions:
                 return False
             await asyncio.sleep(_POLL_SECONDS)
         return True
-
-
-#: The name that `SessionRef` was released under.
-Target = SessionRef

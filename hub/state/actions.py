@@ -176,7 +176,3 @@ def _value(fields: dict[str, bytes], name: str) -> Any:
 
 def _shown(value: Any) -> str:
     return codec.dumps(value)[:80].decode(errors="replace")
-
-
-#: The name that `HarnessWrite` was released under.
-Command = HarnessWrite

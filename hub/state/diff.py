@@ -4,14 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from hub.state.arrays import Item as Item
-from hub.state.arrays import Part, aligned, by_identity, by_position
-from hub.state.arrays import id_field as id_field
+from hub.state.arrays import Item, Part, aligned, by_identity, by_position
 from hub.state.codec import dumps
-from hub.state.comparing import ABSENT as ABSENT
-from hub.state.comparing import Patterns, below, differs, patterns_of
-from hub.state.comparing import calmed as calmed
-from hub.state.comparing import same as same
+from hub.state.comparing import ABSENT, Patterns, below, differs, patterns_of
 
 Diff = dict[str, dict[str, Any]]
 Steps = tuple[str, ...]

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from hub.catalog import LegacyDiff
-from hub.state.diff import ABSENT, Diff, calmed, flat_diff, same, sides
+from hub.state.comparing import ABSENT, calmed, same
+from hub.state.diff import Diff, flat_diff, sides
 
 
 def legacy_diff(

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from hub.state.arrays import Item, id_field
 from hub.state.codec import dumps
-from hub.state.diff import ABSENT, Item, id_field, same
+from hub.state.comparing import ABSENT, same
 
 ORDER = Item("[order]")
 

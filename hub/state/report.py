@@ -5,7 +5,8 @@ from typing import Any
 from hub.catalog import App
 from hub.errors import BadInput, TooLarge
 from hub.state.codec import EMPTY, dumps, loads, members
-from hub.state.diff import ABSENT, calmed, fits_by_position, flat_diff, items_diff, patch_diff, same
+from hub.state.comparing import ABSENT, calmed, same
+from hub.state.diff import fits_by_position, flat_diff, items_diff, patch_diff
 from hub.state.legacy import legacy_diff
 from hub.state.outline import outlines
 

@@ -12,19 +12,15 @@ from hub.errors import BadInput
 from hub.tasks.engine.blocking import BlockingEngine
 from hub.tasks.engine.engine import Engine, Location
 from hub.tasks.engine.rollout import Rollout
-from hub.tasks.formats.discover import Selection
+from hub.tasks.formats.task import Task
 from hub.tasks.gym.drawing import begin_drawn
-from hub.tasks.gym.first_actions import read_action
 from hub.tasks.gym.seat import (
     Fields,
     Seat,
     Transition,
     action_space,
-    engine_action_space,
     observation_space,
 )
-from hub.tasks.gym.stepper import KeptSetups, answer_dialogs
-from hub.tasks.model import Task
 
 _RESET_NEEDED = "call reset() first, and again after the last step"
 
@@ -54,7 +50,7 @@ class _OnEngine:
         return await self._engine.group(task, count, clock=self._clock, seed=seed)
 
 
-class EngineEnv(gymnasium.Env[Fields, Any], _OnEngine):
+class TaskEnv(gymnasium.Env[Fields, Any], _OnEngine):
     """`CuaHubTask-v1`. `reset` draws a task, and the reward comes with the last step.
 
     The keywords are those of `Engine`.
@@ -64,7 +60,7 @@ class EngineEnv(gymnasium.Env[Fields, Any], _OnEngine):
 
     def __init__(self, path: Location, *, render_mode: str | None = None, **keywords: Any) -> None:
         self._load(path, render_mode, keywords)
-        self.action_space = engine_action_space(*self._engine.options.viewport)
+        self.action_space = action_space(*self._engine.options.viewport)
         self.observation_space = observation_space(self._engine.options)
         self._seat = Seat()
 
@@ -93,59 +89,17 @@ class EngineEnv(gymnasium.Env[Fields, Any], _OnEngine):
         return await self._seat.begin((await self._group(task, 1, self.np_random))[0])
 
 
-class TaskEnv(EngineEnv):
-    """`CuaHubTask-v0`: real time, nine actions, and dialogs that are accepted at once."""
-
-    def __init__(
-        self,
-        path: Location,
-        *,
-        selection: Selection | None = None,
-        apps: Location | None = None,
-        accessibility: bool = False,
-        max_steps: int = 50,
-        traces: Location | None = None,
-        render_mode: str | None = None,
-        **options: Any,
-    ) -> None:
-        super().__init__(
-            path,
-            selection=selection,
-            apps=apps,
-            accessibility=accessibility,
-            max_steps=max(1, max_steps),
-            traces=traces,
-            render_mode=render_mode,
-            **{"time": "real"} | options,
-        )
-        self.action_space = action_space(*self._engine.options.viewport)
-        self._setups = KeptSetups(self._engine)
-
-    def step(self, action: Fields) -> Transition:
-        if (rollout := self._seat.rollout) is None:
-            raise gymnasium.error.ResetNeeded(_RESET_NEEDED)
-        chosen = read_action(action)
-        dialogs = answer_dialogs(rollout, chosen.text)
-        transition = super().step(chosen.as_dict())
-        transition[4]["dialog"] = "".join(dialogs[-1:])
-        return transition
-
-    async def _begin(self, task: Task) -> tuple[Fields, Fields]:
-        await self._seat.leave()
-        return await self._seat.begin(await self._setups.rollout(task))
-
-
-class EngineVectorEnv(VectorEnv[Fields, Any, Any], _OnEngine):
+class TaskVectorEnv(VectorEnv[Fields, Any, Any], _OnEngine):
     """The vector form of `CuaHubTask-v1`. Its environments share one engine, and step at once."""
 
-    metadata = EngineEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    metadata = TaskEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
         self, path: Location, *, num_envs: int = 1, render_mode: str | None = None, **keywords: Any
     ) -> None:
         self._load(path, render_mode, keywords | {"capacity": num_envs})
         self.num_envs = num_envs
-        self.single_action_space = engine_action_space(*self._engine.options.viewport)
+        self.single_action_space = action_space(*self._engine.options.viewport)
         self.single_observation_space = observation_space(self._engine.options)
         self.action_space = utils.batch_space(self.single_action_space, num_envs)
         self.observation_space = utils.batch_space(self.single_observation_space, num_envs)
@@ -218,9 +172,8 @@ class EngineVectorEnv(VectorEnv[Fields, Any, Any], _OnEngine):
         return utils.concatenate(space, observations, empty), merged  # type: ignore[return-value]
 
 
-gymnasium.register("CuaHubTask-v0", entry_point="hub.tasks.env:TaskEnv")
 gymnasium.register(
     "CuaHubTask-v1",
-    entry_point="hub.tasks.env:EngineEnv",
-    vector_entry_point="hub.tasks.env:EngineVectorEnv",
+    entry_point="hub.tasks.env:TaskEnv",
+    vector_entry_point="hub.tasks.env:TaskVectorEnv",
 )

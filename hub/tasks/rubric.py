@@ -9,7 +9,7 @@ from numbers import Real
 from typing import Any
 
 from hub.errors import BadInput
-from hub.tasks.scripts.inside.events import CONFIG, hand_over
+from hub.sandbox.inside.events import CONFIG, hand_over
 
 
 class Rubric:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hub.tasks.reports.exclusions import read_exclusions
+from hub.reports.exclusions import read_exclusions
 from tests.audit.kit import ISSUES, LAX, READ, STRICT, issue_task, patch
 from tests.tasks.kit import ROOT
 

@@ -5,10 +5,10 @@ from copy import deepcopy
 
 import pytest
 
+from hub.audit.mutants import FAILING
+from hub.audit.solution import SolvedSession
+from hub.audit.trial import Bounds, try_mutants
 from hub.client import Changes
-from hub.tasks.audit.mutants import FAILING
-from hub.tasks.audit.solution import SolvedSession
-from hub.tasks.audit.trial import Bounds, try_mutants
 
 SEED = {
     "users": [{"id": f"u{n}", "name": f"User {n}"} for n in range(3)],

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from hub.audit.end_state import EndSession, EndState
+from hub.audit.side_effects import KnownSolutions
 from hub.catalog import App
-from hub.tasks.audit.end_state import EndSession, EndState
-from hub.tasks.audit.side_effects import KnownSolutions
-from hub.tasks.formats.base import Conditions
+from hub.tasks.formats.stage import Conditions
 from tests.audit.kit import issue_task, patch
 
 

@@ -8,9 +8,10 @@ from click.testing import CliRunner
 
 from hub import HubError
 from hub.cli import main
+from hub.sandbox import Sandbox
 from hub.tasks import Rubric
-from hub.tasks.formats.discover import Selection, open_tasks
-from hub.tasks.scripts.isolation import Isolation
+from hub.tasks.formats.discover import open_tasks
+from hub.tasks.formats.selection import Selection
 from tests.tasks.kit import write_files
 
 MODULE = """
@@ -101,8 +102,8 @@ def test_verify_fails_if_the_oracle_never_saw_a_text(cli):
 
 
 def test_listing_a_module_runs_it_in_the_sandbox(tmp_path, monkeypatch):
-    if not (isolation := Isolation(tmp_path / "trial", "auto", None)).sandboxed:
-        pytest.skip(str(isolation))
+    if not (sandbox := Sandbox("auto", tmp_path)).confines:
+        pytest.skip(str(sandbox))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("A_SECRET", "kept")
     (private := tmp_path / "private.txt").write_text("kept")

@@ -5,7 +5,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 
 from hub.browser.chromium import open_chromium
-from hub.browser.remote import open_client
+from hub.browser.playwright.remote import open_client
 from hub.contract.checks import AppCheck
 from hub.contract.run import find_targets
 

@@ -37,6 +37,9 @@ ALWAYS_CURED = {
     "prefers_its_copy": ("reset_holds", "the browser still has a click on 'Add'"),
 }
 FAULTS = SWITCHED | ALWAYS_CURED
+#: For the default suite: one cure of a catalog's, one of a flag's, and one that is always on.
+QUICK = ("never_posts", "tidies_on_load", "saves_late")
+EACH_FAULT = [pytest.param(f, marks=() if f in QUICK else pytest.mark.slow) for f in FAULTS]
 
 
 @pytest.fixture(scope="module")
@@ -82,8 +85,7 @@ def test_the_app_with_no_fault_needs_no_cure(check, apps):
     assert having("pass", outcomes) == list(CHECKS), outcomes
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", EACH_FAULT)
 def test_a_fault_fails_its_check_with_the_cure_off(check, apps, uncured, fault):
     name, cause = FAULTS[fault]
     if fault in SWITCHED:
@@ -94,8 +96,7 @@ def test_a_fault_fails_its_check_with_the_cure_off(check, apps, uncured, fault):
     assert cause in outcome.detail
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-@pytest.mark.slow
+@pytest.mark.parametrize("fault", EACH_FAULT)
 def test_every_check_passes_with_the_cure_on(check, cured, fault):
     outcomes = check(cured.url, fault, cured.token)
     assert having("pass", outcomes) == list(CHECKS), outcomes

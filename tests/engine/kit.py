@@ -53,6 +53,10 @@ def click(row, x=20, **more):
     return {"type": "click", **at_row(row, x), **more}
 
 
+def machinery(blocking):
+    return blocking.run(blocking.engine._running())
+
+
 class Desk:
     def __init__(self, engine, rollout):
         self.run, self.rollout = engine.run, rollout
@@ -108,7 +112,7 @@ class Desk:
     @property
     def printed(self):
         """By the reward, once the rollout is finished."""
-        return self.rollout.trace.scripts[-1].finished.stdout.splitlines()
+        return self.rollout.trace.scripts[-1].stdout.splitlines()
 
 
 def changed_area(before, after):

@@ -14,7 +14,7 @@ from hub.errors import BadInput
 from hub.tasks import Engine, Selection
 from hub.tasks.engine import browsers
 from hub.tasks.engine.blocking import BlockingEngine
-from tests.engine.kit import VIEWPORT, Desk, click, desk_task
+from tests.engine.kit import VIEWPORT, Desk, click, desk_task, machinery
 from tests.tasks.kit import ROOT
 
 
@@ -110,11 +110,11 @@ def test_chromium_is_replaced_in_time_with_no_rollout_lost(new_engine, monkeypat
     engine = new_engine()
     first, second, third = engine.run(engine.engine.group("desk", 3))
     old, _ = Desk(engine, first), Desk(engine, second)
-    oldest = engine.engine.browsers.running[0]
+    oldest = machinery(engine).browsers.running[0]
     old.click(0)
     assert old.finish().reward == 1
     Desk(engine, third)
-    assert oldest not in engine.engine.browsers.running
+    assert oldest not in machinery(engine).browsers.running
 
 
 @pytest.mark.parametrize("choice", [{"excluded": frozenset("b")}, {"shard": (1, 2)}, {"ids": "a"}])

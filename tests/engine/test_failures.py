@@ -7,7 +7,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from tests.engine.kit import APPS, SCORING_BUTTON, Desk, click, desk_task, renderers
+from tests.engine.kit import APPS, SCORING_BUTTON, Desk, click, desk_task, machinery, renderers
 
 
 def started(engine, count=1):
@@ -23,7 +23,7 @@ def summary(desk):
 def test_a_killed_renderer_is_an_error_of_its_own_rollout(new_engine, acts_again):
     engine = new_engine()
     (bystander,) = started(engine)
-    (browser,) = engine.engine.browsers.running
+    (browser,) = machinery(engine).browsers.running
     earlier = renderers(browser)
     (victim,) = started(engine)
     victim.click(0)
@@ -40,7 +40,7 @@ def test_a_killed_renderer_is_an_error_of_its_own_rollout(new_engine, acts_again
 def test_the_engine_goes_on_after_chromium_is_killed(new_engine):
     engine = new_engine()
     desks = started(engine, 2)
-    os.killpg(engine.engine.browsers.running[0].pid, signal.SIGKILL)
+    os.killpg(machinery(engine).browsers.running[0].pid, signal.SIGKILL)
     assert [summary(desk) for desk in desks] == [("error", None)] * 2
     (later,) = started(engine)
     later.click(0)
@@ -83,8 +83,11 @@ def test_closing_an_engine_leaves_nothing(new_engine, admin):
     before = admin.get("/_hub/episodes").json()
     with closing(new_engine()) as engine:
         started(engine, 2)[0].step(click(0))
-        browser = psutil.Process(engine.engine.browsers.running[0].pid)
-        processes, scratch = [browser, *browser.children(recursive=True)], engine.engine.rig.scratch
+        browser = psutil.Process(machinery(engine).browsers.running[0].pid)
+        processes, scratch = (
+            [browser, *browser.children(recursive=True)],
+            machinery(engine).rig.scratch,
+        )
         assert admin.get("/_hub/episodes").json() != before
     assert admin.get("/_hub/episodes").json() == before
     assert not scratch.exists()

@@ -4,16 +4,14 @@ import importlib
 import json
 import time
 
-import pytest
 from websockets.asyncio.client import connect
 
-from hub.browser.relay import Relay
+from hub.agents.players import load_agent
+from hub.browser.playwright.relay import Relay
 from hub.tasks import Selection
-from hub.tasks.agents.players import load_agent
-from hub.tasks.agents.runner import Attempt, play
 from hub.tasks.formats.discover import open_tasks
-from hub.tasks.scripts.rig import RunOptions, open_rig
 from tests.engine.kit import desk_task
+from tests.tasks.kit import played_by
 
 #: It scores only if each thing was refused.
 PRYING = """
@@ -37,18 +35,10 @@ def solve(page):
 """
 
 
-@pytest.fixture
-def rig(hub):
-    with open_rig(RunOptions(url=hub.url, token=hub.token), []) as opened:
-        yield opened
-
-
-def test_a_tasks_oracle_reaches_nothing_but_its_own_pages(rig, tmp_path):
+def test_a_tasks_oracle_reaches_nothing_but_its_own_pages(keywords, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("not for a task")
     desk_task(tmp_path / "tasks", files={"oracle.py": PRYING.format(secret=secret.as_uri())})
-    with open_tasks(tmp_path / "tasks", Selection()) as (task,):
-        attempts = [Attempt(n, "oracle", load_agent("oracle")) for n in range(2)]
-        played = list(play(rig, [(task, attempts)], jobs=2, traces=None))
+    played = played_by(load_agent("oracle"), tmp_path / "tasks", 2, **keywords)
     assert [(each.trace.outcome.reward, each.trace.trouble) for each in played] == [(1, None)] * 2
 
 

@@ -127,7 +127,7 @@ def test_a_killed_runs_episodes_expire_in_minutes(start_hub, two_tasks):
 
 def test_a_run_killed_just_as_it_starts_a_script_leaves_none(tmp_path):
     program = """import os, pathlib, subprocess, sys
-from hub.tasks.scripts.process import Limits, Processes
+from hub.sandbox.program import Limits, Processes
 
 def die_once_it_has_started(frame, event, _):
     if event == "return" and frame.f_code is subprocess.Popen.__init__.__code__:

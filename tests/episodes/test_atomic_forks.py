@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hub import Settings
 from hub.errors import DiskFull
 from hub.server.services import Services
-from hub.sessions.episodes import Options, new_episode
+from hub.sessions.episodes import EpisodeOptions, new_episode
 from hub.sessions.service import Sessions
 from hub.store.base import Key
 
@@ -40,7 +40,7 @@ async def write_all(sessions, episode, state):
 
 @pytest.fixture
 async def parent(services):
-    await services.episodes.put(parent := new_episode(Options()))
+    await services.episodes.put(parent := new_episode(EpisodeOptions()))
     await write_all(services.sessions, parent, b'{"round":0}')
     return parent
 

@@ -16,8 +16,6 @@ import pytest
 from tests.faults.kit import begin_write, current, go, is_listening, post, read_answer
 from tests.store.redis_server import free_port, wait_until
 
-KILLS = 100
-
 
 class Writer:
     """Writes numbered states to one session, and knows which of them were acknowledged."""
@@ -57,8 +55,8 @@ def killed_afterwards(restarter, url):
         wait_until(lambda: not is_listening(url), "the hub is dead")
 
 
-@pytest.mark.slow
-def test_a_hundred_kills_lose_no_acknowledged_write(tmp_path):
+@pytest.mark.parametrize("kills", [5, pytest.param(100, marks=pytest.mark.slow)])
+def test_kills_lose_no_acknowledged_write(tmp_path, kills):
     """The small history cap makes kills fall on rewrites of a log as well as on appends."""
     port = free_port()
     url = f"http://127.0.0.1:{port}"
@@ -71,7 +69,7 @@ def test_a_hundred_kills_lose_no_acknowledged_write(tmp_path):
         with killed_afterwards(restarter, url):
             for writer in writers:
                 post(url, writer.sid, "set", writer.state(0)).ok()
-        for _ in range(KILLS):
+        for _ in range(kills):
             with killed_afterwards(restarter, url):
                 list(threads.map(Writer.check, writers))
                 before = writers[-1].acknowledged
@@ -83,7 +81,7 @@ def test_a_hundred_kills_lose_no_acknowledged_write(tmp_path):
                 writing.result()
         with killed_afterwards(restarter, url):
             list(threads.map(Writer.check, writers))
-    assert writers[-1].acknowledged >= KILLS
+    assert writers[-1].acknowledged >= kills
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT], ids=["SIGTERM", "SIGINT"])

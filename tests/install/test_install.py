@@ -68,7 +68,6 @@ def follow_the_readme(url, page):
     assert json.loads(run("sh", "-c", read))["state_diff"] == json.loads(shown)
 
 
-@pytest.mark.slow
 def test_one_command_starts_a_fresh_clone(repository, no_node, page, tmp_path):
     run("git", "clone", repository, clone := tmp_path / "a clone")
     deploy = (sys.executable, "deploy-all.py")

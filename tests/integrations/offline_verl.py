@@ -138,8 +138,8 @@ def step(tmp_path_factory):
         await transfer_queue.async_kv_put(key="u", partition_id="train", tag=tag)
         await worker.generate_sequences(batch)
         await asyncio.gather(*worker.background_tasks)
-        for groups in ours._ENGINES.values():
-            await groups.result().engine.__aexit__(None, None, None)
+        for engine in ours._ENGINES.values():
+            await engine.close()
 
     ray.init(num_cpus=8, include_dashboard=False, object_store_memory=100 << 20)
     try:

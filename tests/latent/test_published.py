@@ -6,10 +6,11 @@ import json
 import pytest
 from PIL import Image
 
-from hub.tasks.formats.discover import Selection, open_tasks
+from hub.errors import Skip
+from hub.tasks.formats.discover import open_tasks
 from hub.tasks.formats.latent.teachers import TEACHERS
 from hub.tasks.formats.latent.worlds import VARIANTS
-from hub.tasks.model import Skip
+from hub.tasks.formats.selection import Selection
 from tests.latent.kit import after, picture_in, play, view, world_of
 
 DYNAMICS = {"sensitivity": 1.25, "direction_xy": [1, 1]}

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from hub.tasks import Engine
 from hub.tasks.engine.blocking import BlockingEngine
+from hub.tasks.engine.traces.trace import trace_folder
 from hub.tasks.formats.latent.worlds import APP, VARIANTS
-from hub.tasks.reports.trace import trace_folder
 from tests.episodes.kit import visit
 from tests.latent.kit import ENVIRONMENTS, world_of
 

@@ -15,7 +15,7 @@ from jsonschema import Draft202012Validator
 
 from hub.server.handlers.admin import MAX_FORKS
 from hub.server.routes import ROUTES
-from hub.sessions.episodes import Options
+from hub.sessions.episodes import EpisodeOptions
 from hub.settings import Compat
 from hub.state.actions import ACTIONS
 from hub.state.report import DIFF_KINDS
@@ -63,7 +63,7 @@ def test_its_choices_are_the_hubs():
     assert API["info"]["version"] == version("cua-hub")
     assert actions == {*ACTIONS, None}
     assert API["components"]["parameters"]["diff"]["schema"]["enum"] == list(DIFF_KINDS)
-    assert list(options) == [field.name for field in msgspec.structs.fields(Options)]
+    assert list(options) == [field.name for field in msgspec.structs.fields(EpisodeOptions)]
     assert options["compat"]["enum"] == [*get_args(Compat), None]
     assert fork["application/json"]["schema"]["properties"]["count"]["maximum"] == MAX_FORKS
 

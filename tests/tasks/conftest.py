@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from hub.cli import main
 from hub.client.connection import blocking_http
 from hub.launch import launch_hub
-from hub.tasks.scripts.isolation import Isolation
+from hub.sandbox import Sandbox
 from tests.tasks.kit import APPS, read_rows
 
 
@@ -95,5 +95,5 @@ def isolation(request):
 
 @pytest.fixture(scope="package")
 def bubblewrap(tmp_path_factory):
-    if not (found := Isolation(tmp_path_factory.mktemp("trial"), "auto", None)).sandboxed:
+    if not (found := Sandbox("auto", tmp_path_factory.mktemp("trial"))).confines:
         pytest.skip(str(found))

@@ -1,9 +1,13 @@
 """Small bundles in the dataset's form, for the tally app."""
 
+import asyncio
 import json
 import time
 from pathlib import Path
 from textwrap import dedent, indent
+
+from hub.agents.runner import Attempt, play
+from hub.tasks import Engine
 
 APPS = Path(__file__).with_name("apps")
 SAMPLES = Path(__file__).with_name("samples")
@@ -94,6 +98,18 @@ def write_files(folder, contents):
 def swallowing(body):
     """As the dataset's rewards do."""
     return f'try:\n{indent(dedent(body), "    ")}\nexcept Exception:\n    print("REWARD: 0.0")'
+
+
+def played_by(agent, path, count=1, **keywords):
+    """The attempts at the one task at that path, in real time."""
+
+    async def main():
+        async with Engine(path, time="real", **keywords) as engine:
+            (task,) = engine.tasks.values()
+            attempts = [Attempt(number, "test", agent) for number in range(count)]
+            return [each async for each in play(engine, [(task, attempts)], None)]
+
+    return asyncio.run(main())
 
 
 def read_rows(path):

@@ -5,11 +5,10 @@ import sys
 
 import pytest
 
-from hub.tasks.agents.players import load_agent
-from hub.tasks.agents.runner import Attempt, play
-from hub.tasks.formats.discover import Selection, open_tasks
-from hub.tasks.scripts.rig import RunOptions, open_rig
-from tests.tasks.kit import assert_outcomes, bundle
+from hub.agents import page_players
+from hub.agents.human import wait_for_person
+from hub.agents.players import load_agent
+from tests.tasks.kit import assert_outcomes, bundle, played_by
 
 AGENT = "tests.tasks.agent:play"
 
@@ -38,7 +37,6 @@ def test_outcomes_of_an_agents_conduct(cli):
     assert "tally 10 4 2 4 0 0.333" in " ".join(cli.last.stdout.split())
 
 
-@pytest.mark.slow
 def test_an_agent_that_runs_out_of_time_is_scored(cli):
     expected = dict.fromkeys(
         ("hangs", "never_stops"), "scored 0.0: the agent was stopped after 1 s"
@@ -53,7 +51,6 @@ def test_an_agent_that_breaks_the_page_keeps_its_zero(cli):
     assert outcomes(cli, expected, "--no-screenshots", "--page-timeout", 8) == expected
 
 
-@pytest.mark.slow
 def test_a_page_that_never_settles_is_an_error(cli):
     bundle(cli.tasks, "stuck", seed={"habit": "hangs"})
     found = cli.outcomes("noop", "--page-timeout", 1, code=1)
@@ -87,34 +84,22 @@ def test_a_person_plays_until_enter_is_pressed(hub, tmp_path, monkeypatch, capsy
     bundle(tmp_path / "tasks", "by-hand")
     reading, writing = os.pipe()
 
-    def person(rollout, chromium):
-        opening = rollout.open
+    def wait_for_one_who_clicks(driver, request):
+        driver.page.expose_function("pressEnter", lambda: os.write(writing, b"\n"))
+        driver.page.evaluate(
+            """() => { const timer = setInterval(() => {
+                if (!globalThis.cuaNote || !globalThis.cuaWatching) return;
+                clearInterval(timer);
+                document.querySelector("button").click();
+                pressEnter();
+            }, 20) }"""
+        )
+        wait_for_person(driver, request)
 
-        def open_and_click(chromium):
-            window, page = opening(chromium)
-            page.expose_function("pressEnter", lambda: os.write(writing, b"\n"))
-            page.evaluate(
-                """() => { const timer = setInterval(() => {
-                    if (!globalThis.cuaNote || !globalThis.cuaWatching) return;
-                    clearInterval(timer);
-                    document.querySelector("button").click();
-                    pressEnter();
-                }, 20) }"""
-            )
-            return window, page
-
-        rollout.open = open_and_click
-        return load_agent("human")(rollout.task)(rollout, chromium)
-
-    with (
-        open(reading) as terminal,
-        open(writing, "w"),
-        open_tasks(tmp_path / "tasks", Selection()) as (task,),
-        open_rig(RunOptions(url=hub.url, token=hub.token), []) as rig,
-    ):
+    monkeypatch.setattr(page_players, "wait_for_person", wait_for_one_who_clicks)
+    with open(reading) as terminal, open(writing, "w"):
         monkeypatch.setattr(sys, "stdin", terminal)
-        plan = [(task, [Attempt(0, "human", lambda _: person)])]
-        (played,) = play(rig, plan, jobs=1, traces=tmp_path / "traces")
+        (played,) = played_by(load_agent("human"), tmp_path / "tasks", url=hub.url, token=hub.token)
     assert played.trace.outcome.reward == 1
     assert played.trace.steps[1].action == "click 0, 0"
     assert "by-hand: Add one." in capsys.readouterr().err

@@ -4,8 +4,9 @@ import shutil
 
 import pytest
 
-from hub.tasks.formats import bundle as bundles
-from hub.tasks.formats.discover import Selection, open_tasks
+from hub.tasks.formats.cua_gym import bundle as bundles
+from hub.tasks.formats.discover import open_tasks
+from hub.tasks.formats.selection import Selection
 from tests.tasks.kit import bundle
 from tests.tasks.test_loading import archive
 

@@ -11,16 +11,12 @@ from gymnasium.utils.env_checker import check_env
 
 from hub.errors import BadInput
 from hub.tasks import Abort, TaskEnv
-from hub.tasks.gym.first_actions import TYPES, read_action
+from hub.tasks.engine.actions import TYPES, read_action
+from tests.engine.kit import machinery
 from tests.tasks.kit import APPS, bundle
 
-ID = "hub.tasks.env:CuaHubTask-v0"
-NEW_ID = "hub.tasks.env:CuaHubTask-v1"
+ID = "hub.tasks.env:CuaHubTask-v1"
 DONE = {"type": "done"}
-
-
-# Gymnasium says so of any environment that has a later version.
-pytestmark = pytest.mark.filterwarnings("ignore:.*CuaHubTask-v0 is out of date")
 
 
 def click(y, **more):
@@ -36,11 +32,9 @@ def settings(hub, tmp_path):
     return {"path": tmp_path, "url": hub.url, "token": hub.token, "viewport": (480, 360)}
 
 
-@pytest.mark.parametrize("id", [ID, NEW_ID])
-@pytest.mark.slow
-def test_check_env(tmp_path, id):
+def test_check_env(tmp_path):
     bundle(tmp_path, "one")
-    env = gymnasium.make(id, path=tmp_path, apps=APPS, accessibility=True, viewport=(480, 360))
+    env = gymnasium.make(ID, path=tmp_path, apps=APPS, accessibility=True, viewport=(480, 360))
     with closing(env):
         check_env(env.unwrapped, skip_render_check=True)
 
@@ -55,7 +49,8 @@ def test_each_action_reaches_the_page(settings, tmp_path):
         key("Control+a"),
         key("+"),
         {"type": "type", "text": "é☕"},
-        click(90, text="Crates"),
+        click(90),
+        [{"type": "type", "text": "Crates"}, key("Enter")],
         click(210),
         click(187),  # The list opens upwards, where there is more room.
         {"type": "click", "x": 400, "y": 10, "clicks": 2},
@@ -121,7 +116,7 @@ def test_how_episodes_end(settings, tmp_path):
 
 
 @pytest.mark.parametrize(("mode", "more"), [("sync", {}), ("async", {"context": "spawn"})])
-def test_vector_form(settings, tmp_path, mode, more):
+def test_gymnasiums_own_vector_forms(settings, tmp_path, mode, more):
     bundle(tmp_path, "one", sid='"fixed"', seed={"title": "Kisten ☕"})
     envs = gymnasium.make_vec(ID, 2, mode, vector_kwargs=more, accessibility=True, **settings)
 
@@ -129,6 +124,7 @@ def test_vector_form(settings, tmp_path, mode, more):
         actions = envs.action_space.sample()
         actions["type"][:] = [list(TYPES).index(name) for name in names]
         actions["x"][:], actions["y"][:], actions["button"][:], actions["clicks"][:] = 10, 10, 0, 1
+        actions["modifiers"][:] = 0
         return actions
 
     with closing(envs):
@@ -140,11 +136,11 @@ def test_vector_form(settings, tmp_path, mode, more):
         assert "Kisten ☕: 0" in envs.step(batch("move", "move"))[0]["accessibility"][0]
 
 
-def test_the_new_vector_form_shares_one_browser(settings, tmp_path):
+def test_the_vector_form_shares_one_browser(settings, tmp_path):
     bundle(tmp_path, "one")
-    with closing(gymnasium.make_vec(NEW_ID, 3, **settings)) as envs:
+    with closing(gymnasium.make_vec(ID, 3, **settings)) as envs:
         assert envs.reset(options={"task": "one"})[0]["screenshot"].shape == (3, 360, 480, 3)
-        assert len(envs.unwrapped._engine.browsers.running) == 1
+        assert len(machinery(envs.unwrapped._blocking).browsers.running) == 1
         info = envs.step([click(10), click(90), {"type": "jump"}])[4]
         assert info["dialog"].tolist() == ["", "Which name?", ""]
         assert [bool(error) for error in info["action_error"]] == [False, False, True]

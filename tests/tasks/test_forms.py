@@ -6,8 +6,7 @@ import socket
 
 import pytest
 
-from hub.tasks.scripts.addresses import fill, find_addresses
-from hub.tasks.scripts.score import parse_score
+from hub.tasks.formats.hosted.addresses import fill, find_addresses
 from tests.tasks.kit import (
     ADD_ONE,
     CLICK,
@@ -186,23 +185,23 @@ def test_rewards(cli):
     assert_outcomes(cli.outcomes("golden"), expected)
 
 
-@pytest.mark.parametrize(
-    ("output", "score"),
-    [
-        ("REWARD: 0.2\nreward: 0.75\ndone", 0.75),
-        ("Final Reward:1", 1),
-        ("REWARD: 0.9999999999999999", 1),
-        ("REWARD: 3/4", 0.75),
-        ("Total score: 0.5/1.0\n", 0.5),
-        ("Total score: 0.5\nREWARD: 0.0", 0),
-        ("3 checks\n0.4\n", 0.4),
-        ("0.4\nthat was not the score", None),
-        ("REWARD: None", None),
-        ("", None),
-    ],
-)
-def test_the_score_in_an_output(output, score):
-    assert parse_score(output) == score
+def test_the_score_in_an_output(cli):
+    scores = {
+        "REWARD: 0.2\nreward: 0.75\ndone": 0.75,
+        "Final Reward:1": 1,
+        "REWARD: 0.9999999999999999": 1,
+        "REWARD: 3/4": 0.75,
+        "Total score: 0.5/1.0\n": 0.5,
+        "Total score: 0.5\nREWARD: 0.0": 0,
+        "3 checks\n0.4\n": 0.4,
+        "0.4\nthat was not the score": None,
+        "REWARD: None": None,
+        "": None,
+    }
+    for number, output in enumerate(scores):
+        bundle(cli.tasks, f"t{number}", reward=f"go()\nprint({output!r})")
+    rewards = {row["task"]: row["reward"] for row in cli.run("golden")}
+    assert {output: rewards[f"t{number}"] for number, output in enumerate(scores)} == scores
 
 
 JUDGED = """

@@ -73,7 +73,6 @@ def run(hub, tmp_path_factory):
     return SimpleNamespace(cli=cli, outcomes=outcomes, asked=asked)
 
 
-@pytest.mark.slow
 def test_a_policys_mistakes_are_scored_and_a_servers_are_errors(run):
     assert_outcomes(
         run.outcomes,

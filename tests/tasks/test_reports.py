@@ -7,16 +7,17 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from hub.tasks.engine.traces.views import write_trace
 
 from hub.cli import main
-from hub.tasks.model import Outcome, Task
-from hub.tasks.reports.estimates import mean_difference, mean_reward, pass_at
-from hub.tasks.reports.exclusions import read_exclusions
-from hub.tasks.reports.figures import Figures
-from hub.tasks.reports.results import Row
-from hub.tasks.reports.summary import write_run_page
-from hub.tasks.reports.trace import Trace
-from hub.tasks.reports.views import write_trace
+from hub.reports.estimates import mean_difference, mean_reward, pass_at
+from hub.reports.exclusions import read_exclusions
+from hub.reports.figures import Figures
+from hub.reports.results import Row
+from hub.reports.summary import write_run_page
+from hub.tasks.engine.traces.trace import Trace
+from hub.tasks.formats.task import Task
+from hub.tasks.model import Outcome
 from tests.tasks.kit import SAMPLES, bundle
 
 

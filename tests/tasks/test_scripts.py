@@ -7,11 +7,14 @@ from pathlib import Path
 import psutil
 import pytest
 
-from hub.tasks.formats.discover import Selection, open_tasks
-from hub.tasks.formats.prepared import Prepared
-from hub.tasks.model import Abort
-from hub.tasks.scripts.rig import RunOptions, open_rig
-from hub.tasks.scripts.score import read_score
+from hub.errors import Abort
+from hub.tasks.formats.discover import open_tasks
+from hub.tasks.formats.hosted.prepared import Prepared
+from hub.tasks.formats.hosted.score import score_of
+from hub.tasks.formats.selection import Selection
+from hub.tasks.formats.stage import Conditions
+from hub.tasks.options import RunOptions
+from hub.tasks.rig import open_rig
 from tests.tasks.kit import (
     ADD_ONE,
     APPS,
@@ -24,9 +27,9 @@ from tests.tasks.kit import (
 )
 
 
-@pytest.mark.slow
-def test_32_rollouts_at_once_score_as_each_does_alone(cli, hub, isolation):
-    """Each patch waits until all 32 have begun, and writes what its own /tmp and home say."""
+@pytest.mark.parametrize("tasks", [2, pytest.param(8, marks=pytest.mark.slow)])
+def test_rollouts_at_once_score_as_each_does_alone(cli, hub, isolation, tasks):
+    """Each patch waits until all have begun, and writes what its own /tmp and home say."""
     golden = f"""
 open("/tmp/runs", "a").write("x")
 if crowd := int(os.environ.get("CROWD", 0)):
@@ -39,15 +42,15 @@ count = go()["current_state"]["count"] + int(open(os.path.expanduser("~/worth"))
 post("set_current", {{"count": count * len(open("/tmp/runs").read())}})
 """.replace(hub.url, f'http://127.0.0" + "{hub.url[14:]}')
     reward = 'print("REWARD:", go()["current_state"]["count"] / 10)'
-    for number in range(1, 9):
+    for number in range(1, tasks + 1):
         sid = '"fixed"' if number % 2 else "os.urandom(8).hex()"
         setup = f'open("/home/user/worth", "w").write("{number}")\n{LAUNCH}'
         options = {"setup": setup, "golden": golden, "reward": reward}
         bundle(cli.tasks, f"t{number}", sid=sid, **options)
     alone = cli.outcomes("golden", "--jobs", 1, *isolation)
-    assert alone == {f"t{number}": number / 10 for number in range(1, 9)}
+    assert alone == {f"t{number}": number / 10 for number in range(1, tasks + 1)}
 
-    cli.env = {"CROWD": "32"}
+    cli.env = {"CROWD": str(4 * tasks)}
     flags = ("--rollouts", 4, "--jobs", 32, "--pass-env", "CROWD", "--overwrite", *isolation)
     together = [(row["task"], row["reward"]) for row in cli.run("golden", *flags)]
     assert together == [entry for entry in alone.items() for _ in range(4)]
@@ -170,10 +173,10 @@ def test_a_reward_that_swallows_a_dead_hub_is_seen(start_hub, tmp_path):
         open_tasks(tmp_path, Selection()) as (task,),
         open_rig(RunOptions(url=hub.url, token=hub.token), []) as rig,
     ):
-        prepared = Prepared(rig, task, [])
+        prepared = Prepared(rig, task, [], Conditions())
         hub.process.kill()
         hub.process.wait()
         run = prepared.workspace.run(task.reward)
     assert run.finished.stdout == "REWARD: 0.0\n"
     with pytest.raises(Abort, match=r"a call to the hub failed \(ConnectionRefusedError"):
-        read_score(run, [], labelled=True)
+        score_of(run, [])

@@ -79,6 +79,12 @@ def test_verifying_nothing_is_no_pass(cli):
     assert verified(cli, code=1)[1] == {"desktop": "skip needs a desktop (gimp)"}
 
 
+def test_an_example_passes(tmp_path):
+    argv = [sys.executable, "-m", "hub", "tasks", "verify", "examples/food-rate-order"]
+    done = subprocess.run([*argv, "--out", tmp_path], cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, " 0 failed, 0 skipped" in done.stdout) == (0, True), done.stderr
+
+
 @pytest.mark.slow
 @pytest.mark.timeout(900)
 def test_the_examples_pass(tmp_path):

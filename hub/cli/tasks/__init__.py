@@ -7,12 +7,6 @@ from importlib import import_module
 
 import click
 
-from hub.cli.tasks.list_ import list_tasks
-from hub.cli.tasks.run import run
-from hub.cli.tasks.verify import verify
-
-__all__ = ["command", "list_tasks", "run", "verify"]
-
 
 @click.group("tasks", context_settings={"show_default": True})
 def command() -> None:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import click
 
 from hub.cli.tasks._terminal import one_line, print_table
-from hub.tasks.model import Task
-from hub.tasks.reports.figures import Figures
-from hub.tasks.reports.results import Row
-from hub.tasks.reports.summary import SUMMARY_HEADS, summary_by_app
+from hub.reports.figures import Figures
+from hub.reports.results import Row
+from hub.reports.summary import SUMMARY_HEADS, summary_by_app
+from hub.tasks.formats.task import Task
 
 
 def print_figures(rows: Sequence[Row], tasks: Sequence[Task]) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from hub.agents.models import Model
 from hub.cli.options import F
-from hub.tasks.agents.models import Model
 from hub.tasks.engine.dialects import DIALECTS
-from hub.tasks.scripts.options import RunOptions
+from hub.tasks.options import RunOptions
 
 #: By flag: the field of `Model` that it sets, its type and its help.
 _FLAGS: dict[str, tuple[str, Any, str]] = {

@@ -1,7 +1,7 @@
 """What the commands that play rollouts share."""
 
-from collections.abc import Generator, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,37 +9,41 @@ from rich import progress as bars
 from rich.console import Console
 
 from hub.cli.tasks._terminal import say
-from hub.tasks.model import Task
-from hub.tasks.scripts.options import RunOptions
-from hub.tasks.scripts.rig import Rig, open_rig
+from hub.tasks.formats.task import Task
+from hub.tasks.options import RunOptions
 
 if TYPE_CHECKING:
-    from hub.tasks.agents.runner import Plan, Played
+    from hub.agents.runner import Plan, Played
+    from hub.tasks.engine.engine import Engine
 
 
-@contextmanager
-def announced_rig(options: RunOptions, tasks: list[Task]) -> Iterator[Rig]:
-    with open_rig(options, tasks) as rig:
-        say(str(rig.isolation))
+@asynccontextmanager
+async def announced_engine(
+    tasks: list[Task], options: RunOptions, jobs: int
+) -> AsyncIterator["Engine"]:
+    from hub.tasks.engine.engine import Engine
+
+    async with Engine(tasks, options=options, capacity=jobs) as engine:
+        rig = await engine.start()
+        say(str(rig.sandbox))
         for app in sorted({app for task in tasks if not task.problem for app in task.apps}):
             if rig.kind(app) == "stand_in":
                 say(f"{app} is served by a built-in stand-in, which looks different.")
-        yield rig
+        yield engine
 
 
 def played_with_bar(
-    rig: Rig, plan: "Plan", jobs: int, traces: Path | None
-) -> AbstractContextManager[Iterator["Played"]]:
-    from hub.tasks.agents.runner import play
+    engine: "Engine", plan: "Plan", traces: Path | None
+) -> AbstractAsyncContextManager[AsyncIterator["Played"]]:
+    from hub.agents.runner import play
 
-    played = play(rig, plan, jobs=jobs, traces=traces)
-    return with_bar(played, plan, hidden=not rig.options.headless)
+    return with_bar(play(engine, plan, traces), plan, hidden=not engine.options.headless)
 
 
-@contextmanager
-def with_bar(
-    played: Generator["Played", None, None], plan: "Plan", *, hidden: bool = False
-) -> Iterator[Iterator["Played"]]:
+@asynccontextmanager
+async def with_bar(
+    played: AsyncGenerator["Played", None], plan: "Plan", *, hidden: bool = False
+) -> AsyncIterator[AsyncIterator["Played"]]:
     """The attempts as they end, under a progress bar."""
     console = Console(stderr=True)
     columns = (
@@ -48,6 +52,13 @@ def with_bar(
     )
     hidden = hidden or not console.is_terminal
     bar = bars.Progress(*columns, console=console, transient=True, disable=hidden)
-    total = sum(len(attempts) for _, attempts in plan)
-    with bar, closing(played):
-        yield iter(bar.track(played, total=total))
+    line = bar.add_task("", total=sum(len(attempts) for _, attempts in plan))
+
+    async def counted() -> AsyncIterator["Played"]:
+        async for each in played:
+            bar.advance(line)
+            yield each
+
+    with bar:
+        async with aclosing(played):
+            yield counted()

@@ -11,17 +11,16 @@ from hub.catalog import load_catalog
 from hub.cli.options import F
 from hub.cli.tasks._playing import played_with_bar
 from hub.cli.tasks._terminal import say
-from hub.tasks.model import Task
-from hub.tasks.reports.estimates import is_solved
-from hub.tasks.reports.keeping import keep_trace
-from hub.tasks.reports.results import Row
-from hub.tasks.reports.trace import trace_folder
-from hub.tasks.scripts.options import RunOptions
-from hub.tasks.scripts.rig import open_rig
+from hub.reports.results import Row
+from hub.tasks.engine.traces.folders import keep_trace
+from hub.tasks.engine.traces.trace import trace_folder
+from hub.tasks.formats.task import Task
+from hub.tasks.model import is_solved
+from hub.tasks.options import RunOptions
 
 if TYPE_CHECKING:
-    from hub.tasks.agents.runner import Played
-    from hub.tasks.audit.side_effects import KnownSolutions
+    from hub.agents.runner import Played
+    from hub.audit.side_effects import KnownSolutions
 
 
 def side_effect_options(function: F) -> F:
@@ -38,16 +37,16 @@ def side_effect_options(function: F) -> F:
     return side_effects(solutions(function))
 
 
-def row_maker(
+async def row_maker(
     flags: dict[str, Any], options: RunOptions, tasks: list[Task], traces: Path
 ) -> Callable[["Played"], Row]:
     """With --side-effects, this first plays the tasks' own solutions."""
-    from hub.tasks.audit.end_state import EndState
-    from hub.tasks.audit.side_effects import zeroed
+    from hub.audit.end_state import EndState
+    from hub.audit.side_effects import zeroed
 
     if flags["solutions"] and not flags["side_effects"]:
         raise click.UsageError("--solutions is for --side-effects: add report or zero")
-    known = _known_solutions(flags, options, tasks) if flags["side_effects"] else None
+    known = await _known_solutions(flags, options, tasks) if flags["side_effects"] else None
 
     def row(played: "Played") -> Row:
         task, label, trace = played
@@ -62,12 +61,13 @@ def row_maker(
     return row
 
 
-def _known_solutions(
+async def _known_solutions(
     flags: dict[str, Any], options: RunOptions, tasks: list[Task]
 ) -> "KnownSolutions":
-    from hub.tasks.audit.end_state import EndState
-    from hub.tasks.audit.side_effects import KnownSolutions
-    from hub.tasks.audit.solutions import kept_rollouts, solving_attempts
+    from hub.audit.end_state import EndState
+    from hub.audit.side_effects import KnownSolutions
+    from hub.audit.solutions import kept_rollouts, solving_attempts
+    from hub.tasks.engine.engine import Engine
 
     known = KnownSolutions(load_catalog(flags["catalog"]))
     if flags["solutions"]:
@@ -77,11 +77,12 @@ def _known_solutions(
                     known.add(id, EndState.read(folder))
     if solvable := [task for task in tasks if not task.problem and (task.golden or task.oracle)]:
         plan = [(task, solving_attempts(task)) for task in solvable]
-        with (
-            open_rig(replace(options, headless=True, screenshots=False), solvable) as rig,
-            played_with_bar(rig, plan, flags["jobs"], None) as played,
+        unseen = replace(options, headless=True, screenshots=False)
+        async with (
+            Engine(solvable, options=unseen, capacity=flags["jobs"]) as engine,
+            played_with_bar(engine, plan, None) as played,
         ):
-            for task, _, trace in played:
+            async for task, _, trace in played:
                 if is_solved(trace.outcome.reward):
                     known.add(task.id, EndState.of(trace))
     if unknown := [task.id for task in tasks if not task.problem and task.id not in known]:

@@ -1,13 +1,17 @@
 """Printing a task's text safely, and stopping when asked to."""
 
+import asyncio
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+
+T = TypeVar("T")
 
 _INTERRUPTED = 130
 
@@ -23,6 +27,23 @@ def interruptible(advice: str) -> Iterator[None]:
         raise SystemExit(_INTERRUPTED) from None
     finally:
         signal.signal(signal.SIGTERM, before)
+
+
+def run_async(work: Coroutine[Any, Any, T]) -> T:
+    """Inside `interruptible`. SIGTERM cancels the work as Ctrl-C does, so that it tidies up."""
+
+    async def main() -> T:
+        task = asyncio.current_task()
+        assert task
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        return await work
+
+    try:
+        return asyncio.run(main())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+    finally:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 def one_line(text: str) -> str:

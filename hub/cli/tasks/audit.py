@@ -1,6 +1,6 @@
 """`cua-hub tasks audit`."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,14 +9,16 @@ import click
 
 from hub.catalog import load_catalog
 from hub.cli.task_options import choosing, chosen_tasks, playing, read_options
-from hub.cli.tasks._playing import announced_rig, played_with_bar
-from hub.cli.tasks._terminal import interruptible, say
+from hub.cli.tasks._playing import announced_engine, played_with_bar
+from hub.cli.tasks._terminal import interruptible, run_async, say
 from hub.errors import BadInput
-from hub.tasks.model import Outcome, Task
+from hub.tasks.formats.task import Task
+from hub.tasks.model import Outcome
 
 if TYPE_CHECKING:
-    from hub.tasks.audit.finding import Auditor, Finding
-    from hub.tasks.reports.results import Row
+    from hub.audit.finding import Auditor, Finding
+    from hub.reports.results import Row
+    from hub.tasks.engine.engine import Engine
 
 
 @click.command()
@@ -49,28 +51,34 @@ def audit(results: Path | None, margin: float, mutants: int, out: Path, **flags:
     if not 0 <= margin < 1:
         raise click.BadParameter("it must be a number from 0 to under 1", param_hint="--margin")
     options = replace(read_options(flags, time="stepped"), screenshots=False)
-    from hub.tasks.audit.finding import Auditor
-    from hub.tasks.audit.report import count_findings, write_report
-    from hub.tasks.audit.solutions import kept_rollouts
-    from hub.tasks.audit.trial import Bounds
+    from hub.audit.finding import Auditor
+    from hub.audit.report import count_findings, write_report
+    from hub.audit.solutions import kept_rollouts
+    from hub.audit.trial import Bounds
 
     findings: list[Finding] = []
+
+    async def audit_all() -> Path:
+        async with announced_engine(tasks, options, flags["jobs"]) as engine:
+            bounds, rig = Bounds(margin=margin, mutants=mutants), await engine.start()
+            auditor = Auditor(rig, load_catalog(flags["catalog"]), bounds, flags["jobs"])
+            audited = _of_kept(auditor, tasks, kept) if kept else _of_own(auditor, tasks, engine)
+            try:
+                async for found in audited:
+                    findings.append(found)
+                    if found.result != "skip" or len(tasks) == 1:
+                        say(f"{found.result} {found.task}: {found.reason or _passed(found)}")
+            finally:
+                page = write_report(findings, margin, out)
+        return page
+
     with interruptible("Stopped. The report has only some tasks."), chosen_tasks(flags) as tasks:
         kept = kept_rollouts(results, tasks) if results else None
         try:
             out.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise BadInput(f"cannot make the folder {out}: {error.strerror}") from None
-        with announced_rig(options, tasks) as rig:
-            bounds = Bounds(margin=margin, mutants=mutants)
-            auditor = Auditor(rig, load_catalog(flags["catalog"]), bounds, flags["jobs"])
-            try:
-                for found in _of_kept(auditor, tasks, kept) if kept else _of_own(auditor, tasks):
-                    findings.append(found)
-                    if found.result != "skip" or len(tasks) == 1:
-                        say(f"{found.result} {found.task}: {found.reason or _passed(found)}")
-            finally:
-                page = write_report(findings, margin, out)
+        page = run_async(audit_all())
     click.echo(count_findings(findings))
     click.echo(f"Report: {page}\nExclusion list: {out / 'exclude.txt'}")
     if {finding.result for finding in findings} - {"skip"} != {"pass"}:
@@ -82,25 +90,29 @@ def _passed(finding: "Finding") -> str:
     return f"caught {len(finding.tried) - notes} mutants" + f", and noted {notes}" * bool(notes)
 
 
-def _of_own(auditor: "Auditor", tasks: list[Task]) -> Iterator["Finding"]:
-    from hub.tasks.audit.end_state import EndState
-    from hub.tasks.audit.finding import Finding
-    from hub.tasks.audit.solutions import solving_attempts
+async def _of_own(
+    auditor: "Auditor", tasks: list[Task], engine: "Engine"
+) -> AsyncIterator["Finding"]:
+    from hub.audit.end_state import EndState
+    from hub.audit.finding import Finding
+    from hub.audit.solutions import solving_attempts
 
     plan = [(task, solving_attempts(task)[:1]) for task in tasks]
-    with played_with_bar(auditor.rig, plan, auditor.jobs, None) as played:
-        for task, label, trace in played:
+    async with played_with_bar(engine, plan, None) as played:
+        async for task, label, trace in played:
             if trace.outcome.status != "scored" or trace.trouble:
                 yield Finding.of_unsolved(task, trace.outcome)
             else:
-                yield auditor.audit(task, str(label), EndState.of(trace), trace.outcome.reward)
+                yield await auditor.audit(
+                    task, str(label), EndState.of(trace), trace.outcome.reward
+                )
 
 
-def _of_kept(
+async def _of_kept(
     auditor: "Auditor", tasks: list[Task], kept: dict[str, list[tuple["Row", Path]]]
-) -> Iterator["Finding"]:
-    from hub.tasks.audit.end_state import EndState
-    from hub.tasks.audit.finding import Finding
+) -> AsyncIterator["Finding"]:
+    from hub.audit.end_state import EndState
+    from hub.audit.finding import Finding
 
     for task in tasks:
         if not kept[task.id] or not kept[task.id][0][0].reward:
@@ -113,4 +125,4 @@ def _of_kept(
             yield Finding.of_unsolved(task, Outcome.of_failure(error))
         else:
             # The reward may have been edited since, so what it gave then is no guide.
-            yield auditor.audit(task, f"rollout {row.rollout}", end, None)
+            yield await auditor.audit(task, f"rollout {row.rollout}", end, None)

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from hub.cli.tasks._terminal import print_table
-from hub.tasks.reports.comparison import Comparison
-from hub.tasks.reports.results import read_rows
+from hub.reports.comparison import Comparison
+from hub.reports.results import read_rows
 
 _RESULTS = click.Path(exists=True, dir_okay=False, path_type=Path)
 _MOST_LISTED = 20

@@ -10,9 +10,9 @@ import click
 
 from hub.cli.tasks._terminal import say
 from hub.errors import BadInput, Conflict, HubError
+from hub.reports.results import ResultsFile, Row, read_rows
 from hub.tasks.engine.dialects import DIALECTS
-from hub.tasks.reports.results import ResultsFile, Row, read_rows
-from hub.tasks.reports.trace import read_trace, trace_folder
+from hub.tasks.engine.traces.trace import read_trace, trace_folder
 
 
 @click.command()
@@ -63,7 +63,7 @@ def export(results: Path, dialect: str, out: Path, min_reward: float, history: i
 
 
 def _write(row: Row, traces: Path, out: Path, dialect: str, history: int | None) -> None:
-    from hub.tasks.agents.models.examples import examples_of
+    from hub.agents.models.examples import examples_of
 
     place = trace_folder(row.task, row.rollout)
     if not (traces / place / "trace.json").exists():

@@ -8,7 +8,8 @@ import click
 
 from hub.cli.task_options import choosing, chosen_tasks, isolating
 from hub.cli.tasks._terminal import cell, say
-from hub.tasks.model import Skip, Task
+from hub.errors import Skip
+from hub.tasks.formats.task import Task
 
 
 @click.command("list")

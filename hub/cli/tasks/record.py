@@ -11,19 +11,19 @@ import click
 
 from hub.cli.task_options import choosing, chosen_tasks, playing, read_options
 from hub.cli.tasks._listening import address_of, listen
-from hub.cli.tasks._playing import announced_rig
-from hub.cli.tasks._terminal import interruptible, say
-from hub.tasks.model import Outcome, Task
-from hub.tasks.reports import summary
-from hub.tasks.reports.fingerprints import fingerprints_of, settings_of
-from hub.tasks.reports.keeping import keep_trace
-from hub.tasks.reports.results import ResultsFile, Row, WriteMode, open_results
-from hub.tasks.reports.trace import Trace, trace_folder
-from hub.tasks.scripts.rig import Rig
+from hub.cli.tasks._playing import announced_engine
+from hub.cli.tasks._terminal import interruptible, run_async, say
+from hub.reports import summary
+from hub.reports.fingerprints import fingerprints_of, settings_of
+from hub.reports.results import ResultsFile, Row, WriteMode, open_results
+from hub.tasks.engine.traces.folders import keep_trace
+from hub.tasks.engine.traces.trace import Trace, trace_folder
+from hub.tasks.formats.task import Task
+from hub.tasks.model import Outcome
 
 if TYPE_CHECKING:
+    from hub.agents.recording.desk import Desk
     from hub.tasks.engine.engine import Engine
-    from hub.tasks.recording.desk import Desk
 
 
 @click.command()
@@ -49,36 +49,39 @@ def record(
     options = replace(read_options(flags, time="stepped"), max_steps=None)
     settings = {"agent": "human"} | settings_of(options, flags["catalog"])
     mode: WriteMode = "resume" if resume else "overwrite" if overwrite else "new"
+
+    async def record_rest() -> None:
+        async with announced_engine(tasks, options, 1) as engine:
+            wanted = {(task.id, n) for task in tasks for n in range(rollouts)}
+            results.start(settings, wanted, fingerprints_of(tasks, {}, options.judge))
+            done = {(row.task, row.rollout) for row in results.rows}
+            plan = [(t, n) for t in tasks for n in range(rollouts) if (t.id, n) not in done]
+            # Each trace links back to this page.
+            summary.write_run_page(results.rows, tasks, results.traces)
+            try:
+                if plan:
+                    await _record_all(engine, plan, results, listener)
+            finally:
+                page = summary.write_run_page(results.rows, tasks, results.traces)
+                click.echo(f"Results: {out}\nTraces: {page}")
+
     with (
         interruptible("Stopped. Add --resume to record the rest."),
         listen(host, port) as listener,
         chosen_tasks(flags) as tasks,
         open_results(out, mode, settings) as results,
-        announced_rig(options, tasks) as rig,
     ):
-        wanted = {(task.id, n) for task in tasks for n in range(rollouts)}
-        results.start(settings, wanted, fingerprints_of(tasks, {}, options.judge))
-        done = {(row.task, row.rollout) for row in results.rows}
-        plan = [(t, n) for t in tasks for n in range(rollouts) if (t.id, n) not in done]
-        # Each trace links back to this page.
-        summary.write_run_page(results.rows, tasks, results.traces)
-        try:
-            if plan:
-                asyncio.run(_record_all(rig, plan, results, listener))
-        finally:
-            page = summary.write_run_page(results.rows, tasks, results.traces)
-            click.echo(f"Results: {out}\nTraces: {page}")
+        run_async(record_rest())
     if {row.status for row in results.rows} - {"skipped"} == {"error"}:
         raise SystemExit(1)
 
 
 async def _record_all(
-    rig: Rig, plan: list[tuple[Task, int]], results: ResultsFile, listener: socket.socket
+    engine: "Engine", plan: list[tuple[Task, int]], results: ResultsFile, listener: socket.socket
 ) -> None:
     import uvicorn
 
-    from hub.tasks.engine.engine import Engine
-    from hub.tasks.recording.desk import Desk
+    from hub.agents.recording.desk import Desk
 
     class Server(uvicorn.Server):
         # Ctrl-C has to stop the recording, and not only its page.
@@ -91,14 +94,13 @@ async def _record_all(
     port = listener.getsockname()[1]
     say(f"From another machine, first run: ssh -L {port}:127.0.0.1:{port} THIS_MACHINE")
     try:
-        async with Engine.on(rig, capacity=1) as engine:
-            for place, (task, number) in enumerate(plan, 1):
-                trace = await _record(engine, desk, task, f"{place} of {len(plan)}")
-                folder = results.traces / trace_folder(task.id, number)
-                keep_trace(trace, folder, rig.options.keep_traces)
-                results.add(row := Row(task.id, number, **vars(trace.outcome)))
-                desk.show(task.id, trace.outcome)
-                say(f"{row.status} {task.id} #{number}: {row.reason or row.reward}")
+        for place, (task, number) in enumerate(plan, 1):
+            trace = await _record(engine, desk, task, f"{place} of {len(plan)}")
+            folder = results.traces / trace_folder(task.id, number)
+            keep_trace(trace, folder, engine.options.keep_traces)
+            results.add(row := Row(task.id, number, **vars(trace.outcome)))
+            desk.show(task.id, trace.outcome)
+            say(f"{row.status} {task.id} #{number}: {row.reason or row.reward}")
     finally:
         desk.close()
         server.should_exit = True
@@ -110,8 +112,7 @@ async def _record(engine: "Engine", desk: "Desk", task: Task, place: str) -> Tra
         try:
             (rollout,) = await engine.group(task)
         except Exception as error:
-            outcome = Outcome.of_failure(error)
-            return Trace(task=task.id, agent="human", instruction=task.instruction, outcome=outcome)
+            return Trace.of_unplayed(task, "human", Outcome.of_failure(error))
         rollout.trace.agent = "human"
         async with rollout:
             if await desk.play(rollout, place):

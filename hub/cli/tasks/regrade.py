@@ -11,16 +11,18 @@ import click
 from hub.cli.options import settings_options
 from hub.cli.task_options import hosting, read_options
 from hub.cli.tasks._figures import print_figures
-from hub.cli.tasks._playing import announced_rig
-from hub.cli.tasks._terminal import interruptible, say
+from hub.cli.tasks._playing import announced_engine
+from hub.cli.tasks._terminal import interruptible, run_async, say
 from hub.errors import BadInput
-from hub.tasks.formats.discover import Selection, open_tasks
-from hub.tasks.model import Task
-from hub.tasks.reports import summary
-from hub.tasks.reports.fingerprints import fingerprints_of
-from hub.tasks.reports.keeping import keep_trace
-from hub.tasks.reports.results import ResultsFile, Row, open_results, read_rows
-from hub.tasks.reports.trace import read_trace, trace_folder
+from hub.reports import summary
+from hub.reports.fingerprints import fingerprints_of
+from hub.reports.results import ResultsFile, Row, open_results, read_rows
+from hub.tasks.engine.traces.folders import keep_trace
+from hub.tasks.engine.traces.trace import read_trace, trace_folder
+from hub.tasks.formats.discover import open_tasks
+from hub.tasks.formats.selection import Selection
+from hub.tasks.formats.task import Task
+from hub.tasks.rig import Rig
 from hub.textfile import read_text
 
 
@@ -44,7 +46,7 @@ def regrade(
     RESULTS is left as it is. Exits with 1 if a rollout that had a reward now has none.
     """
     options = read_options(flags)
-    from hub.tasks.audit import regrading
+    from hub.audit import regrading
 
     old, rows = ResultsFile(results), read_rows(results)
     out = out or results.with_name(f"{results.name.removesuffix('.jsonl')}.regraded.jsonl")
@@ -57,7 +59,7 @@ def regrade(
     settings, source = _settings(old), Path(path or _source(old, rows))
     changed: list[Row] = []
 
-    async def work() -> None:
+    async def work(rig: Rig) -> None:
         for row in waiting:
             place = trace_folder(row.task, row.rollout)
             outcome, trace = await regrading.regrade(
@@ -68,7 +70,7 @@ def regrade(
                 zero_side_effects=settings.get("side-effects") == "zero",
             )
             if trace:
-                trace.setup |= {"path": str(source.absolute())} if source.exists() else {}
+                trace.setup.path = str(source.absolute()) if source.exists() else trace.setup.path
                 keep_trace(trace, new.traces / place, "all")
             new.add(
                 now := Row(row.task, row.rollout, **vars(outcome), side_effects=row.side_effects)
@@ -78,20 +80,21 @@ def regrade(
                 say(f"{row.task} #{row.rollout}: {_shown(row)} → {_shown(now)}")
 
     async def work_together() -> None:
-        await asyncio.gather(*(work() for _ in range(jobs)))
+        async with announced_engine(tasks, options, jobs) as engine:
+            rig = await engine.start()
+            new.start(settings, (), fingerprints_of(tasks, {}, options.judge))
+            # Each trace links back to this page.
+            summary.write_run_page([], tasks, new.traces)
+            await asyncio.gather(*(work(rig) for _ in range(jobs)))
 
     with (
         interruptible("Stopped. The new results have only some rollouts."),
         open_tasks(source, Selection(), flags["catalog"], options.isolation) as found,
         nullcontext(_played(found, rows, source)) as tasks,
         open_results(out, "overwrite", settings) as new,
-        announced_rig(options, tasks) as rig,
     ):
         by_id, waiting = {task.id: task for task in tasks}, iter(rows)
-        new.start(settings, (), fingerprints_of(tasks, {}, options.judge))
-        # Each trace links back to this page.
-        summary.write_run_page([], tasks, new.traces)
-        asyncio.run(work_together())
+        run_async(work_together())
         print_figures(new.rows, tasks)
         page = summary.write_run_page(new.rows, tasks, new.traces)
     click.echo(f"{len(changed)} of {len(rows)} rewards changed.\nResults: {out}\nTraces: {page}")
@@ -122,7 +125,7 @@ def _source(results: ResultsFile, rows: list[Row]) -> str:
     folders = (results.traces / trace_folder(row.task, row.rollout) for row in rows)
     if (folder := next(filter(Path.is_dir, folders), None)) is None:
         raise BadInput(f"{results.traces} has no traces, so there are no end states to score")
-    if not (path := read_trace(folder)["setup"].get("path")):
+    if not (path := read_trace(folder).setup.path):
         raise BadInput(f"{folder} does not say where its task is: add --tasks PATH")
     return str(path)
 

@@ -1,6 +1,5 @@
 """`cua-hub tasks replay`."""
 
-import asyncio
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +7,9 @@ import click
 
 from hub.cli.options import settings_options
 from hub.cli.task_options import hosting, read_options
-from hub.cli.tasks._terminal import interruptible, one_line
+from hub.cli.tasks._terminal import interruptible, one_line, run_async
 from hub.errors import BadInput
-from hub.tasks.formats.discover import Selection
+from hub.tasks.formats.selection import Selection
 from hub.tasks.model import Outcome
 
 _DIFFERENCES_SHOWN = 10
@@ -32,19 +31,19 @@ def replay(trace: Path, tasks: str | None, **flags: Any) -> None:
 
     folder = trace if trace.is_dir() else trace.parent
     recorded = replaying.replayable(folder)
-    if not (path := tasks or recorded["setup"]["path"]):
+    if not (path := tasks or recorded.setup.path):
         raise BadInput(f"{folder} does not say where its task is: add --tasks PATH")
 
     async def play() -> replaying.Replayed:
         same, chosen = (
             replaying.replay_options(recorded, options),
-            Selection(ids=(recorded["task"],)),
+            Selection(ids=(recorded.task,)),
         )
         async with Engine(path, selection=chosen, options=same) as engine:
             return await replaying.replay(engine, folder)
 
     with interruptible("Stopped."):
-        found = asyncio.run(play())
+        found = run_async(play())
     click.echo(f"The state {'differs:' if found.differences else 'matches.'}")
     for difference in found.differences[:_DIFFERENCES_SHOWN]:
         click.echo(f"  {one_line(difference)}")

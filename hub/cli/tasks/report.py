@@ -10,8 +10,8 @@ from hub.cli.task_options import choosing, chosen_tasks
 from hub.cli.tasks._figures import print_figures
 from hub.cli.tasks._terminal import say
 from hub.errors import BadInput
-from hub.tasks.reports.figures import Figures
-from hub.tasks.reports.results import read_rows
+from hub.reports.figures import Figures
+from hub.reports.results import read_rows
 
 
 @click.command()

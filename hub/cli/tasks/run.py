@@ -1,8 +1,8 @@
 """`cua-hub tasks run`."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -11,23 +11,23 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from hub.agents.models import ModelAgent
 from hub.cli.task_options import choosing, chosen_tasks, playing, read_options
 from hub.cli.tasks._figures import print_figures
 from hub.cli.tasks._model_options import model_options, model_settings, read_model
-from hub.cli.tasks._playing import announced_rig, played_with_bar, with_bar
+from hub.cli.tasks._playing import announced_engine, played_with_bar, with_bar
 from hub.cli.tasks._side_effects import row_maker, side_effect_options
-from hub.cli.tasks._terminal import interruptible, say
+from hub.cli.tasks._terminal import interruptible, run_async, say
 from hub.errors import BadInput
-from hub.tasks.agents.models import ModelAgent
-from hub.tasks.model import Task
-from hub.tasks.scripts.options import RunOptions
+from hub.tasks.formats.task import Task
+from hub.tasks.options import RunOptions
 
 if TYPE_CHECKING:
-    from hub.tasks.agents.players import Agent
-    from hub.tasks.agents.runner import Plan, Played
+    from hub.agents.players import Agent
+    from hub.agents.runner import Plan, Played
 
 #: Plays a plan, and writes its traces into a folder.
-Play = Callable[["Plan", Path], AbstractContextManager[Iterator["Played"]]]
+Play = Callable[["Plan", Path], AbstractAsyncContextManager[AsyncIterator["Played"]]]
 #: With it, the build of each app, where this process knows it.
 Ready = tuple[Play, dict[str, str]]
 
@@ -65,62 +65,69 @@ def run(
         # The key and the URL are found here, so that a cluster's workers get them too.
         model = ModelAgent(model).model
     options = read_options(flags, headless=agent != "human", time="stepped" if model else "real")
-    from hub.tasks.agents.players import load_agent
-    from hub.tasks.agents.runner import Attempt
-    from hub.tasks.reports import summary as reports
-    from hub.tasks.reports.fingerprints import fingerprints_of, settings_of
-    from hub.tasks.reports.results import open_results
+    from hub.agents.players import load_agent
+    from hub.agents.runner import Attempt
+    from hub.reports import summary as reports
+    from hub.reports.fingerprints import fingerprints_of, settings_of
+    from hub.reports.results import open_results
 
     name = model.name if model else str(agent)
     load = partial(ModelAgent, model) if model else partial(load_agent, name)
     player = load()
     settings = (model_settings(model, options) if model else {}) | {"agent": name}
     settings |= settings_of(options, flags["catalog"]) | {"side-effects": flags["side_effects"]}
+
+    async def play_all() -> None:
+        row_of = await row_maker(flags, options, tasks, results.traces)
+        place = (
+            _on_cluster(flags, options, name, load)
+            if flags["ray"]
+            else _here(flags, options, tasks)
+        )
+        async with place as (play, builds):
+            wanted = {(task.id, n) for task in tasks for n in range(rollouts)}
+            results.start(settings, wanted, fingerprints_of(tasks, builds, options.judge))
+            done = {(row.task, row.rollout) for row in results.rows}
+            attempts = [Attempt(number, name, player) for number in range(rollouts)]
+            plan = [(t, [a for a in attempts if (t.id, a.label) not in done]) for t in tasks]
+            # Each trace links back to this page.
+            reports.write_run_page(results.rows, tasks, results.traces)
+            try:
+                async with play(plan, results.traces) as played:
+                    async for each in played:
+                        results.add(row := row_of(each))
+                        if row.reason and row.status != "skipped":
+                            say(f"{row.status} {row.task} #{row.rollout}: {row.reason}")
+            finally:
+                print_figures(results.rows, tasks)
+                page = reports.write_run_page(results.rows, tasks, results.traces)
+                click.echo(f"Results: {out}\nTraces: {page}")
+
     with (
         interruptible("Stopped. Add --resume to play the rest."),
         chosen_tasks(flags) as tasks,
         open_results(
             out, "resume" if resume else "overwrite" if overwrite else "new", settings
         ) as results,
-        nullcontext(row_maker(flags, options, tasks, results.traces)) as row_of,
-        (
-            _on_cluster(flags, options, name, load)
-            if flags["ray"]
-            else _here(flags, options, tasks)
-        ) as (play, builds),
     ):
-        wanted = {(task.id, n) for task in tasks for n in range(rollouts)}
-        results.start(settings, wanted, fingerprints_of(tasks, builds, options.judge))
-        done = {(row.task, row.rollout) for row in results.rows}
-        attempts = [Attempt(number, name, player) for number in range(rollouts)]
-        plan = [(task, [a for a in attempts if (task.id, a.label) not in done]) for task in tasks]
-        # Each trace links back to this page.
-        reports.write_run_page(results.rows, tasks, results.traces)
-        try:
-            with play(plan, results.traces) as played:
-                for row in map(row_of, played):
-                    results.add(row)
-                    if row.reason and row.status != "skipped":
-                        say(f"{row.status} {row.task} #{row.rollout}: {row.reason}")
-        finally:
-            print_figures(results.rows, tasks)
-            page = reports.write_run_page(results.rows, tasks, results.traces)
-            click.echo(f"Results: {out}\nTraces: {page}")
+        run_async(play_all())
     if {row.status for row in results.rows} - {"skipped"} == {"error"}:
         raise SystemExit(1)
 
 
-@contextmanager
-def _here(flags: dict[str, Any], options: RunOptions, tasks: list[Task]) -> Iterator[Ready]:
+@asynccontextmanager
+async def _here(
+    flags: dict[str, Any], options: RunOptions, tasks: list[Task]
+) -> AsyncIterator[Ready]:
     jobs = flags["jobs"] if options.headless else 1
-    with announced_rig(options, tasks) as rig:
-        yield lambda plan, traces: played_with_bar(rig, plan, jobs, traces), rig.builds
+    async with announced_engine(tasks, options, jobs) as engine:
+        yield partial(played_with_bar, engine), (await engine.start()).builds
 
 
-@contextmanager
-def _on_cluster(
+@asynccontextmanager
+async def _on_cluster(
     flags: dict[str, Any], options: RunOptions, name: str, load: Callable[[], "Agent"]
-) -> Iterator[Ready]:
+) -> AsyncIterator[Ready]:
     if not find_spec("ray"):
         raise BadInput("--ray needs Ray: install cua-hub with its extra, pip install '.[ray]'")
     from hub.integrations.ray import Job, connected, play_on_cluster

@@ -56,7 +56,7 @@ async def _serve(engine: "Engine", sessions: int, listener: socket.socket) -> No
     from hub.integrations.openenv import make_app
 
     async with engine:
-        say(str(engine.rig.isolation))
+        say(str((await engine.start()).sandbox))
         app = make_app(engine, sessions)
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5)
         click.echo(f"Serving {len(engine.task_ids)} tasks on ws://{address_of(listener)}/ws")

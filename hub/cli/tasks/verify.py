@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from hub.cli.task_options import choosing, chosen_tasks, playing, read_options
-from hub.cli.tasks._playing import announced_rig, played_with_bar
-from hub.cli.tasks._terminal import interruptible, say
+from hub.cli.tasks._playing import announced_engine, played_with_bar
+from hub.cli.tasks._terminal import interruptible, run_async, say
 from hub.errors import BadInput
 
 
@@ -26,23 +26,20 @@ def verify(out: Path, **flags: Any) -> None:
     Exits with 1 if a task fails, or if none passes.
     """
     options = read_options(flags)
-    from hub.tasks.agents.verification import attempts_of, verdicts_of
-    from hub.tasks.reports import summary as reports
-    from hub.tasks.reports.verify import Verdict, write_report
+    from hub.agents.verification import attempts_of, verdicts_of
+    from hub.reports import summary as reports
+    from hub.reports.verify import Verdict, write_report
 
     verdicts: list[Verdict] = []
-    with interruptible("Stopped. The report has only some tasks."), chosen_tasks(flags) as tasks:
-        try:
-            out.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise BadInput(f"cannot make the folder {out}: {error.strerror}") from None
+
+    async def verify_all() -> Path:
         plan = [(task, attempts_of(task)) for task in tasks]
-        with (
-            announced_rig(options, tasks) as rig,
-            played_with_bar(rig, plan, flags["jobs"], out / "traces") as played,
+        async with (
+            announced_engine(tasks, options, flags["jobs"]) as engine,
+            played_with_bar(engine, plan, out / "traces") as played,
         ):
             try:
-                for verdict in verdicts_of(played):
+                async for verdict in verdicts_of(played):
                     verdicts.append(verdict)
                     if verdict.result != "skip":
                         reason = f": {verdict.reason}" if verdict.reason else ""
@@ -50,6 +47,14 @@ def verify(out: Path, **flags: Any) -> None:
             finally:
                 write_report(verdicts, out)
                 page = reports.write_verify_page(verdicts, out)
+        return page
+
+    with interruptible("Stopped. The report has only some tasks."), chosen_tasks(flags) as tasks:
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInput(f"cannot make the folder {out}: {error.strerror}") from None
+        page = run_async(verify_all())
     click.echo(reports.count_verdicts(verdicts))
     click.echo(f"Report: {page}\nExclusion list: {out / 'exclude.txt'}")
     if {verdict.result for verdict in verdicts} - {"skip"} != {"pass"}:

@@ -15,9 +15,9 @@ from starlette.responses import FileResponse, HTMLResponse, Response
 from hub.bundles import assets, pictures
 from hub.bundles.assets import Asset
 from hub.bundles.outside import stand_in
-from hub.bundles.runtime import runtime_script, runtime_version
 from hub.bundles.sites import is_inside
 from hub.errors import NotFound, Unavailable
+from hub.runtime import runtime_script, runtime_version
 from hub.server.access import admit
 from hub.server.call import HubCall
 from hub.server.replies import notice, redirect

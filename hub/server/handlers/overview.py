@@ -1,6 +1,5 @@
 """The hub's public pages: its apps, its health, its metrics and the dashboard's files."""
 
-import html
 from functools import cache
 from itertools import groupby
 from urllib.parse import quote
@@ -25,11 +24,9 @@ _DASHBOARD_HEADERS = {
 
 async def index(call: HubCall) -> Response:
     sites = sorted(call.hub.sites.all(), key=lambda s: (s.kind != "built_in", s.app.category))
-    markup = f'<p><a href="{call.place.root}/_hub/">Dashboard</a></p>'
-    for heading, group in groupby(sites, _heading):
-        entries = "".join(_entry(call, site) for site in group)
-        markup += f"<h2>{html.escape(heading)}</h2><ul>{entries}</ul>"
-    return plain_page("cua-hub", markup)
+    return plain_page(
+        "apps.html", title="cua-hub", root=call.place.root, groups=groupby(sites, _heading)
+    )
 
 
 async def apps(call: HubCall) -> Response:
@@ -85,15 +82,6 @@ def _dashboard_file(name: str) -> Response:
 
 def _heading(site: Site) -> str:
     return "Built in" if site.kind == "built_in" else site.app.category
-
-
-def _entry(call: HubCall, site: Site) -> str:
-    name = html.escape(site.name)
-    if site.bundle is None:
-        return f"<li>{name} <small>API only</small>"
-    note = " <small>stand-in</small>" if site.kind == "stand_in" else ""
-    # With no sid at all, a page opens the session that the browser last used.
-    return f'<li><a href="{call.place.root}/{quote(site.name)}/?sid=">{name}</a>{note}'
 
 
 @cache

@@ -2,17 +2,17 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from typing import Any, Self, TypeVar
 
+from hub.errors import Abort
 from hub.tasks.engine.engine import Engine
-from hub.tasks.model import Abort
 
 T = TypeVar("T")
 
 
 class BlockingEngine:
-    """Any thread may call `run`. The engine starts with the first call."""
+    """Any thread may call `run`."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
@@ -28,7 +28,6 @@ class BlockingEngine:
             assert task
             self._calls.add(task)
             try:
-                await self.engine.__aenter__()
                 return await work
             finally:
                 work.close()
@@ -42,14 +41,6 @@ class BlockingEngine:
                 self._thread.start()
             result = asyncio.run_coroutine_threadsafe(call(), self._loop)
         return result.result()
-
-    def call(self, function: Callable[..., T], *arguments: Any, **keywords: Any) -> T:
-        """For a plain function that needs the loop."""
-
-        async def work() -> T:
-            return function(*arguments, **keywords)
-
-        return self.run(work())
 
     def close(self) -> None:
         """Calls that are under way are cancelled."""
@@ -73,8 +64,6 @@ class BlockingEngine:
     async def _close(self) -> None:
         for task in self._calls:
             task.cancel()
-        if self._calls and not hasattr(self.engine, "rig"):
-            await asyncio.wait(self._calls)
         await self.engine.close()
         if left := asyncio.all_tasks() - {asyncio.current_task()}:
             for task in left:

@@ -6,8 +6,8 @@ from contextlib import suppress
 from hub.browser.browser import Browser
 from hub.browser.devtools import SessionEnded
 from hub.browser.window import Window, WindowSettings
-from hub.tasks.model import Abort
-from hub.tasks.scripts.rig import Rig
+from hub.errors import Abort
+from hub.tasks.rig import Rig
 
 #: Chromium keeps a little memory for each context that it has had, so it is replaced in time.
 _WINDOWS_IN_A_LIFE = 200

@@ -9,41 +9,39 @@ async with Engine("tasks/", apps="websites/") as engine:
 
 import asyncio
 import os
-import uuid
-from collections.abc import Coroutine
-from contextlib import ExitStack, suppress
+from collections.abc import Hashable
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from hub.errors import BadInput
-from hub.settings import clock_start
-from hub.tasks.engine.browsers import Browsers
+from hub.errors import Abort, BadInput
 from hub.tasks.engine.group import Group, pick_conditions
+from hub.tasks.engine.lifecycle import Made
+from hub.tasks.engine.machinery import Machinery
 from hub.tasks.engine.rollout import Rollout
-from hub.tasks.formats.base import Setup
-from hub.tasks.formats.discover import Selection, open_tasks
-from hub.tasks.model import Task
-from hub.tasks.reports.keeping import keep_trace
-from hub.tasks.reports.trace import Trace, trace_folder
-from hub.tasks.scripts.options import RunOptions
-from hub.tasks.scripts.rig import Rig, open_rig
+from hub.tasks.formats.discover import open_tasks
+from hub.tasks.formats.selection import Selection
+from hub.tasks.formats.task import Task
+from hub.tasks.options import RunOptions
+from hub.tasks.rig import Rig
 
 Location = str | os.PathLike[str]
 
-#: Seconds for closing to go on with no progress. What a frozen hub keeps, it expires itself.
-_PATIENCE = 3
+#: How many named groups may wait, with nobody playing, for members that may never come.
+MOST_IDLE_GROUPS = 256
 
 
 class Engine:
-    """The tasks at `path`. Other keywords are the fields of `RunOptions`; see docs/engine.md."""
+    """The tasks at `path`, or a list of them. Its hub and Chromium start when they are needed.
 
-    rig: Rig
-    browsers: Browsers
+    Other keywords are the fields of `RunOptions`; see docs/engine.md.
+    """
 
     def __init__(
         self,
-        path: Location | None,
+        path: Location | list[Task],
         *,
         selection: Selection | None = None,
         apps: Location | None = None,
@@ -54,60 +52,43 @@ class Engine:
     ) -> None:
         if capacity < 1:
             raise BadInput(f"the capacity is {capacity}: it must be 1 or more")
-        if options is None:
-            if apps is not None:
-                keywords["hub_flags"] = (
-                    *keywords.get("hub_flags", ()),
-                    f"--apps={os.fspath(apps)}",
-                )
-            defaults = {"time": "stepped", "max_steps": 50, "screenshots": traces is not None}
-            for name, value in defaults.items():
-                keywords.setdefault(name, value)
-            options = RunOptions(**keywords)
-        elif keywords or apps:
+        if options and (keywords or apps):
             raise BadInput("give `options` or keywords, and not both")
-        self.path = None if path is None else os.fspath(path)
+        if apps is not None:
+            keywords["hub_flags"] = (*keywords.get("hub_flags", ()), f"--apps={os.fspath(apps)}")
+        defaults: dict[str, Any] = {"time": "stepped", "max_steps": 50}
+        keywords = defaults | {"screenshots": traces is not None} | keywords
+        options = options or RunOptions(**keywords)
+        self.path = None if isinstance(path, list) else os.fspath(path)
         self.options = replace(options, source=self.path or options.source)
-        self._owns_rig = False
-        #: Rollouts beyond the capacity wait here.
-        self.turns = asyncio.Semaphore(capacity)
-        self._traces = traces
-        self._stack = ExitStack()
-        self._groups: set[Group] = set()
-        self._rollouts: set[Rollout] = set()
-        self._tidying: set[asyncio.Task[None]] = set()
+        self.capacity = capacity
+        self._traces = None if traces is None else Path(traces)
         self._selection = selection or Selection()
-        found = [] if path is None else self._find(self._selection)
-        self.tasks = {task.id: task for task in found}
+        self._files = ExitStack()
+        if not isinstance(path, list):
+            path = self._files.enter_context(self._find(self._selection))
+        self.tasks = {task.id: task for task in path}
         #: Those that can run.
-        self.task_ids = tuple(task.id for task in found if not task.problem)
-
-    @classmethod
-    def on(cls, rig: Rig, *, capacity: int) -> Self:
-        """An engine on a rig that the caller has opened, for tasks that the caller has loaded."""
-        engine = cls(None, capacity=capacity, options=rig.options)
-        engine.rig, engine.browsers = rig, Browsers(rig)
-        return engine
-
-    @property
-    def hub_url(self) -> str:
-        return self.rig.client.url
+        self.task_ids = tuple(task.id for task in path if not task.problem)
+        self._machinery: Made[Machinery] | None = None
+        #: The groups of `member` that await more, the oldest first.
+        self._named: dict[Hashable, Group] = {}
+        self._is_closed = False
 
     async def __aenter__(self) -> Self:
-        if not hasattr(self, "rig"):
-            opening = open_rig(self.options, self.tasks.values())
-            entering = asyncio.ensure_future(asyncio.to_thread(self._stack.enter_context, opening))
-            try:
-                self.rig = await asyncio.shield(entering)
-            except BaseException:
-                await asyncio.wait([entering])
-                self._stack.close()
-                raise
-            self.browsers, self._owns_rig = Browsers(self.rig), True
+        try:
+            await self.start()
+        except BaseException:
+            await self.close()
+            raise
         return self
 
     async def __aexit__(self, *failure: object) -> None:
         await self.close()
+
+    async def start(self) -> Rig:
+        """Start the hub now, unless it is running."""
+        return (await self._running()).rig
 
     async def group(
         self,
@@ -117,100 +98,108 @@ class Engine:
         browser: bool = True,
         clock: str | None = None,
         seed: int | None = None,
+        wait: bool = True,
     ) -> list[Rollout]:
         """`count` rollouts that share one setup, clock and random seed. Raises if the setup fails.
 
+        With `wait=False` it returns at once, and a failed setup makes each rollout an `error`.
         With `browser=False` each has only `urls`, for a browser of the caller's, in real time.
         """
-        if count < 1:
-            raise BadInput(f"a group has 1 rollout or more, not {count}")
-        group = self.new_group(
-            self.task(task) if isinstance(task, str) else task, clock, seed, browser=browser
-        )
-        group.hold()
+        machinery = await self._running()
+        group = self._new_group(machinery, task, count, clock, seed, browser=browser)
+        rollouts = [Rollout(group, browser=browser) for _ in range(count)]
         try:
-            await group.setup()
-            rollouts = [self.add_rollout(group, browser=browser) for _ in range(count)]
+            if wait:
+                await group.setup()
             if not browser:
                 await asyncio.gather(*(rollout.start() for rollout in rollouts))
-            return rollouts
-        finally:
-            self.tidy(group.release())
+        except BaseException:
+            for rollout in rollouts:
+                machinery.tidy(rollout.close())
+            raise
+        return rollouts
+
+    async def member(
+        self,
+        name: str,
+        task: str,
+        size: int,
+        *,
+        clock: str | None = None,
+        seed: int | None = None,
+        together: bool = False,
+    ) -> Rollout:
+        """The next rollout of a group, for a trainer that asks for them one at a time.
+
+        After `size` of them, the name starts a new group. With `together`, all are asked for
+        before any ends, so the setup is not kept for latecomers.
+        """
+        machinery, key = await self._running(), (name, task, size, clock, seed)
+        if (group := self._named.get(key)) is None:
+            group = self._named[key] = self._new_group(machinery, task, size, clock, seed)
+            group.on_idle = partial(self._forget_idle, key if together else None)
+        rollout = Rollout(group)
+        if not group.awaited:
+            del self._named[key]
+        return rollout
 
     def task(self, id: str) -> Task:
         chosen = self._selection
         if id not in self.tasks and self.path and not chosen.ids and chosen.shard == (1, 1):
-            # An endless split has more tasks than can be listed.
-            with suppress(BadInput):
-                for found in self._find(replace(chosen, ids=(id,))):
+            # An endless split has more tasks than can be listed. They have no files to keep.
+            with suppress(BadInput), self._find(replace(chosen, ids=(id,))) as tasks:
+                for found in tasks:
                     if found.id == id:
                         return found
         if id not in self.tasks:
             raise BadInput(f"there is no task {id!r}: task_ids lists them")
         return self.tasks[id]
 
-    def new_group(
-        self,
-        task: Task,
-        clock: str | None = None,
-        seed: int | None = None,
-        *,
-        browser: bool = True,
-        ready: Setup | None = None,
-    ) -> Group:
-        """Start a setup. It is closed when the last to hold it has released it."""
-        if not hasattr(self, "rig"):
-            raise BadInput("the engine has not started: use it in `async with Engine(…)`")
-        clock_start(clock, self.options.timezone)
-        conditions = pick_conditions(self.rig, clock, seed, browser=browser)
-        group = Group(self.rig, task, conditions, self._groups.discard, ready)
-        self._groups.add(group)
-        return group
-
-    def add_rollout(self, group: Group, *, browser: bool = True) -> Rollout:
-        self._rollouts.add(rollout := Rollout(self, group, browser=browser))
-        return rollout
-
-    def forget(self, rollout: Rollout) -> None:
-        self._rollouts.discard(rollout)
-
-    def tidy(self, work: Coroutine[Any, Any, None]) -> "asyncio.Task[None]":
-        """Work that has to finish even if its caller is cancelled. `close` waits for it."""
-        self._tidying.add(task := asyncio.create_task(work))
-        task.add_done_callback(self._tidying.discard)
-        return task
-
-    async def keep_trace(self, trace: Trace) -> None:
-        if self._traces is not None:
-            folder = Path(self._traces, trace_folder(trace.task, uuid.uuid4().hex[:12]))
-            await self.rig.in_thread(keep_trace, trace, folder, self.options.keep_traces)
-
     async def close(self) -> None:
         """End every rollout, unscored, and remove all that the engine made."""
-        with self._stack:
-            if not hasattr(self, "browsers"):
-                return
-            self.browsers.close()
-            if self._owns_rig:
-                self.rig.processes.stop()
-            for rollout in list(self._rollouts):
-                self.tidy(rollout.close())
-            if await self._tidied():
-                for group in list(self._groups):
-                    self.tidy(group.close())
-                await self._tidied()
-            for task in self._tidying:
-                task.cancel()
+        machinery, self._machinery, self._is_closed = self._machinery, None, True
+        with self._files:
+            if machinery:
+                await machinery.close()
 
-    async def _tidied(self) -> bool:
-        while self._tidying:
-            first = asyncio.FIRST_COMPLETED
-            if not (await asyncio.wait(self._tidying, timeout=_PATIENCE, return_when=first))[0]:
-                return False
-            await asyncio.sleep(0)
-        return True
+    async def _running(self) -> Machinery:
+        if self._is_closed:
+            raise Abort("the run was stopped")
+        if self._machinery is None:
+            apps = {app for id in self.task_ids for app in self.tasks[id].apps}
+            self._machinery = Made(Machinery.start(self.options, apps, self.capacity, self._traces))
+        made = self._machinery
+        try:
+            return await made.get()
+        except Exception:
+            # The cause may pass, as when the hub at `url` is not up yet.
+            if self._machinery is made:
+                self._machinery = None
+            raise
 
-    def _find(self, selection: Selection) -> list[Task]:
+    def _new_group(
+        self,
+        machinery: Machinery,
+        task: str | Task,
+        size: int,
+        clock: str | None,
+        seed: int | None,
+        *,
+        browser: bool = True,
+    ) -> Group:
+        if size < 1:
+            raise BadInput(f"a group has 1 rollout or more, not {size}")
+        conditions = pick_conditions(self.options, clock, seed, browser=browser)
+        return Group(
+            machinery, self.task(task) if isinstance(task, str) else task, conditions, size
+        )
+
+    async def _forget_idle(self, unwanted: Hashable) -> None:
+        idle = [key for key, group in self._named.items() if not group.members]
+        keys = [unwanted] if unwanted in idle else idle[: max(0, len(idle) - MOST_IDLE_GROUPS)]
+        for group in [self._named.pop(key) for key in keys]:
+            await group.close()
+
+    def _find(self, selection: Selection) -> AbstractContextManager[list[Task]]:
         assert self.path is not None
-        found = open_tasks(Path(self.path), selection, isolation=self.options.isolation)
-        return self._stack.enter_context(found)
+        return open_tasks(Path(self.path), selection, isolation=self.options.isolation)

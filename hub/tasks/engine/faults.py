@@ -1,24 +1,23 @@
 """Whose fault it is when a rollout goes wrong. Where that is not known, it is the machinery's."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from hub.browser.devtools import CommandError, SessionEnded
 from hub.browser.tab import PageError, Stalled
 from hub.browser.window import RENDERER_CRASH, Window
-from hub.tasks.model import Abort
+from hub.errors import Abort
+from hub.tasks.formats.stage import Stage
 
 RESTLESS_PAGE = "the agent left a page that does not settle"
 
 
 class Faults:
-    def __init__(
-        self,
-        window: Callable[[], Window | None],
-        runs_agents_code: Callable[[], bool],
-        hub_url: str,
-    ) -> None:
-        self._window, self._runs_agents_code, self._hub_url = window, runs_agents_code, hub_url
+    def __init__(self, hub_url: str) -> None:
+        self._hub_url = hub_url
+        #: The rollout's, while it has them.
+        self.window: Window | None = None
+        self.stage: Stage | None = None
         #: What has failed in the machinery. It makes the rollout an `error`.
         self.machinery: Exception | None = None
         #: How the agent has broken its page. It is scored on what it had saved.
@@ -45,7 +44,7 @@ class Faults:
                 self.machinery = self.machinery or error
         except Exception as error:
             self.machinery = self.machinery or error
-        if window := self._window():
+        if window := self.window:
             self._check(window)
 
     def _check(self, window: Window) -> None:
@@ -58,5 +57,6 @@ class Faults:
             self.machinery = self.machinery or unanswered
 
     def _is_agents_page(self) -> bool:
-        window = self._window()
-        return bool(window and window.crash in (None, RENDERER_CRASH) and self._runs_agents_code())
+        if not (self.window and self.stage):
+            return False
+        return self.window.crash in (None, RENDERER_CRASH) and self.stage.runs_agents_code

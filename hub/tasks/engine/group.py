@@ -1,38 +1,22 @@
 """One setup of a task, which lasts until the last of its rollouts has ended."""
 
-import asyncio
 import secrets
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
-from typing import Any, Generic, TypeVar
 
-from hub.tasks.formats.base import Conditions, Setup, Stage
-from hub.tasks.formats.table import format_of
-from hub.tasks.model import Task
-from hub.tasks.scripts.rig import Rig
-from hub.tasks.scripts.workspace import ScriptRun
-
-T = TypeVar("T", Setup, Stage)
+from hub.settings import clock_start
+from hub.tasks.engine.lifecycle import Made
+from hub.tasks.engine.machinery import Machinery
+from hub.tasks.formats.stage import Conditions, ScriptRun, Setup
+from hub.tasks.formats.task import Task
+from hub.tasks.options import RunOptions
 
 
-class Made(Generic[T]):
-    """Something that is being made. A caller that is cancelled meanwhile does not leak it."""
-
-    def __init__(self, making: Coroutine[Any, Any, T]) -> None:
-        self._task: asyncio.Task[T] = asyncio.create_task(making)
-
-    async def get(self) -> T:
-        return await asyncio.shield(self._task)
-
-    async def close(self) -> None:
-        with suppress(Exception):
-            await (await self.get()).close()
-
-
-def pick_conditions(rig: Rig, clock: str | None, seed: int | None, *, browser: bool) -> Conditions:
+def pick_conditions(
+    options: RunOptions, clock: str | None, seed: int | None, *, browser: bool = True
+) -> Conditions:
     """In stepped time, a group with no clock or random seed picks one of each."""
-    options = rig.options
+    clock_start(clock, options.timezone)
     clock, seed = clock or options.clock, options.seed if seed is None else seed
     if options.time == "real":
         return Conditions(clock=clock, seed=seed)
@@ -45,41 +29,36 @@ def pick_conditions(rig: Rig, clock: str | None, seed: int | None, *, browser: b
 
 
 class Group:
-    def __init__(
-        self,
-        rig: Rig,
-        task: Task,
-        conditions: Conditions,
-        on_close: Callable[["Group"], object],
-        ready: Setup | None = None,
-    ) -> None:
-        """`ready` is a setup that the caller has made, and will close."""
-        self.task, self.conditions = task, conditions
+    """Making one starts its setup."""
+
+    def __init__(self, machinery: Machinery, task: Task, conditions: Conditions, size: int) -> None:
+        self.machinery, self.task, self.conditions = machinery, task, conditions
         #: Those of the setup, even if it fails.
         self.scripts: list[ScriptRun] = []
-        self._on_close, self._is_own = on_close, ready is None
-        self._holders = 0
-        self._setup: Made[Setup] = Made(self._set_up(rig, ready))
+        #: Its rollouts that are not closed, and those that have yet to be asked for.
+        self.members, self.awaited = 0, size
+        #: Called, in place of `close`, when it has no member but awaits more.
+        self.on_idle: Callable[[], Awaitable[None]] | None = None
+        self._setup: Made[Setup] = Made(self._set_up())
+        machinery.groups.add(self)
 
     async def setup(self) -> Setup:
         return await self._setup.get()
 
-    def hold(self) -> None:
-        self._holders += 1
+    def join(self) -> None:
+        self.members, self.awaited = self.members + 1, max(0, self.awaited - 1)
 
-    async def release(self) -> None:
-        self._holders -= 1
-        if not self._holders:
-            await self.close()
+    async def leave(self) -> None:
+        self.members -= 1
+        if not self.members:
+            await (self.on_idle() if self.awaited and self.on_idle else self.close())
 
     async def close(self) -> None:
-        if self._is_own:
+        if self in self.machinery.groups:
+            self.machinery.groups.remove(self)
             await self._setup.close()
-        self._on_close(self)
 
-    async def _set_up(self, rig: Rig, ready: Setup | None) -> Setup:
+    async def _set_up(self) -> Setup:
         if self.task.problem:
             raise self.task.problem
-        return ready or await format_of(self.task).set_up(
-            rig, self.task, self.conditions, self.scripts
-        )
+        return await self.task.set_up(self.machinery.rig, self.conditions, self.scripts)

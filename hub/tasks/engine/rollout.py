@@ -3,27 +3,24 @@
 import asyncio
 import json
 import math
-import weakref
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from hub.browser.tab import ImageFormat
 from hub.browser.window import Window
-from hub.errors import BadInput
+from hub.errors import Abort, BadInput, Skip
 from hub.tasks.engine.actions import ENDINGS, AnyAction, as_json, fields_of, read_step, written
 from hub.tasks.engine.dialects import find_dialect, parse_reply
 from hub.tasks.engine.faults import RESTLESS_PAGE, Faults
-from hub.tasks.engine.group import Group, Made
+from hub.tasks.engine.group import Group
+from hub.tasks.engine.lifecycle import Lifecycle, Phase
 from hub.tasks.engine.opening import new_screen, open_pages
 from hub.tasks.engine.screen import Observation, Screen
-from hub.tasks.formats.base import Ending, Stage
-from hub.tasks.model import Abort, Command, Outcome, Skip
-from hub.tasks.reports.trace import Trace
-
-if TYPE_CHECKING:
-    from hub.tasks.engine.engine import Engine
+from hub.tasks.engine.traces.trace import Script, Trace
+from hub.tasks.formats.stage import Command, Ending, Stage
+from hub.tasks.model import Outcome
 
 
 class Rollout:
@@ -33,34 +30,42 @@ class Rollout:
     `action_error`, and the second sets `done` and makes `finish` give an `error`.
     """
 
-    stage: Stage
-
-    def __init__(self, engine: "Engine", group: Group, *, browser: bool = True) -> None:
-        self.engine, self.group, self.options = engine, group, engine.options
-        self.task = task = group.task
-        self.viewport = task.viewport or self.options.viewport
+    def __init__(self, group: Group, *, browser: bool = True) -> None:
+        self.group, self._machinery = group, group.machinery
+        self.task, self.options = task, options = group.task, group.machinery.rig.options
+        self.viewport = task.viewport or options.viewport
         #: After this many calls of `step` it is done.
-        self.max_steps = task.max_steps or self.options.max_steps
+        self.max_steps = task.max_steps or options.max_steps
         self.steps_taken = 0
-        self.trace = Trace.of(task, group.conditions, self.options)
+        self.trace = Trace.of(task, group.conditions, options)
         #: Whether pickers and dialogs are as on a desktop. Set it before the pages open.
         self.desktop = True
         self.screen: Screen | None = None
+        self._stage: Stage | None = None
         self._has_browser = browser
-        self._made: Made[Stage] | None = None
-        self._has_turn = self._is_started = self._is_opened = False
-        self._is_done = self._is_closed = False
-        # In a cycle, its states and screenshots would stay until the next full collection.
-        own = weakref.proxy(self)
-        self._faults = Faults(
-            lambda: own.window, lambda: own.stage.runs_agents_code, engine.hub_url
-        )
+        self._life = Lifecycle()
+        self._faults = Faults(group.machinery.rig.client.url)
+        self._finishing = asyncio.Lock()
         self._outcome: Outcome | None = None
         self._seen: Observation | None = None
         self._history: list[AnyAction] = []
         #: For a fork, what it has to repeat, and the state that must come of that.
         self._inherited: tuple[list[AnyAction], str] | None = None
-        group.hold()
+        group.join()
+        self._life.held.push_async_callback(group.leave)
+        self._machinery.rollouts.add(self)
+
+    @property
+    def phase(self) -> Phase:
+        return self._life.phase
+
+    @property
+    def stage(self) -> Stage:
+        if self._stage is None and self.failure:
+            raise Abort(f"the rollout did not start: {self.failure}")
+        if self._stage is None:
+            raise BadInput("this rollout has not started: use `async with rollout`")
+        return self._stage
 
     @property
     def instruction(self) -> str:
@@ -69,8 +74,6 @@ class Rollout:
     @property
     def urls(self) -> list[str]:
         """Its start pages."""
-        if not hasattr(self, "stage"):
-            raise BadInput("a rollout has its URLs once it has started: use `async with rollout`")
         return [page.url for page in self.stage.pages]
 
     @property
@@ -79,16 +82,17 @@ class Rollout:
 
     @property
     def done(self) -> bool:
-        return self._has_ended or self.out_of_steps or self._is_closed
+        return self._has_ended or self.out_of_steps
 
     @property
     def out_of_steps(self) -> bool:
         """Whether the limit on steps is all that ended it."""
-        return not self._has_ended and self.steps_taken >= (self.max_steps or math.inf)
+        at_limit = self.steps_taken >= (self.max_steps or math.inf)
+        return at_limit and not self._faults and not self._life.has_been(Phase.ENDED)
 
     @property
     def _has_ended(self) -> bool:
-        return self._is_done or bool(self._faults)
+        return self.phase >= Phase.ENDED or bool(self._faults)
 
     @property
     def failure(self) -> Exception | None:
@@ -108,33 +112,12 @@ class Rollout:
 
     async def start(self) -> None:
         """Wait for its turn and fork the setup. No page is opened yet."""
-        if self._is_started or self._is_closed:
-            return
-        if self._has_browser:
-            await self.engine.turns.acquire()
-            self._has_turn = True
-        self._is_started = True
-        async with self._faults.watched():
-            try:
-                setup = await self.group.setup()
-            finally:
-                self.trace.scripts = list(self.group.scripts)
-            self._made = Made(setup.fork())
-            self.stage = await self._made.get()
-            self.trace.instruction = self.stage.instruction
-            self.trace.setup |= {"tools": dict(self.stage.tools)} if self.stage.tools else {}
+        await self._life.reach(Phase.STARTED, self._start)
 
     async def open(self) -> None:
         """Open the start pages. What fails here is not the agent's doing."""
         await self.start()
-        if self._is_opened or self._is_closed or self.failure:
-            return
-        self._is_opened, self.trace.rendered = True, False
-        async with self._faults.watched():
-            if self._has_browser and self.stage.pages:
-                await self._open_pages()
-            self.trace.rendered = True
-            await self._catch_up()
+        await self._life.reach(Phase.OPEN, self._open)
 
     async def observe(self) -> Observation:
         await self.open()
@@ -193,11 +176,9 @@ class Rollout:
 
     async def state(self) -> dict[str, Any]:
         """The current state by app. It is for the harness, and never for the policy."""
-        if self._is_closed:
-            return {entry["app"]: entry["current"] for entry in self.trace.states}
         await self.open()
-        if not hasattr(self, "stage"):
-            raise Abort(f"the rollout did not start: {self.failure}")
+        if self.phase is Phase.CLOSED:
+            return {session.app: session.current for session in self.trace.states}
         return await self.stage.state()
 
     async def text(self) -> str:
@@ -210,14 +191,15 @@ class Rollout:
         if not (self.group.conditions.stepped and self._has_browser):
             raise BadInput("a fork repeats its parent's actions, which needs time='stepped'")
         await self.open()
-        if self._is_closed or self.failure:
+        if self.phase is Phase.CLOSED or self.failure:
             raise BadInput(f"this rollout cannot be forked: {self.failure or 'it has ended'}")
         state = await self.comparable_state()
-        forks = [self.engine.add_rollout(self.group) for _ in range(count)]
+        forks = [Rollout(self.group) for _ in range(count)]
         for fork in forks:
             fork._inherited = list(self._history), state
             fork.steps_taken, fork.max_steps = self.steps_taken, self.max_steps
             fork.trace.steps, fork.trace.agent = list(self.trace.steps), self.trace.agent
+            fork.trace.pictures = dict(self.trace.pictures)
         return forks
 
     async def comparable_state(self) -> str:
@@ -227,7 +209,7 @@ class Rollout:
     async def patch(self, script: Command) -> None:
         """Run a script that does the agent's work. Pages that are open save, and are closed."""
         await self.start()
-        self._is_opened = True
+        self._life.enter(Phase.OPEN)
         if self.done:
             return
         async with self._faults.watched():
@@ -237,22 +219,23 @@ class Rollout:
 
     async def finish(self, answer: str | None = None, *, failure: Abort | None = None) -> Outcome:
         """Score it and close it. `failure` makes it an `error`, unless the agent broke a rule."""
-        if self._outcome is None:
-            if self._is_closed:
-                raise BadInput("this rollout is closed: call `finish` inside its `async with`")
-            self.trace.answer = self.trace.answer if answer is None else str(answer)
-            await self.open()
-            await self.rest()
-            self._outcome = self.trace.outcome = await self._score(failure)
-            await self.close()
-            await self.engine.keep_trace(self.trace)
-        return self._outcome
+        async with self._finishing:
+            if self._outcome is None:
+                await self.open()
+                if self.phase is Phase.CLOSED:
+                    raise BadInput("this rollout is closed: call `finish` inside its `async with`")
+                self.trace.answer = self.trace.answer if answer is None else str(answer)
+                await self.rest()
+                self._outcome = self.trace.outcome = await self._score(failure)
+                await self.close()
+                await self._machinery.keep_trace(self.trace)
+            return self._outcome
 
     async def close(self) -> None:
         """Free all that it holds, without scoring it."""
-        if not self._is_closed:
-            self._is_closed = True
-            await asyncio.shield(self.engine.tidy(self._free()))
+        if self.phase is not Phase.CLOSED:
+            self._life.enter(Phase.CLOSED)
+            await asyncio.shield(self._machinery.tidy(self._free()))
 
     async def rest(self, seconds: float | None = None) -> None:
         """Let the pages finish saving, or let that much stepped time pass."""
@@ -286,12 +269,33 @@ class Rollout:
             if await tab.is_in_a_loop():
                 self._faults.agent = RESTLESS_PAGE
 
+    async def _start(self) -> None:
+        if self._has_browser:
+            await self._life.held.enter_async_context(self._machinery.turns)
+        async with self._faults.watched():
+            try:
+                setup = await self.group.setup()
+            finally:
+                self.trace.scripts = list(map(Script.of, self.group.scripts))
+            self._stage = self._faults.stage = stage = await self._life.hold(setup.fork())
+            self._life.held.callback(self.trace.take_evidence, stage)
+            self.trace.instruction, self.trace.setup.tools = stage.instruction, dict(stage.tools)
+
+    async def _open(self) -> None:
+        if self.failure:
+            return
+        self.trace.rendered = False
+        async with self._faults.watched():
+            if self._has_browser and self.stage.pages:
+                await self._open_pages()
+            self.trace.rendered = True
+            await self._catch_up()
+
     async def _open_pages(self) -> None:
         options, stage = self.options, self.stage
-        self.screen = screen = await new_screen(
-            self.engine.browsers, options, self.group, stage, desktop=self.desktop
-        )
-        self.trace.setup["desktop"] = self.desktop
+        making = new_screen(self.group, stage, desktop=self.desktop)
+        self.screen = screen = await self._life.hold(making)
+        self._faults.window, self.trace.setup.desktop = screen.window, self.desktop
         try:
             await open_pages(screen, stage)
             self.trace.rendered = True
@@ -299,7 +303,7 @@ class Rollout:
             if stage.foreign_pages:
                 await screen.finish_saving()
         finally:
-            if not self._inherited:
+            if not self._inherited and self.phase is not Phase.CLOSED:
                 picture = await self._picture(options.image) if self._shows_steps() else None
                 opened = ", ".join(stage.anonymous(page.url) for page in stage.pages)
                 await self.note(f"open {opened}", picture=picture)
@@ -323,19 +327,20 @@ class Rollout:
     async def _act(self, action: AnyAction) -> list[str]:
         """Returns its output, if it has any."""
         self._history.append(action)
-        outputs = []
+        outputs, ends = [], False
         if isinstance(action, dict):
             outputs.append(await self.stage.act(action))
             await self.rest(self.options.tick)
         elif action.type in ENDINGS:
-            self._is_done, self.trace.answer = True, action.text or None
+            ends, self.trace.answer = True, action.text or None
             self.trace.trouble = "the agent gave up" if action.type == "fail" else None
         elif screen := self.screen:
             await screen.act(action)
-            self._is_done = not screen.window.tabs
-            if refusal := screen.desktop.refusal:
+            ends = not screen.window.tabs
+            if (refusal := screen.desktop.refusal) and not ends:
                 raise BadInput(refusal)
-        self._is_done = self._is_done or await self.stage.is_over()
+        if ends or await self.stage.is_over():
+            self._life.enter(Phase.ENDED)
         return outputs
 
     def _can_look(self) -> bool:
@@ -359,7 +364,7 @@ class Rollout:
     async def _score(self, failure: Abort | None) -> Outcome:
         self.trace.trouble = self.trace.trouble or self._faults.agent
         cause = self.failure or failure
-        if isinstance(cause, Skip) or not hasattr(self, "stage"):
+        if isinstance(cause, Skip) or self._stage is None:
             return Outcome.of_failure(cause or Abort("the rollout did not start"))
         ending = Ending(
             answer=self.trace.answer,
@@ -376,19 +381,13 @@ class Rollout:
 
     async def _close_pages(self) -> None:
         if screen := self.screen:
-            self.screen = None
+            self.screen = self._faults.window = None
             self.trace.page_errors = screen.window.errors
-            await screen.desktop.close()
+            await screen.close()
 
     async def _free(self) -> None:
         try:
+            await self._life.free()
             await self._close_pages()
-            if hasattr(self, "stage"):
-                self.trace.take_evidence(self.stage)
-            if self._made:
-                await self._made.close()
         finally:
-            if self._has_turn:
-                self.engine.turns.release()
-            self.engine.forget(self)
-            await self.group.release()
+            self._machinery.rollouts.discard(self)

@@ -9,10 +9,10 @@ from hub.browser.desktop import Desktop
 from hub.browser.devtools import CommandError
 from hub.browser.outline import outline
 from hub.browser.tab import Blocked, PageError, Stalled, Tab
+from hub.errors import Abort
 from hub.tasks.engine.actions import Action
 from hub.tasks.engine.gestures import perform
-from hub.tasks.formats.base import StartPage
-from hub.tasks.model import Abort
+from hub.tasks.formats.stage import StartPage
 
 # How React Router and common error boundaries announce a crash.
 _CRASH = re.compile(r"\W*(unexpected application error|something went wrong)", re.IGNORECASE)
@@ -52,6 +52,7 @@ class Screen:
     def __init__(self, desktop: Desktop, tick: float) -> None:
         self.desktop, self.window, self._pace = desktop, desktop.window, desktop.pace
         self._tick, self._start = tick * 1000, desktop.pace.now
+        self._is_closed = False
 
     @property
     def elapsed(self) -> float:
@@ -123,6 +124,11 @@ class Screen:
         with suppress(Blocked, CommandError):
             return str(await self.window.tab.evaluate("globalThis.cuaDesk?.text() ?? ''"))
         return self.desktop.dialog
+
+    async def close(self) -> None:
+        if not self._is_closed:
+            self._is_closed = True
+            await self.desktop.close()
 
     async def _fault(self, tab: Tab, may_be_blank: bool) -> str | None:
         text, shows_app = await tab.evaluate("cuaDesk.look()")

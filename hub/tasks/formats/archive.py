@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import zstandard
 
 from hub.settings import MIB
-from hub.tasks.scripts.sources import is_clutter
+from hub.tasks.sources import is_clutter
 
 MAX_FILE = 1024 * MIB
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"

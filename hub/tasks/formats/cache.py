@@ -18,6 +18,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from hub.cache import cache_folder
+
 #: An entry that is not used for this long is removed.
 _KEPT_SECONDS = 30 * 24 * 3600
 _INDEX = ".index"
@@ -111,9 +113,7 @@ def open_entry(path: Path, known: Mapping[str, str], stack: ExitStack) -> Iterat
 
 
 def _cache_folder() -> Path:
-    if not (ours := os.environ.get("CUA_HUB_CACHE_DIR")):
-        ours = os.path.join(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cua-hub")
-    home = Path(ours, "tasks").absolute()
+    home = cache_folder() / "tasks"
     home.mkdir(0o700, parents=True, exist_ok=True)
     # An index is a pickle, which is as good as code.
     if (found := home.stat()).st_uid != os.getuid() or found.st_mode & 0o022:
@@ -123,8 +123,12 @@ def _cache_folder() -> Path:
 
 @cache
 def _code_stamp() -> Stamp:
-    package = Path(__file__).parents[1]
-    files = (*package.glob("formats/*.py"), *package.glob("scripts/*.py"), package / "model.py")
+    package = Path(__file__).parents[2]
+    files = (
+        *package.glob("tasks/formats/**/*.py"),
+        *package.glob("tasks/*.py"),
+        *package.glob("sandbox/*.py"),
+    )
     return sys.version, *(_stat(file)[:2] for file in sorted(files))
 
 

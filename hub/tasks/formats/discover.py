@@ -10,16 +10,14 @@ from pathlib import Path
 
 from hub.catalog import app_name, load_catalog
 from hub.errors import BadInput
+from hub.sandbox import Isolation
 from hub.tasks.formats.archive import unpack
 from hub.tasks.formats.cache import Stamp, open_entry, stamp_of
+from hub.tasks.formats.listing import Listing
 from hub.tasks.formats.selection import Selection
-from hub.tasks.formats.table import BUILTIN, FORMATS
-from hub.tasks.model import Task
-from hub.tasks.scripts.isolation import IsolationMode
-from hub.tasks.scripts.listing import listing
-from hub.tasks.scripts.sources import is_clutter
-
-__all__ = ["Selection", "open_tasks"]
+from hub.tasks.formats.table import BUILTIN, CACHEABLE, FORMATS
+from hub.tasks.formats.task import Task
+from hub.tasks.sources import is_clutter
 
 _SIGNS_OF_A_TASK = {"task.json", "config.json", "task.py", "task.yaml", "main.py", "reward.py",
                     "initial_setup.py", "manifest.json"}  # fmt: skip
@@ -35,7 +33,7 @@ def open_tasks(
     path: Path,
     selection: Selection,
     catalogs: Iterable[Path] = (),
-    isolation: IsolationMode = "auto",
+    isolation: Isolation = "auto",
 ) -> Iterator[list[Task]]:
     """The chosen tasks, by id. An archive's files last at least as long as the context."""
     catalog = load_catalog(catalogs)
@@ -58,7 +56,7 @@ def _builtin(path: Path, selection: Selection) -> Path | list[Task]:
 
 
 def _load(
-    path: Path, known: Mapping[str, str], isolation: IsolationMode, stack: ExitStack
+    path: Path, known: Mapping[str, str], isolation: Isolation, stack: ExitStack
 ) -> list[Task]:
     if not path.exists():
         raise BadInput(f"{path} does not exist")
@@ -77,27 +75,27 @@ def _load(
 
 
 def _load_tree(
-    root: Path, known: Mapping[str, str], isolation: IsolationMode, earlier: _Index
+    root: Path, known: Mapping[str, str], isolation: Isolation, earlier: _Index
 ) -> tuple[list[Task], _Index]:
     """The tasks, and an index of those that are read without running any code of theirs."""
     tasks: list[Task] = []
     index: _Index = {}
     seen, unread = set(), [str(root)]
-    with listing(root, isolation):
-        while unread:
-            if (place := _identity(name := unread.pop())) in seen:
-                continue
-            seen.add(place)
-            if name in earlier and earlier[name][0] == stamp_of(name):
-                index[name] = earlier[name]
-                tasks += index[name][1]
-            elif form := next((each for each in FORMATS if each.finds(Path(name))), None):
-                stamp = stamp_of(name) if form.NAME in Task.LEGACY_KINDS else None
-                tasks += (found := form.load(Path(name), known))
-                if stamp:
-                    index[name] = stamp, found
-            else:
-                unread += sorted(_places_in(name), reverse=True)
+    listing = Listing(known, root, isolation)
+    while unread:
+        if (place := _identity(name := unread.pop())) in seen:
+            continue
+        seen.add(place)
+        if name in earlier and earlier[name][0] == stamp_of(name):
+            index[name] = earlier[name]
+            tasks += index[name][1]
+        elif form := next((each for each in FORMATS if each.finds(Path(name))), None):
+            stamp = stamp_of(name) if form in CACHEABLE else None
+            tasks += (found := form.load(Path(name), listing))
+            if stamp:
+                index[name] = stamp, found
+        else:
+            unread += sorted(_places_in(name), reverse=True)
     return tasks, index
 
 
@@ -123,7 +121,7 @@ def _places_in(folder: str) -> list[str]:
 
 
 def _load_archive(
-    archive: Path, known: Mapping[str, str], isolation: IsolationMode, stack: ExitStack
+    archive: Path, known: Mapping[str, str], isolation: Isolation, stack: ExitStack
 ) -> list[Task]:
     with open_entry(archive, known, stack) as entry:
         if entry.found:
@@ -134,7 +132,8 @@ def _load_archive(
         target = entry.folder / (archive.name.partition(".")[0] or "tasks")
         faults = unpack(archive, target)
         tasks, index = _load_tree(target, known, isolation, {})
-        if faults or not all(task.is_legacy for task in tasks) or len(tasks) < _WORTH_CACHING:
+        indexed = sum(len(found) for _, found in index.values())
+        if faults or indexed < max(len(tasks), _WORTH_CACHING):
             return _with_faults(tasks, faults, archive.name, target)
         # Most of the dataset needs a desktop, so its files would only take up room.
         stamps = {}
@@ -160,7 +159,7 @@ def _with_faults(
             general.append(fault)
     if general:
         problem = BadInput(f"{archive}: {'; '.join(general[:5])}")
-        tasks.append(Task(id=archive, folder=target, problem=problem))
+        tasks.append(Task(id=archive, folder=target, kind="bundle", problem=problem))
     return tasks
 
 

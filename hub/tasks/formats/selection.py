@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from hub.catalog import app_name
-from hub.errors import BadInput
-from hub.tasks.model import Skip, Task
+from hub.errors import BadInput, Skip
+from hub.tasks.formats.task import Task
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +54,7 @@ class Selection:
 
         def might_be_named(task: Task) -> bool:
             # Its variants are unknown, and so is the id in a file that could not be read.
-            has_unread_id = task.is_legacy and not task.instruction and bool(named)
+            has_unread_id = task.HAS_ID_IN_FILES and not task.instruction and bool(named)
             return any(has_unread_id or fnmatchcase(task.id, each.split("/")[0]) for each in unmet)
 
         return [t for t in tasks if t.id in named or (_is_broken(t) and might_be_named(t))]

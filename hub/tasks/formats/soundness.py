@@ -1,8 +1,9 @@
 """What a sealed episode's report says, before any reward is read."""
 
 from hub.client import Report
-from hub.tasks.formats.base import Ending
-from hub.tasks.model import Abort, Outcome
+from hub.errors import Abort
+from hub.tasks.formats.stage import Ending
+from hub.tasks.model import Outcome
 
 #: The flags after which a state may not be what the agent left. What each says of an app.
 _UNSOUND = {

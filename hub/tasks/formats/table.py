@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from hub.tasks.formats import bundle, cua_bench, cua_swe, generated, latent, module, nemo
-from hub.tasks.formats.base import Format
-from hub.tasks.model import Task
+from hub.tasks.formats import cua_bench, cua_swe, latent
+from hub.tasks.formats.cua_gym import bundle, generated, nemo
+from hub.tasks.formats.module import loading as module
+from hub.tasks.formats.task import Format, Task
 
 FORMATS: tuple[Format, ...] = (module, generated, bundle, nemo, latent, cua_bench, cua_swe)
+#: Those that load a task without running its code, so that what they find can be cached.
+CACHEABLE: tuple[Format, ...] = (generated, bundle, nemo)
 
 
 def _examples(splits: tuple[str, ...], ids: tuple[str, ...]) -> Path:
@@ -21,7 +24,3 @@ BUILTIN: dict[str, Callable[[tuple[str, ...], tuple[str, ...]], Path | list[Task
     "examples": _examples,
     "latent": latent.builtin_tasks,
 }
-
-
-def format_of(task: Task) -> Format:
-    return next(each for each in FORMATS if task.kind == each.NAME)

@@ -6,9 +6,9 @@ from typing import TypeVar
 import gymnasium
 import numpy as np
 
-from hub.errors import HubError
+from hub.errors import Abort, HubError
 from hub.tasks.engine.engine import Engine
-from hub.tasks.model import Abort, Task
+from hub.tasks.formats.task import Task
 
 T = TypeVar("T")
 

@@ -1,5 +1,6 @@
 """One environment's place on an engine: its rollout, in Gymnasium's terms."""
 
+import asyncio
 import io
 import math
 from typing import Any, get_args
@@ -10,14 +11,12 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from hub.browser.keys import MODIFIERS
-from hub.errors import BadInput, HubError
+from hub.errors import Abort, BadInput, HubError, describe
 from hub.tasks.engine import actions
 from hub.tasks.engine.rollout import Rollout
 from hub.tasks.engine.screen import Observation
-from hub.tasks.gym import first_actions
 from hub.tasks.gym.spaces import Unicode
-from hub.tasks.model import Abort, describe
-from hub.tasks.scripts.options import RunOptions
+from hub.tasks.options import RunOptions
 
 Fields = dict[str, Any]
 Transition = tuple[Fields, float, bool, bool, Fields]
@@ -27,13 +26,11 @@ _LONGEST_TREE = 200_000
 
 
 def action_space(width: int, height: int) -> spaces.Dict:
-    """That of `CuaHubTask-v0`."""
-
     def scroll() -> spaces.Space[Any]:
         return spaces.Discrete(2 * _FURTHEST_SCROLL + 1, start=-_FURTHEST_SCROLL)
 
     return spaces.Dict(
-        type=spaces.Discrete(len(first_actions.TYPES)),
+        type=spaces.Discrete(len(actions.TYPES)),
         x=spaces.Discrete(width),
         y=spaces.Discrete(height),
         to_x=spaces.Discrete(width),
@@ -43,16 +40,9 @@ def action_space(width: int, height: int) -> spaces.Dict:
         button=spaces.Discrete(len(get_args(actions.Button))),
         clicks=spaces.Discrete(3, start=1),
         text=Unicode(actions.LONGEST_TEXT),
+        modifiers=spaces.MultiBinary(len(MODIFIERS)),
+        seconds=spaces.Discrete(11),
     )
-
-
-def engine_action_space(width: int, height: int) -> spaces.Dict:
-    more: dict[str, spaces.Space[Any]] = {
-        "type": spaces.Discrete(len(actions.TYPES)),
-        "modifiers": spaces.MultiBinary(len(MODIFIERS)),
-        "seconds": spaces.Discrete(11),
-    }
-    return spaces.Dict(dict(action_space(width, height)) | more)
 
 
 def observation_space(options: RunOptions) -> spaces.Dict:
@@ -113,9 +103,7 @@ class Seat:
 
     async def _observe(self, rollout: Rollout) -> tuple[Fields, Fields]:
         seen = self.seen
-        observation: Fields = {
-            "screenshot": await rollout.engine.rig.in_thread(self.pixels, rollout.viewport)
-        }
+        observation: Fields = {"screenshot": await asyncio.to_thread(self.pixels, rollout.viewport)}
         if rollout.options.accessibility:
             observation["accessibility"] = (seen.accessibility or "")[:_LONGEST_TREE]
         info = {"task": rollout.task.id, "instruction": rollout.instruction, "dialog": seen.dialog}

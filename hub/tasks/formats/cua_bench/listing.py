@@ -2,21 +2,32 @@
 
 import ast
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
 
-from hub.errors import BadInput, HubError, Unavailable
+from hub.errors import BadInput, HubError, Skip, describe
 from hub.tasks.formats.cua_bench import sdk
 from hub.tasks.formats.cua_bench.sdk.cua_bench.session import DESKTOP_CALLS
-from hub.tasks.formats.cua_bench.stage import Listed, solve
-from hub.tasks.model import Policy, Skip, Task, describe
-from hub.tasks.scripts.listing import run_listing
-from hub.tasks.scripts.sources import files_of, parse, read_script
+from hub.tasks.formats.cua_bench.stage import Listed, WindowSetup, solve
+from hub.tasks.formats.listing import Listing
+from hub.tasks.formats.stage import Conditions, ScriptRun, Setup
+from hub.tasks.formats.task import Policy, Task
+from hub.tasks.rig import Rig
+from hub.tasks.sources import files_of, parse, read_script
 
 NAME = "cua-bench"
 FORM = "a folder with a main.py that imports cua_bench"
+
+
+@dataclass(frozen=True, kw_only=True)
+class WindowTask(Task):
+    variant: Listed
+
+    async def set_up(self, rig: Rig, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
+        rig.sandbox.require()
+        return WindowSetup(rig, self, self.variant, conditions.seed)
 
 
 def finds(path: Path) -> bool:
@@ -27,18 +38,16 @@ def finds(path: Path) -> bool:
     return "cua_bench" in text and "tasks_config" in text
 
 
-def load(path: Path, known: Mapping[str, str]) -> list[Task]:
+def load(path: Path, listing: Listing) -> list[Task]:
     task = Task(id=path.resolve().name, folder=path, kind=NAME)
     try:
         files = files_of(path)
         if need := _need_of_desktop(files):
             task = replace(task, problem=Skip(f"needs a desktop: {need}"))
-        found = run_listing(files, ("python3", *sdk.ARGUMENTS), require_sandbox=True)
+        found = listing.run(files, ("python3", *sdk.ARGUMENTS), require_sandbox=True)
         if not found:
             raise BadInput("main.py's tasks_config gives no variants")
         return [_variant_task(task, each) for each in msgspec.convert(found, list[Listed])]
-    except Unavailable as no_sandbox:
-        return [replace(task, problem=task.problem or Skip(str(no_sandbox)))]
     except HubError as problem:
         return [replace(task, problem=task.problem or problem)]
     except (OSError, msgspec.ValidationError) as error:
@@ -62,14 +71,13 @@ def _variant_task(task: Task, variant: Listed) -> Task:
         if role not in variant.roles:
             problem = problem or BadInput(f"main.py has no {role} for the split {variant.split!r}")
     return replace(
-        task,
+        WindowTask(**vars(task), variant=variant),
         id=f"{task.id}/{variant.name or place}",
         instruction=variant.description,
         difficulty=variant.difficulty.lower() if variant.difficulty else None,
         split=variant.split,
         tags={"environment": task.id},
         viewport=(variant.width, variant.height),
-        details=variant,
         oracle=Policy("solve_task", solve) if "solve_task" in variant.roles else None,
         problem=problem,
     )

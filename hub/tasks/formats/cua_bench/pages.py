@@ -2,7 +2,6 @@
 
 import json
 import mimetypes
-import os
 import re
 import subprocess
 import tarfile
@@ -16,7 +15,8 @@ from urllib.parse import parse_qs, quote, unquote, urlsplit
 from filelock import FileLock
 
 from hub.browser.requests import Request, Response
-from hub.tasks.model import Abort
+from hub.cache import cache_folder
+from hub.errors import Abort
 
 #: By the start of the address that pages use: the package, and its file.
 _SCRIPTS = {
@@ -108,7 +108,7 @@ def _icon_set(prefix: str) -> Any:
 
 def _from_npm(package: str, file: str) -> bytes:
     """`npm pack` fetches with the user's own registry settings, and runs none of the package."""
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cua-hub", "npm")
+    folder = cache_folder() / "npm"
     kept = folder / quote(f"{package}/{file}", safe="@")
     try:
         if not kept.exists():

@@ -10,11 +10,13 @@ from typing import Any, Self
 
 import msgspec
 
+from hub.errors import Abort
+from hub.sandbox import Mount, View
+from hub.sandbox.program import Finished, Program
+from hub.sandbox.sandbox import Sandbox
+from hub.sandbox.view import BUNDLE
 from hub.settings import MIB
 from hub.tasks.formats.cua_bench import sdk
-from hub.tasks.model import BUNDLE, Abort
-from hub.tasks.scripts.offline import Mount, OfflineSandbox, Program, View
-from hub.tasks.scripts.process import Finished
 
 _LARGEST_CALL = 64 * MIB
 
@@ -65,7 +67,7 @@ class TaskProcess:
         self._program, self._reader, self._writer = program, reader, writer
 
     @classmethod
-    async def start(cls, sandbox: OfflineSandbox, files: Path, tmp: Path, timezone: str) -> Self:
+    async def start(cls, sandbox: Sandbox, files: Path, tmp: Path, timezone: str) -> Self:
         task = Mount(files, BUNDLE, writable=True)
         view = View([task], files, tmp, {"CUA_BUNDLE": sandbox.path_of(task), "TZ": timezone})
         ours, theirs = socket.socketpair()
@@ -73,7 +75,7 @@ class TaskProcess:
             reader, writer = await asyncio.open_connection(sock=ours, limit=_LARGEST_CALL)
             try:
                 argv = [sys.executable, *sdk.ARGUMENTS, str(theirs.fileno())]
-                return cls(await sandbox.start(argv, view, fds=[theirs.fileno()]), reader, writer)
+                return cls(sandbox.start(argv, view, fds=[theirs.fileno()]), reader, writer)
             except BaseException:
                 writer.close()
                 raise
@@ -92,8 +94,9 @@ class TaskProcess:
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
             raise Abort(f"main.py made a call that cannot be read: {error}") from None
         finished = await self._program.wait(seconds)
-        last = finished.stderr.strip().rpartition("\n")[2][:300]
-        raise Abort(f"main.py {finished.overran or f'ended: {last}'}".removesuffix(": "))
+        raise Abort(
+            f"main.py {finished.overran or f'ended: {finished.last_line}'}".removesuffix(": ")
+        )
 
     async def stop(self) -> Finished:
         """It ends by itself when its socket closes, having written what it printed."""

@@ -11,17 +11,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 import msgspec
 
 from hub.browser.tab import PageError
-from hub.tasks.formats.base import Conditions, Ending, Setup, Stage, StartPage
+from hub.errors import Abort, Skip
+from hub.sandbox.sandbox import remove_tree
 from hub.tasks.formats.cua_bench import process
 from hub.tasks.formats.cua_bench.pages import Pages, whole_page
-from hub.tasks.model import Abort, Outcome, Skip, Task
-from hub.tasks.scripts.offline import OfflineSandbox, remove_tree
-from hub.tasks.scripts.rig import Rig
-from hub.tasks.scripts.sources import files_of, read_script, script_bytes
-from hub.tasks.scripts.workspace import ScriptRun
+from hub.tasks.formats.stage import Ending, ScriptRun, Setup, Stage, StartPage
+from hub.tasks.formats.task import Task
+from hub.tasks.model import Outcome
+from hub.tasks.rig import Rig
+from hub.tasks.sources import files_of, read_script, script_bytes
 
 if TYPE_CHECKING:
-    from hub.browser.window import Tab, Window
+    from hub.browser.tab import Tab
+    from hub.browser.window import Window
 
 _Side = Annotated[int, msgspec.Meta(ge=100, le=5120)]
 # Oracles add a window's place to positions in its page, and here the page is the whole screen.
@@ -37,7 +39,7 @@ class _TaskRaised(Abort):
 
 
 class Listed(msgspec.Struct):
-    """A task's `details`: what sdk/cua_bench/run.py says of a variant."""
+    """What sdk/cua_bench/run.py says of a variant."""
 
     split: str
     index: int
@@ -49,21 +51,17 @@ class Listed(msgspec.Struct):
     height: _Side = 768
 
 
-async def set_up(rig: Rig, task: Task, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
-    return WindowSetup(rig, task, await rig.in_thread(OfflineSandbox, rig), conditions.seed)
-
-
 async def solve(rollout: Any) -> None:
     """The task's oracle. Each of its actions is a step of the rollout."""
     if not (await rollout.observe()).done:
-        await rollout.stage.solve(rollout)
+        await rollout.stage.play_oracle(rollout)
 
 
 class WindowSetup(Setup):
     """A setup's work is in a live page, so each rollout runs it anew, with the same random seed."""
 
-    def __init__(self, rig: Rig, task: Task, sandbox: OfflineSandbox, seed: int | None) -> None:
-        self.rig, self.task, self.sandbox = rig, task, sandbox
+    def __init__(self, rig: Rig, task: Task, variant: Listed, seed: int | None) -> None:
+        self.rig, self.task, self.variant = rig, task, variant
         self.seed = time.time_ns() if seed is None else seed
 
     async def fork(self) -> "WindowStage":
@@ -109,10 +107,10 @@ class WindowStage(Stage):
         await window.serve(self._pages.answer)
         await window.add_script(_AT_ORIGIN)
         self._running = await process.TaskProcess.start(
-            self._setup.sandbox, self._root / "task", self._root / "tmp", options.timezone
+            self._rig.sandbox, self._root / "task", self._root / "tmp", options.timezone
         )
         await self._process.next_call(options.limits.seconds)
-        variant = msgspec.to_builtins(self._setup.task.details)
+        variant = msgspec.to_builtins(self._setup.variant)
         self._process.tell(role="setup_task", seed=self._setup.seed, **variant)
         if not isinstance(await self._serve("setup_task"), process.Launch):
             raise Skip("needs a desktop: its setup opens no window")
@@ -126,7 +124,7 @@ class WindowStage(Stage):
         await window.tab.draw()
         self.evidence.seed_kept = True
 
-    async def solve(self, rollout: Any) -> None:
+    async def play_oracle(self, rollout: Any) -> None:
         self._process.tell(role="solve_task")
         try:
             await self._serve("solve_task", rollout)
@@ -182,7 +180,7 @@ class WindowStage(Stage):
     async def _stop(self) -> None:
         running, self._running = self._running, None
         if running:
-            self.evidence.scripts.append(ScriptRun("main.py", await running.stop(), [], []))
+            self.evidence.scripts.append(ScriptRun("main.py", await running.stop()))
 
     async def _serve(self, role: str, rollout: Any = None) -> process.Call:
         """Answers calls until the function returns, or asks for its first window.

@@ -6,12 +6,13 @@ import sys
 from pathlib import Path
 
 from hub.browser.chromium import launch_options
-from hub.tasks.formats.cua_swe.project import REPO, CodeFailure, Project, failure_of
+from hub.errors import Abort
+from hub.sandbox import Mount, View
+from hub.sandbox.program import Finished
+from hub.tasks.formats.cua_swe.project import REPO, CodeFailure, Project
 from hub.tasks.formats.cua_swe.servers import Servers
-from hub.tasks.model import Abort, Outcome
-from hub.tasks.scripts.offline import Mount, View
-from hub.tasks.scripts.process import Finished
-from hub.tasks.scripts.workspace import ScriptRun
+from hub.tasks.formats.stage import ScriptRun
+from hub.tasks.model import Outcome
 
 #: The format's own mark, then what Playwright, Puppeteer and Python print when a part is missing.
 _SETUP_ERRORS = (
@@ -70,9 +71,9 @@ class Grader:
             await servers.start(repo, guards)
             for group, command in project.spec.verifiers:
                 view = self._view(repo, guards, servers.app.port, group, command)
-                program = await servers.launch(command, view, None, servers.doors)
+                program = servers.launch(command, view, None, servers.doors)
                 finished = await program.wait(project.spec.seconds)
-                scripts.append(ScriptRun(f"{group}: {command}", finished, [], []))
+                scripts.append(ScriptRun(f"{group}: {command}", finished))
                 checks[group] = min(checks.get(group, 1.0), float(not finished.code))
                 if finished.code and servers.service_has_ended:
                     raise CodeFailure("the backing service ended")
@@ -122,7 +123,7 @@ def _setup_error(finished: Finished) -> str | None:
     for line in f"{finished.stdout}\n{finished.stderr}".splitlines():
         if any(mark in line for mark in _SETUP_ERRORS):
             return f"printed {line.strip()[:300]}"
-    return None if 0 < finished.code < _SHELL_CODES else failure_of(finished)
+    return None if 0 < finished.code < _SHELL_CODES else finished.failure
 
 
 def _browser() -> tuple[list[Mount], dict[str, str]]:

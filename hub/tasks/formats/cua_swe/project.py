@@ -11,14 +11,17 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from hub.errors import Abort
+from hub.sandbox import Mount, View
+from hub.sandbox.bubblewrap import PACKAGE
+from hub.sandbox.program import Finished
+from hub.sandbox.sandbox import remove_tree
 from hub.settings import MIB
 from hub.tasks.formats.cua_swe.spec import Spec
-from hub.tasks.model import Abort, Task
-from hub.tasks.scripts.offline import Mount, OfflineSandbox, View, remove_tree
-from hub.tasks.scripts.process import Finished
-from hub.tasks.scripts.rig import Rig
-from hub.tasks.scripts.sources import is_clutter, read_script, script_bytes
-from hub.tasks.scripts.workspace import ScriptRun
+from hub.tasks.formats.stage import ScriptRun
+from hub.tasks.formats.task import Task
+from hub.tasks.rig import Rig
+from hub.tasks.sources import is_clutter, read_script, script_bytes
 
 #: Where every program sees its copy. Verifiers look for the task's env/ beside it.
 REPO = "/task/repo"
@@ -66,15 +69,13 @@ class CodeFailure(Abort):
 
 
 class Project:
-    def __init__(self, rig: Rig, task: Task) -> None:
-        self.rig, self.task = rig, task
-        self.spec: Spec = task.details
-        self.sandbox = OfflineSandbox(rig)
+    def __init__(self, rig: Rig, task: Task, spec: Spec) -> None:
+        self.rig, self.task, self.spec, self.sandbox = rig, task, spec, rig.sandbox
         self.root = Path(tempfile.mkdtemp(prefix="swe-", dir=rig.scratch))
         self.original = self.root / "repo"
         self._packages: list[Mount] = []
         # The hub's package holds the built-in examples, with their verifiers.
-        self._secrets = [task.folder, Path(__file__).parents[3]]
+        self._secrets = [task.folder, PACKAGE]
         self._browsers = [path for pattern in _BROWSERS for path in Path("/").glob(pattern)]
 
     async def install(self, scripts: list[ScriptRun]) -> None:
@@ -92,9 +93,9 @@ class Project:
         for name, command, view in steps:
             finished = await self.run(command, view)
             if finished.code or not name.startswith("git "):
-                scripts.append(ScriptRun(name, finished, [], []))
+                scripts.append(ScriptRun(name, finished))
             if finished.code:
-                raise Abort(f"the setup's `{name}` {failure_of(finished)}")
+                raise Abort(f"the setup's `{name}` {finished.failure}")
         self._share_packages()
 
     def view(
@@ -117,7 +118,7 @@ class Project:
 
     async def run(self, command: str, view: View, stdin: bytes = b"") -> Finished:
         argv = ["/bin/sh", "-c", command]
-        return await self.sandbox.run(argv, view, seconds=self.spec.seconds, stdin=stdin)
+        return await self.sandbox.start(argv, view, stdin=stdin).wait(self.spec.seconds)
 
     async def copy(self, repo: Path, parent: Path) -> Path:
         """A copy in a folder of its own, which `remove` takes away."""
@@ -140,9 +141,9 @@ class Project:
         view = self.view(repo, [history], {"GIT_DIR": self.sandbox.path_of(history)})
         argv = ["/bin/sh", "-c", _DIFF, "sh", *(f":(exclude){name}" for name in _UNGRADED)]
         try:
-            finished = await self.sandbox.run(argv, view, seconds=self.rig.options.limits.seconds)
+            finished = await self.sandbox.start(argv, view).wait(self.sandbox.limits.seconds)
             if finished.code:
-                raise CodeFailure(f"reading the patch {failure_of(finished)}")
+                raise CodeFailure(f"reading the patch {finished.failure}")
             if (view.tmp / "patch").stat().st_size > LARGEST_PATCH:
                 raise CodeFailure(f"the patch is larger than {LARGEST_PATCH // MIB} MiB")
             return (view.tmp / "patch").read_bytes()
@@ -158,7 +159,7 @@ class Project:
         command = "git apply --whitespace=nowarn --ignore-whitespace"
         finished = await self.run(command, self.view(repo), patch)
         if finished.code:
-            raise CodeFailure(f"applying {name} {failure_of(finished)}")
+            raise CodeFailure(f"applying {name} {finished.failure}")
 
     def scripts(self) -> dict[str, str]:
         """The npm scripts that the task came with."""
@@ -209,12 +210,6 @@ class Project:
             with suppress(FileExistsError):
                 (shared / name).mkdir()
             self._packages.append(Mount(None, f"{REPO}/node_modules/{name}", writable=True))
-
-
-def failure_of(finished: Finished) -> str:
-    """The end of a sentence that begins with the command's name."""
-    last = (finished.stderr.strip() or finished.stdout.strip()).rpartition("\n")[2][:300]
-    return finished.overran or f"ended with exit code {finished.code}: {last}".removesuffix(": ")
 
 
 def _manifest(repo: Path) -> dict[str, dict[str, str]]:

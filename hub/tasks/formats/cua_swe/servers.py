@@ -19,11 +19,12 @@ from urllib.parse import urlsplit
 import httpx2
 
 from hub.browser.requests import Request, Response
+from hub.errors import Abort
+from hub.sandbox import Mount, View
+from hub.sandbox.program import Program
 from hub.settings import MIB
-from hub.tasks.formats.cua_swe.project import CodeFailure, Project, failure_of
-from hub.tasks.model import Abort
-from hub.tasks.scripts.offline import Mount, Program, View
-from hub.tasks.scripts.workspace import ScriptRun
+from hub.tasks.formats.cua_swe.project import CodeFailure, Project
+from hub.tasks.formats.stage import ScriptRun
 
 _RELAY = Mount(Path(__file__).with_name("inside") / "relay.py", "/cua/relay.py")
 _LARGEST_REPLY = 64 * MIB
@@ -70,7 +71,7 @@ class Servers:
             view = View(
                 [Mount(task, "/task")], task, tmp, {"TZ": self._project.rig.options.timezone}
             )
-            self._service = await self.launch(self._fill(service.command), view, self.service, [])
+            self._service = self.launch(self._fill(service.command), view, self.service, [])
             if fault := await self._wait_for(self._service, self.service, service.health_path):
                 raise Abort(f"the backing service {fault}")
         if not self._sandbox.confines:
@@ -79,15 +80,15 @@ class Servers:
         first, *others = commands = [self._fill(command) for command in self._spec.launch]
         command = "".join(f"({each}\n) & " for each in commands) + "wait" if others else first
         view = self._project.view(repo, mounts)
-        self._app = await self.launch(command, view, self.app, self.doors[1:])
+        self._app = self.launch(command, view, self.app, self.doors[1:])
         if fault := await self._wait_for(self._app, self.app, "/"):
             raise CodeFailure(f"the app {fault}")
 
-    async def launch(self, command: str, view: View, own: Door | None, used: list[Door]) -> Program:
+    def launch(self, command: str, view: View, own: Door | None, used: list[Door]) -> Program:
         """A program that serves at its `own` door, and can call those in `used`."""
         argv = ["/bin/sh", "-c", command]
         if not self._sandbox.confines:
-            return await self._sandbox.start(argv, view)
+            return self._sandbox.start(argv, view)
         with ExitStack() as stack:
             offers = []
             if own:
@@ -99,7 +100,7 @@ class Servers:
             mounts = [Mount(door.folder, f"/cua/{door.port}") for door in used]
             uses = [(door.port, f"/cua/{door.port}/socket") for door in used]
             links = json.dumps({"offers": offers, "uses": uses})
-            return await self._sandbox.start(
+            return self._sandbox.start(
                 [sys.executable, "-I", "-S", _RELAY.seen, links, *argv],
                 replace(view, mounts=[*view.mounts, _RELAY, *mounts]),
                 fds=[fd for fd, _ in offers],
@@ -115,7 +116,7 @@ class Servers:
 
     async def stop_app(self) -> list[ScriptRun]:
         app, self._app = self._app, None
-        return [ScriptRun("app", await app.stop(), [], [])] if app else []
+        return [ScriptRun("app", await app.stop())] if app else []
 
     async def stop(self) -> list[ScriptRun]:
         """Returns what the app printed, for the trace."""
@@ -147,7 +148,7 @@ class Servers:
                     if await self._call(door, request, seconds):
                         return None
                     await asyncio.sleep(_POLL)
-                return failure_of(await program.stop())
+                return (await program.stop()).failure
         return f"did not answer in {seconds:g} s"
 
     async def _call(self, door: Door, request: Request, seconds: float) -> Response | None:

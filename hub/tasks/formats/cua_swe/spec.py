@@ -1,24 +1,17 @@
-"""Reading a task's task.yaml and runtime-contract.yaml, and finding its patches."""
+"""Reading a task's task.yaml and runtime-contract.yaml."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
 
-from hub.errors import BadInput, HubError
-from hub.tasks.model import Command, Skip, Task
-from hub.tasks.scripts.sources import is_clutter
+from hub.errors import BadInput, Skip
 from hub.textfile import read_text
 
-NAME = "cua-swe"
-FORM = "a folder with task.yaml"
-
 _GROUPS = ("build", "unit", "ui", "visual", "state", "side_effects")
-_NEGATIVES = ("negative.patch", "negative-*.patch", "negatives/*.patch", "negative-cases/*.patch")
 _LARGEST_VIEWPORT = (3840, 2160)
 
 T = TypeVar("T")
@@ -26,7 +19,7 @@ _Text = Annotated[str, msgspec.Meta(pattern=r"\S")]
 _Commands = list[_Text] | None
 
 
-class _Kind(msgspec.Struct):
+class Kind(msgspec.Struct):
     id: _Text
     track: str = "web_frontend"
 
@@ -55,7 +48,7 @@ class _Budgets(msgspec.Struct):
     max_steps: Annotated[int, msgspec.Meta(gt=0)] | None = None
 
 
-class _TaskFile(msgspec.Struct):
+class TaskFile(msgspec.Struct):
     instruction: _Text
     setup: _Setup
     environment: _Environment
@@ -88,7 +81,7 @@ class _Contract(msgspec.Struct):
 
 @dataclass(frozen=True, kw_only=True)
 class Spec:
-    """A task's `details`."""
+    """How a task's app is installed, started and verified."""
 
     install: list[str]
     reset: list[str]
@@ -104,34 +97,7 @@ class Spec:
     has_shell: bool
 
 
-def finds(path: Path) -> bool:
-    return (path / "task.yaml").is_file()
-
-
-def load(path: Path, known: Mapping[str, str]) -> list[Task]:
-    task = Task(id=path.resolve().name, folder=path, kind=NAME)
-    try:
-        kind = _read(path / "task.yaml", _Kind)
-        task = replace(task, id=kind.id)
-        if kind.track != "web_frontend":
-            raise Skip(f"its track is {kind.track}, and only web_frontend is supported")
-        written = _read(path / "task.yaml", _TaskFile)
-        gold = path / "gold.patch"
-        task = replace(
-            task,
-            instruction=written.instruction.strip(),
-            difficulty=written.difficulty.lower() if written.difficulty else None,
-            tags={"type": written.type} if written.type else {},
-            max_steps=written.budgets.max_steps,
-            golden=Command(gold.name, (gold.name,)) if gold.is_file() else None,
-            negatives=_negatives(path),
-        )
-        return [replace(task, viewport=_viewport(written), details=_spec(path, written))]
-    except HubError as problem:
-        return [replace(task, problem=problem)]
-
-
-def _read(path: Path, form: type[T]) -> T:
+def read_yaml(path: Path, form: type[T]) -> T:
     try:
         return msgspec.yaml.decode(read_text(path), type=form, strict=False)
     except ImportError:
@@ -140,7 +106,7 @@ def _read(path: Path, form: type[T]) -> T:
         raise BadInput(f"{path.name}: {' '.join(str(error).split())}") from None
 
 
-def _spec(folder: Path, written: _TaskFile) -> Spec:
+def spec_of(folder: Path, written: TaskFile) -> Spec:
     if (source := written.repo_snapshot.source) != "local":
         raise Skip(f"its repo comes from {source}, and only a local repo/ is supported")
     if not (folder / "repo").is_dir():
@@ -152,7 +118,7 @@ def _spec(folder: Path, written: _TaskFile) -> Spec:
         raise BadInput("task.yaml has no verifiers, so any patch would pass")
     launch, service = written.setup.launch or ["npm run dev"], None
     if (path := folder / "runtime-contract.yaml").exists():
-        contract = _read(path, _Contract)
+        contract = read_yaml(path, _Contract)
         if contract.verification and contract.verification.service_owner != "harness":
             raise Skip("its verifiers run the backing service themselves, which is not supported")
         launch, service = [contract.application.command], contract.service
@@ -179,7 +145,7 @@ def _port(url: str) -> int:
     raise BadInput(f"task.yaml: start_url is {url!r}, not like http://127.0.0.1:4173")
 
 
-def _viewport(written: _TaskFile) -> tuple[int, int]:
+def viewport_of(written: TaskFile) -> tuple[int, int]:
     text = written.environment.viewport_or_device
     if size := re.search(r"(?<!\d)([1-9]\d{1,3})x([1-9]\d{1,3})(?!\d)", text):
         width, height = map(int, size.groups())
@@ -188,10 +154,3 @@ def _viewport(written: _TaskFile) -> tuple[int, int]:
     raise BadInput(
         f"task.yaml: viewport_or_device is {text!r}, not like desktop-1280x720 (3840x2160 at most)"
     )
-
-
-def _negatives(folder: Path) -> tuple[Command, ...]:
-    paths = (path for pattern in _NEGATIVES for path in sorted(folder.glob(pattern)))
-    files = [path.relative_to(folder).as_posix() for path in paths if not is_clutter(path.name)]
-    # `verify` knows a wrong solution by the start of its name.
-    return tuple(Command("negatives/" + file.removeprefix("negatives/"), (file,)) for file in files)

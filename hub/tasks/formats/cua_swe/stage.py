@@ -10,31 +10,19 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from hub.browser.tab import PageError
-from hub.errors import BadInput
-from hub.tasks.formats.base import Conditions, Ending, Setup, Stage, StartPage
+from hub.errors import Abort, BadInput
+from hub.sandbox import Mount
 from hub.tasks.formats.cua_swe.grading import Grader
 from hub.tasks.formats.cua_swe.project import CodeFailure, Project
 from hub.tasks.formats.cua_swe.servers import Servers
 from hub.tasks.formats.cua_swe.tools import MOST_OUTPUT, TOOLS, Reload, Shell, read_tool, shortened
-from hub.tasks.model import Abort, Command, Outcome, Task
-from hub.tasks.scripts.offline import Mount
-from hub.tasks.scripts.rig import Rig
-from hub.tasks.scripts.workspace import ScriptRun
+from hub.tasks.formats.stage import Command, Ending, Setup, Stage, StartPage
+from hub.tasks.model import Outcome
 
 if TYPE_CHECKING:
     from hub.browser.window import Window
 
 _FILES = Mount(Path(__file__).with_name("inside") / "files.py", "/cua/files.py")
-
-
-async def set_up(rig: Rig, task: Task, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
-    setup = RepairSetup(await rig.in_thread(Project, rig, task))
-    try:
-        await setup.project.install(scripts)
-    except BaseException:
-        await setup.close()
-        raise
-    return setup
 
 
 class RepairSetup(Setup):
@@ -80,16 +68,15 @@ class RepairStage(Stage):
             return await self._reload()
         if isinstance(tool, Shell):
             argv = ["/bin/sh", "-c", 'exec bash -c "$0" 2>&1', tool.command]
-            done = await sandbox.run(argv, self._view, seconds=tool.seconds)
+            done = await sandbox.start(argv, self._view).wait(tool.seconds)
             ending = done.overran or (f"exit code {done.code}" if done.code else "")
             output = done.stdout + done.stderr
             return shortened(f"{output.rstrip()}\n[{ending}]".lstrip("\n") if ending else output)
-        done = await sandbox.run(
+        done = await sandbox.start(
             [sys.executable, "-I", "-S", sandbox.path_of(_FILES)],
             self._view,
-            seconds=self._project.rig.options.limits.seconds,
             stdin=json.dumps(msgspec.to_builtins(tool) | {"most": MOST_OUTPUT}).encode(),
-        )
+        ).wait(sandbox.limits.seconds)
         if done.code:
             raise BadInput(f"{action['type']}: {done.overran or done.stderr.strip()}")
         return done.stdout
@@ -109,10 +96,8 @@ class RepairStage(Stage):
         service_ended = self._servers.service_has_ended
         self.evidence.scripts += await self._servers.stop()
         state = (await self.state())["repo"]
-        which = {"app": "repo", "sid": ""}
-        self.evidence.states.append(which | {"initial": {"patch": ""}, "current": state})
         change = {"patch": {"old": "", "new": state["patch"]}} if state["patch"] else {}
-        self.evidence.changes.append(which | {"diff": change})
+        self.evidence.keep("repo", "", {"patch": ""}, state, change)
         if ending.failure:
             raise ending.failure
         # Once the app runs the agent's code, that can send the service anything.

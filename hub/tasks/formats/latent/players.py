@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from hub.errors import Skip
 from hub.tasks.formats.latent.baseline import BASELINES
 from hub.tasks.formats.latent.hand import Hand, Play, Sight, Turn
 from hub.tasks.formats.latent.teachers import TEACHERS
 from hub.tasks.formats.latent.worlds import APP
-from hub.tasks.model import Skip
 
 
 async def oracle(rollout: Any) -> None:

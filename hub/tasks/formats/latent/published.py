@@ -1,6 +1,5 @@
 """The scenes that LatentGUIWorld's authors publish, read from a user's copy of their manifest."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +9,14 @@ import msgspec
 from msgspec import Meta, Struct
 from PIL import Image
 
-from hub.errors import BadInput, HubError
+from hub.errors import BadInput, HubError, Skip
 from hub.tasks.formats.latent import worlds
 from hub.tasks.formats.latent.scenes import STOCK
 from hub.tasks.formats.latent.stage import Scene
 from hub.tasks.formats.latent.tasks import NAME, task_of
 from hub.tasks.formats.latent.worlds import CENTRE, HEIGHT, VARIANTS, WIDTH, World
-from hub.tasks.model import Skip, Task
+from hub.tasks.formats.listing import Listing
+from hub.tasks.formats.task import Task
 from hub.textfile import read_text
 
 FORM = "LatentGUIWorld's manifest.json"
@@ -121,7 +121,7 @@ def finds(path: Path) -> bool:
     return False
 
 
-def load(path: Path, known: Mapping[str, str]) -> list[Task]:
+def load(path: Path, listing: Listing) -> list[Task]:
     file = path / _MANIFEST
     try:
         manifest = msgspec.json.decode(read_text(file))

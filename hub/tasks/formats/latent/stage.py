@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from PIL import Image, ImageOps
 
-from hub.errors import HubError
-from hub.tasks.formats.base import Conditions, Ending, Setup, Stage, StartPage
+from hub.errors import Abort, HubError
 from hub.tasks.formats.latent.worlds import APP, World
 from hub.tasks.formats.lease import GRACE_SECONDS, Lease
 from hub.tasks.formats.soundness import broken_rule, check_sound
-from hub.tasks.model import Abort, Outcome, Task
-from hub.tasks.scripts.rig import Rig
-from hub.tasks.scripts.workspace import ScriptRun
+from hub.tasks.formats.stage import Conditions, Ending, Setup, Stage, StartPage
+from hub.tasks.model import Outcome
+from hub.tasks.rig import Rig
 
 if TYPE_CHECKING:
     from hub.browser.window import Window
@@ -28,8 +27,6 @@ _SID = "scene"
 
 @dataclass(frozen=True)
 class Scene:
-    """The `details` of a task."""
-
     world: World
     #: The picture of a published Rotation scene.
     photo: Path | None = None
@@ -45,11 +42,6 @@ class Scene:
             raise Abort(f"cannot read the photo {self.photo}: {error}") from None
         ImageOps.fit(upright, self.world["size"]).save(file := io.BytesIO(), "JPEG", quality=90)
         return self.world | {"picture": {"jpeg": base64.b64encode(file.getvalue()).decode()}}
-
-
-async def set_up(rig: Rig, task: Task, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
-    rig.require_bundle(APP)
-    return LatentSetup(rig, await rig.in_thread(task.details.first_world), conditions)
 
 
 class LatentSetup(Setup):
@@ -119,10 +111,8 @@ class LatentStage(Stage):
         self._episode.seal(accept_flags="all")
         sealed = self._episode.report(accept_flags="all")
         read = self._session.read(diff="items", accept_flags="all")
-        which, states = {"app": APP, "sid": _SID}, {"initial": read.initial_state}
         self.evidence.events = list(sealed.events)
-        self.evidence.changes = [which | {"diff": read.state_diff}]
-        self.evidence.states = [which | states | {"current": read.current_state}]
+        self.evidence.keep(APP, _SID, read.initial_state, read.current_state, read.state_diff)
         if invalid := broken_rule(sealed):
             return invalid
         check_sound(sealed, ending)

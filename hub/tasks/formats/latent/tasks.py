@@ -2,25 +2,42 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from hub.errors import BadInput
 from hub.tasks.formats.latent.players import oracle
 from hub.tasks.formats.latent.scenes import STOCK, pair_of
-from hub.tasks.formats.latent.stage import Scene
+from hub.tasks.formats.latent.stage import LatentSetup, Scene
 from hub.tasks.formats.latent.worlds import APP, HEIGHT, TURNS, VARIANTS, WIDTH
-from hub.tasks.model import Policy, Task
+from hub.tasks.formats.stage import Conditions, ScriptRun, Setup
+from hub.tasks.formats.task import Policy, Task
+from hub.tasks.rig import Rig
 
 NAME = "latent"
 
 #: The seeds that are listed. Any other of the train split can be had by its id.
 _LISTED = {"test": range(1, 151), "train": range(1, 1001)}
+_BUILT_IN = Path(__file__).parent
 _TRAIN_SEED = re.compile(r"train/(0|[1-9][0-9]{0,29})(?:/|$)")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneTask(Task):
+    scene: Scene
+
+    async def set_up(self, rig: Rig, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
+        rig.require_bundle(APP)
+        return LatentSetup(rig, await rig.in_thread(self.scene.first_world), conditions)
+
+    def parts(self, judge: Path | None) -> dict[str, str | Path]:
+        files = {} if self.folder == _BUILT_IN else super().parts(judge)
+        return {**files, "its data": repr(self.scene).replace(str(self.folder), "")}
 
 
 def task_of(scene: Scene, *, id: str, pair: str, split: str, folder: Path) -> Task:
     world = scene.world
-    return Task(
+    return SceneTask(
         id=id,
         folder=folder,
         kind=NAME,
@@ -30,7 +47,7 @@ def task_of(scene: Scene, *, id: str, pair: str, split: str, folder: Path) -> Ta
         tags={"environment": f"{world['family']}_{world['variant']}", "pair": pair},
         max_steps=TURNS,
         viewport=(WIDTH, HEIGHT),
-        details=scene,
+        scene=scene,
         oracle=Policy("oracle", oracle),
     )
 
@@ -59,14 +76,13 @@ def _seeds(split: str, ids: tuple[str, ...]) -> Iterable[int]:
 
 def _tasks_of_seed(split: str, seed: int) -> list[Task]:
     prefix = f"test/{seed:03}" if split == "test" else f"train/{seed}"
-    folder = Path(__file__).parent
     return [
         task_of(
             Scene(world),
             id=f"{prefix}/{family}_{world['variant']}",
             pair=f"{prefix}/{family}",
             split=split,
-            folder=folder,
+            folder=_BUILT_IN,
         )
         for family in VARIANTS
         for world in pair_of(split, seed, family)

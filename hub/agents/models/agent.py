@@ -1,0 +1,115 @@
+"""The loop that shows a model a rollout, and steps the rollout with its replies."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from hub.agents.failures import agents_turn
+from hub.agents.models.api import Answer, Api, Briefing, Model
+from hub.agents.models.conversation import Turn, with_last_screenshots
+from hub.errors import Abort, BadInput
+from hub.tasks.engine.dialects import find_dialect
+from hub.tasks.formats.task import Task
+
+if TYPE_CHECKING:
+    from hub.tasks.engine.rollout import Rollout
+
+# The SDKs insist on a key, which a server of one's own may not.
+_NO_KEY = "no-key"
+#: The statuses with which servers refuse a request that is too long.
+_TOO_LONG = (400, 413, 422)
+
+
+class ModelAgent:
+    def __init__(self, model: Model) -> None:
+        api = _api_of(model)
+        url = model.url or os.environ.get(api.URL_VARIABLE) or None
+        key = model.key or os.environ.get(api.KEY_VARIABLE, "").strip()
+        if url and not url.startswith(("http://", "https://")):
+            raise BadInput("the model's URL has to be like http://127.0.0.1:8000/v1")
+        if not (key or url):
+            raise BadInput(f"set {api.KEY_VARIABLE}, or name your own server with --model-url")
+        self.model = replace(model, url=url, key=key or _NO_KEY)
+
+    def __call__(self, task: Task) -> Callable[["Rollout"], Awaitable[None]]:
+        return self._take_turn
+
+    async def _take_turn(self, rollout: "Rollout") -> None:
+        async with agents_turn(rollout):
+            await self.play(rollout)
+
+    async def play(self, rollout: "Rollout") -> None:
+        """Raises `Abort` if the model cannot be asked, so that the rollout has no reward."""
+        # The runner scores an agent that runs out of time, which is wrong if the server took it.
+        # So the server's share ends first, as an error, and the policy's steps get half.
+        now, seconds = asyncio.get_running_loop().time, rollout.options.agent_timeout
+        deadline, stepping = now() + 0.95 * seconds, 0.0
+        seen = await rollout.observe()
+        if seen.done:
+            return
+        model, tools = self.model, rollout.stage.tools
+        briefing = Briefing(
+            prompt=find_dialect(model.dialect).prompt(rollout.viewport, tools),
+            instruction=rollout.instruction,
+            tools=tools,
+            has_screen=bool(seen.screenshot),
+        )
+        api = _api_of(model)(model, briefing)
+        turns: list[Turn] = []
+        shortened = False
+        async with api.client:
+            while not seen.done:
+                turns = with_last_screenshots([*turns, Turn.of(seen)], model.history)
+                sent = len(turns)
+                answer = await self._ask(api, turns, deadline)
+                shortened |= len(turns) < sent
+                begun = now()
+                turns[-1] = replace(turns[-1], reply=answer.reply)
+                seen = await rollout.step(
+                    answer.reply, dialect=model.dialect, reply=answer.words, usage=answer.usage
+                )
+                stepping += now() - begun
+                if stepping > seconds / 2 and not seen.done:
+                    rollout.trace.trouble = (
+                        f"the agent was stopped after {seconds / 2:g} s of actions"
+                    )
+                    return
+        if shortened and not rollout.trace.trouble:
+            rollout.trace.trouble = "the model server refused a request, so old turns were dropped"
+
+    async def _ask(self, api: Api, turns: list[Turn], deadline: float) -> Answer:
+        """Drops old turns if they no longer fit, so that a wordy policy cannot force an error."""
+        while True:
+            try:
+                async with asyncio.timeout_at(deadline):
+                    return await api.ask(turns)
+            except TimeoutError:
+                raise Abort("the model server had not answered by --agent-timeout") from None
+            except Exception as error:
+                if getattr(error, "status_code", None) not in _TOO_LONG or len(turns) == 1:
+                    raise Abort(self._explain(error)) from None
+                del turns[: len(turns) // 2]
+
+    def _explain(self, error: Exception) -> str:
+        """A server that refuses a key may quote it."""
+        said = f"{error} ({error.__cause__})" if error.__cause__ else str(error)
+        said = " ".join(said.replace(self.model.key or _NO_KEY, "[key]").split())
+        said = f"{type(error).__name__}: {said[:400]}"
+        if isinstance(error, LookupError | AttributeError | TypeError):
+            said = f"its reply is not in the API's form ({said})"
+        elif getattr(error, "status_code", None) == 404:
+            said += " (check --model, and that --model-url has the API's path, such as /v1)"
+        return f"the model server failed: {said}"
+
+
+def _api_of(model: Model) -> type[Api]:
+    try:
+        module = import_module(f"hub.agents.models.{find_dialect(model.dialect).api}")
+    except ModuleNotFoundError as error:
+        remedy = "install cua-hub with its extra, pip install '.[models]'"
+        raise BadInput(f"a model needs the package {error.name}: {remedy}") from None
+    api: type[Api] = module.API
+    return api

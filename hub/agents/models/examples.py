@@ -1,0 +1,91 @@
+"""A successful rollout as a conversation to train on, in any dialect."""
+
+from itertools import pairwise
+from typing import Any
+
+from hub.agents.models.conversation import (
+    Json,
+    Turn,
+    chat_messages,
+    note,
+    with_last_screenshots,
+)
+from hub.errors import BadInput
+from hub.tasks.engine.actions import ENDINGS
+from hub.tasks.engine.dialects import DIALECTS, find_dialect, parse_reply, write_reply
+from hub.tasks.engine.dialects.base import Fields, Viewport
+from hub.tasks.engine.traces.trace import Step, TraceFile
+
+EXAMPLES_VERSION = 1
+
+
+def examples_of(trace: TraceFile, dialect: str, history: int | None = None) -> list[Json]:
+    """One conversation, or with `history`, one for each step. Images are named as in the trace.
+
+    Raises `BadInput` if the trace lacks something, or if the dialect cannot say what was done.
+    """
+    if not (viewport := trace.setup.viewport):
+        raise BadInput("its trace is from a release that did not record actions")
+    prompt = find_dialect(dialect).prompt(viewport, trace.setup.tools)
+    turns, actions = _turns(trace, dialect, viewport)
+    if not (trace.setup.tools or all(turn.screenshot for turn in turns)):
+        raise BadInput("its trace has no screenshots")
+    examples = []
+    for end in range(1, len(turns) + 1) if history else [len(turns)]:
+        shown = with_last_screenshots(turns[:end], history or end)
+        example = {
+            "messages": chat_messages(prompt, trace.instruction, shown, _placeholder),
+            "images": [turn.screenshot for turn in shown if turn.screenshot],
+            "actions": actions[:end],
+        }
+        examples.append({"version": EXAMPLES_VERSION, "dialect": dialect, **example})
+    return examples
+
+
+def _turns(
+    trace: TraceFile, dialect: str, viewport: Viewport
+) -> tuple[list[Turn], list[list[Fields]]]:
+    """A step that was refused whole changed nothing, and "end" is only a last screenshot."""
+    opening, steps = trace.split_opening()
+    steps = [step for step in steps if step.action != "end"]
+    done = [step for step in steps if step.actions or not step.error]
+    if not done:
+        raise BadInput("it has no action")
+    if other := next((step.action for step in done if not step.actions), None):
+        raise BadInput(f"it was not solved by mouse and keys alone: {other:.80}")
+    # A solver that only returns has stopped as a model would by saying so.
+    ended = steps[-1].done or done[-1].actions[-1]["type"] in ENDINGS
+    if find_dialect(dialect).stops and not ended:
+        done.append(Step(actions=[{"type": "done"}]))
+    turns = [
+        Turn(
+            before.screenshot,
+            note(before.error, before.output, before.tabs, before.tab),
+            _reply(step.reply or "", step.actions, dialect, viewport),
+        )
+        for before, step in pairwise([opening, *done])
+    ]
+    return turns, [step.actions for step in done]
+
+
+def _reply(said: str, actions: list[Fields], dialect: str, viewport: Viewport) -> str:
+    """A reply in this dialect is kept as it came. Plain words become the thought before it."""
+    if _read(said, dialect, viewport) == actions:
+        return said
+    reply = write_reply(actions, dialect, viewport)
+    if not said or any(_read(said, other, viewport) for other in DIALECTS):
+        return reply
+    thoughtful = find_dialect(dialect).thought.format(said) + reply
+    same = _read(thoughtful, dialect, viewport) == _read(reply, dialect, viewport)
+    return thoughtful if same else reply
+
+
+def _read(reply: str, dialect: str, viewport: Viewport) -> list[Fields] | None:
+    try:
+        return parse_reply(reply, dialect, viewport)
+    except BadInput:
+        return None
+
+
+def _placeholder(_: Any) -> Json:
+    return {"type": "image"}

@@ -1,0 +1,46 @@
+"""Scoring a run's kept end states again, with the rewards as they are now."""
+
+from pathlib import Path
+
+from hub.audit.end_state import EndState
+from hub.audit.scorer import open_scorer, reward_name
+from hub.audit.side_effects import zeroed
+from hub.errors import Abort, HubError
+from hub.reports.results import Row
+from hub.tasks.engine.traces.trace import Script, Trace
+from hub.tasks.formats.task import Task
+from hub.tasks.model import Outcome
+from hub.tasks.rig import Rig
+
+
+async def regrade(
+    rig: Rig, task: Task | None, row: Row, folder: Path, *, zero_side_effects: bool
+) -> tuple[Outcome, Trace | None]:
+    """The row's new outcome and trace. A score that cannot be made again becomes an `error`.
+
+    `folder` is where the row's trace is, if it was kept.
+    """
+    outcome, trace = Outcome(row.status, row.reward, row.reason, row.checks), None
+    try:
+        if not folder.is_dir():
+            raise Abort("its trace was not kept")
+        trace = Trace.read(folder)
+        if task is None:
+            raise Abort("the task is no longer there")
+        if task.problem:
+            raise task.problem
+        # The reward runs only if the rollout was sound, so any other error stands.
+        reached_reward = any(script.name == reward_name(task) for script in trace.scripts)
+        if row.status == "scored" or (row.status == "error" and reached_reward):
+            async with open_scorer(rig, task, EndState.of(trace)) as scorer:
+                outcome, scripts = await scorer.score()
+            trace.scripts = list(map(Script.of, scripts))
+            outcome = zeroed(outcome, row.side_effects if zero_side_effects else [])
+    except HubError as failure:
+        if row.status == "scored":
+            outcome = Outcome("error", None, f"it was not regraded: {failure}")
+    if outcome.status == "error":
+        await rig.in_thread(rig.check_hub)
+    if trace:
+        trace.outcome = outcome
+    return outcome, trace

@@ -1,0 +1,1 @@
+"""Starting a task of one's own."""

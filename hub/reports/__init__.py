@@ -1,0 +1,1 @@
+"""What rollouts came to: results, verdicts and comparisons, and their pages."""

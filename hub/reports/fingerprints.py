@@ -1,0 +1,86 @@
+"""All that a score depends on besides the agent's actions, so that two runs can be told apart."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from hub.errors import BadInput
+from hub.tasks.formats.task import Task
+from hub.tasks.options import RunOptions
+from hub.tasks.sources import entries_of
+
+#: By each part of a task, such as `reward.py` or `the app gmail`, a digest of it.
+Fingerprint = dict[str, str]
+
+_APP = "the app "
+
+
+def settings_of(options: RunOptions, catalogs: Iterable[Path] = ()) -> dict[str, Any]:
+    """By flag. Time limits of scripts and pages are left out: raising one is a way to resume."""
+    return {
+        "timezone": options.timezone,
+        "clock": options.clock,
+        "seed": options.seed,
+        "viewport": "x".join(map(str, options.viewport)),
+        "time": options.time,
+        "tick": options.tick if options.time == "stepped" else None,
+        "max-steps": options.max_steps,
+        "condition": options.condition,
+        "agent-timeout": options.agent_timeout,
+        "catalog": " ".join(map(_digest_of_path, catalogs)) or None,
+    }
+
+
+def fingerprints_of(
+    tasks: Iterable[Task], builds: Mapping[str, str], judge: Path | None
+) -> dict[str, Fingerprint]:
+    """By id, for the tasks that can run. `builds` says which build of each app is served."""
+    # A module's variants share their files.
+    digest_of_path = cache(_digest_of_path)
+    found = {}
+    for task in (each for each in tasks if not each.problem):
+        parts = {
+            name: digest_of_path(part) if isinstance(part, Path) else _digest(part)
+            for name, part in {"its instruction": task.instruction, **task.parts(judge)}.items()
+        }
+        found[task.id] = parts | {_APP + app: builds[app] for app in task.apps if app in builds}
+    return found
+
+
+def differences(earlier: Mapping[str, Fingerprint], now: Mapping[str, Fingerprint]) -> list[str]:
+    """What would make rows of the `earlier` tasks a mix with rows of those that run `now`."""
+    before, after = _builds(earlier), _builds(now)
+    both = sorted(before.keys() & after.keys())
+    found = [f"{app} is another build" for app in both if before[app] != after[app]]
+    for id in sorted(earlier.keys() & now.keys()):
+        # Version 2 of run.json lists this package's own files under a task that has none.
+        has_files = any(not name.startswith(("its ", _APP)) for name in now[id])
+        parts = earlier[id] | now[id] if has_files else now[id]
+        names = sorted(name for name in parts if not name.startswith(_APP))
+        if changed := [name for name in names if earlier[id].get(name) != now[id].get(name)]:
+            found.append(f"{id} differs in {', '.join(changed)}")
+    return found
+
+
+def _builds(tasks: Mapping[str, Fingerprint]) -> Fingerprint:
+    parts = (part for task in tasks.values() for part in task.items())
+    return {name: build for name, build in parts if name.startswith(_APP)}
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]
+
+
+def _digest_of_path(path: Path) -> str:
+    try:
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        if path.is_symlink() or not path.is_dir():
+            return _digest(os.readlink(path) if path.is_symlink() else "")
+        return _digest(repr([(each.name, _digest_of_path(each)) for each in entries_of(path)]))
+    except OSError as error:
+        raise BadInput(f"cannot read {error.filename}: {error.strerror}") from None

@@ -1,0 +1,155 @@
+"""The results file: a line of JSON for each rollout, written as it ends."""
+
+import json
+import os
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from hub.errors import BadInput, Conflict
+from hub.reports.fingerprints import Fingerprint, differences
+from hub.tasks.model import Status
+from hub.textfile import read_text
+
+#: Of run.json, and of the rows that it describes. Version 1 has no fingerprints.
+RESULTS_VERSION = 2
+
+WriteMode = Literal["new", "resume", "overwrite"]
+
+
+class Row(msgspec.Struct, frozen=True, omit_defaults=True):
+    task: str
+    rollout: int
+    status: Status
+    reward: float | None
+    reason: str | None
+    #: The named parts of the score, if the reward gave any.
+    checks: dict[str, float] = {}
+    #: The seeded records that the rollout removed or edited, and no known solution does.
+    side_effects: list[Any] = []
+
+    def line(self) -> str:
+        return json.dumps(msgspec.to_builtins(self)) + "\n"
+
+
+class ResultsFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.traces = path.with_name(f"{path.name.removesuffix('.jsonl')}.traces")
+        self.rows: list[Row] = []
+        #: By task, what it was when its rows were written.
+        self.fingerprints: dict[str, Fingerprint] = {}
+
+    def add(self, row: Row) -> None:
+        with _writing(self.path), self.path.open("a", encoding="utf-8") as file:
+            file.write(row.line())
+        self.rows.append(row)
+
+    def start(
+        self,
+        settings: dict[str, Any],
+        wanted: Collection[tuple[str, int]],
+        fingerprints: Mapping[str, Fingerprint] | None = None,
+    ) -> None:
+        """Keep the earlier rows, but for those in `wanted` that have no reward yet.
+
+        Raises `Conflict` if a task that has a reward is no longer what it was.
+        """
+        rewarded = {row.task for row in self.rows if row.reward is not None}
+        earlier = {id: parts for id, parts in self.fingerprints.items() if id in rewarded}
+        if found := differences(earlier, fingerprints or {}):
+            more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
+            raise Conflict(
+                f"since the earlier run, {'; '.join(found[:5])}{more}: undo that to resume, "
+                "or delete those tasks' rows, or change --out"
+            )
+        now = fingerprints or {}
+        self.fingerprints = earlier | {id: earlier.get(id, {}) | now[id] for id in now}
+        self.rows = [
+            row
+            for row in self.rows
+            if row.reward is not None or (row.task, row.rollout) not in wanted
+        ]
+        with _writing(self.path):
+            # Rows first: a crash must not leave old rows under a new run's fingerprints.
+            _replace(self.path.resolve(), "".join(row.line() for row in self.rows))
+            record = {"version": RESULTS_VERSION, "fingerprints": self.fingerprints, **settings}
+            _replace(self.traces / "run.json", json.dumps(record) + "\n")
+
+
+@contextmanager
+def open_results(path: Path, mode: WriteMode, settings: dict[str, Any]) -> Iterator[ResultsFile]:
+    """Changes no rows until `start`. `settings` are those that a resumed run has to share."""
+    if path.exists() and not path.is_file():
+        raise BadInput(f"{path} is not a regular file: name one, such as results.jsonl")
+    results = ResultsFile(path)
+    with _writing(path):
+        results.traces.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(results.traces / ".lock").acquire(blocking=False)
+        except Timeout:
+            raise Conflict(f"another run is writing {path}: give each its own --out") from None
+    with held:
+        if mode != "overwrite" and path.exists() and path.stat().st_size:
+            if mode == "new":
+                raise Conflict(f"{path} has results: add --resume or --overwrite, or change --out")
+            results.rows = read_rows(path)
+            results.fingerprints = _read_record(results.traces / "run.json", settings)
+        yield results
+
+
+def read_rows(path: Path) -> list[Row]:
+    """A last line that a crash cut short is left out."""
+    lines, rows = read_text(path).split("\n"), []
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                rows.append(msgspec.convert(json.loads(line), Row))
+        except (ValueError, msgspec.ValidationError) as error:
+            torn = isinstance(error, json.JSONDecodeError) and '{"task": '.startswith(line[:9])
+            if number < len(lines) or not torn:
+                raise BadInput(f"line {number} of {path} is not a result: {error}") from None
+    return rows
+
+
+def _read_record(path: Path, settings: dict[str, Any]) -> dict[str, Fingerprint]:
+    """Its fingerprints. Raises if one of the `settings` that it has was another."""
+    if not path.exists():
+        return {}
+    try:
+        earlier = msgspec.json.decode(read_text(path), type=dict[str, Any])
+        if earlier.get("version") not in range(1, RESULTS_VERSION + 1):
+            raise BadInput(f"{path} is from a newer release: upgrade cua-hub, or change --out")
+        fingerprints = msgspec.convert(earlier.get("fingerprints", {}), dict[str, Fingerprint])
+    except msgspec.DecodeError as error:
+        raise BadInput(f"{path} is damaged ({error}): delete it to resume anyway") from None
+    # A setting that it lacks is newer than it. Such runs had real time, and no side effects.
+    earlier = {"time": "real", "side-effects": None} | earlier
+    changed = [
+        f"had --{name} {earlier[name]}, and this one has {settings[name]}"
+        for name in sorted(earlier.keys() & settings.keys())
+        if earlier[name] != settings[name]
+    ]
+    if changed:
+        raise Conflict(
+            f"the earlier run {'; it '.join(changed)}: repeat it to resume, or change --out"
+        )
+    return fingerprints
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_text(text, encoding="utf-8")
+    os.replace(draft, path)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"cannot write {error.filename or path}: {error.strerror}") from None

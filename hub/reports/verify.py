@@ -1,0 +1,87 @@
+"""Whether a task deserves training time."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+from hub.reports.exclusions import write_exclusions
+from hub.tasks.engine.traces.trace import Trace, trace_folder
+from hub.tasks.formats.task import Task
+
+REPORT_VERSION = 1
+
+Result = Literal["pass", "fail", "skip"]
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    result: Result
+    detail: str
+    #: The folder of its trace, from the report's.
+    trace: str | None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    task: str
+    result: Result
+    reason: str | None
+    checks: list[Check]
+
+
+def verdict_of(task: Task, traces: Mapping[int | str, Trace]) -> Verdict:
+    """`traces` are those of the task's attempts, by label, in the order to report them."""
+    noop = traces["noop"]
+    if noop.outcome.status == "skipped":
+        return Verdict(task.id, "skip", noop.outcome.reason, [])
+    checks = []
+
+    def add(name: str, label: str, passed: bool | None, detail: str | None) -> None:
+        result: Result = "skip" if passed is None else "pass" if passed else "fail"
+        folder = Path("traces", trace_folder(task.id, label)).as_posix()
+        checks.append(Check(name, result, detail or "", folder))
+
+    # Each stage needs the one before it, so only the first to fail has anything to say.
+    stages = {"setup": noop.rendered is not None, "renders": noop.rendered, "seed": noop.seed_kept}
+    reached = True
+    for name, passed in stages.items():
+        detail = noop.outcome.reason if reached and not passed else None
+        add(name, "noop", bool(passed) if reached else None, detail)
+        reached = reached and bool(passed)
+    for label in map(str, traces):
+        if not stages["setup"] or not (reached or traces[label].rendered is None):
+            add(label, label, None, None)
+        else:
+            add(label, label, *_weigh(label, traces[label]))
+    failures = [f"{check.name}: {check.detail}" for check in checks if check.result == "fail"]
+    return Verdict(task.id, "fail" if failures else "pass", "; ".join(failures) or None, checks)
+
+
+def _weigh(label: str, trace: Trace) -> tuple[bool, str | None]:
+    outcome, is_negative = trace.outcome, label.startswith("negatives/")
+    if outcome.status == "invalid":
+        return is_negative, f"invalid ({outcome.reason})"
+    # A negative that breaks off scores below 1 and proves nothing.
+    if outcome.reward is None or trace.trouble:
+        return False, outcome.reason
+    if label == "oracle" and trace.unseen:
+        return False, f"it never had {trace.unseen[0]!r} on screen, which must_see asks for"
+    if is_negative:
+        passed, wanted = outcome.reward < 1, "below 1"
+    elif label == "noop":
+        passed, wanted = outcome.reward == 0, "0"
+    else:
+        passed, wanted = outcome.reward == 1, "1"
+    return passed, f"scores {outcome.reward:.9g}" + ("" if passed else f", not {wanted}")
+
+
+def write_report(verdicts: Iterable[Verdict], folder: Path) -> None:
+    """Write report.json, and exclude.txt for `--exclude`."""
+    verdicts = sorted(verdicts, key=lambda verdict: verdict.task)
+    report = {"version": REPORT_VERSION, "tasks": [asdict(verdict) for verdict in verdicts]}
+    (folder / "report.json").write_text(json.dumps(report, indent=1) + "\n", encoding="utf-8")
+    reasons = {each.task: each.reason or "" for each in verdicts if each.result != "pass"}
+    write_exclusions(reasons, folder / "exclude.txt")

@@ -1,0 +1,12 @@
+"""The one way to run code that is not ours: a task's scripts, its oracle, or an agent's shell.
+
+sandbox = Sandbox("auto", scratch)
+view = View([Mount(folder, "/task")], cwd=folder, tmp=scratch / "tmp")
+finished = await sandbox.start(["make"], view).wait(seconds=60)
+"""
+
+from hub.sandbox.program import Finished, Limits, Program
+from hub.sandbox.sandbox import Isolation, Sandbox, remove_tree
+from hub.sandbox.view import Mount, View
+
+__all__ = ["Finished", "Isolation", "Limits", "Mount", "Program", "Sandbox", "View", "remove_tree"]

@@ -1,0 +1,114 @@
+"""Whether bubblewrap works on this machine, and the command that holds a program to its view."""
+
+import os
+import shutil
+import site
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from hub.sandbox.view import HOME, View
+
+#: This package, which a task module imports.
+PACKAGE = Path(__file__).parents[1]
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
+# The rest of /etc may hold the machine's secrets.
+_SETTINGS = ("alternatives", "chromium*", "fonts", "group", "hosts", "ld.so.*", "mime.types",
+             "nsswitch.conf", "os-release", "passwd", "protocols", "python3*", "services",
+             "ssl/certs", "ssl/openssl.cnf")  # fmt: skip
+_NETWORK_SETTINGS = ("ca-certificates", "gai.conf", "npmrc", "pip.conf", "pki/ca-trust",
+                     "pki/tls/cert*", "resolv.conf", "ssl/cert.pem")  # fmt: skip
+
+
+class Bubblewrap(NamedTuple):
+    #: The start of the strictest command that works here.
+    command: tuple[str, ...] = ()
+    #: Why none does: many containers and CI machines forbid namespaces.
+    obstacle: str | None = None
+
+
+def find_bubblewrap() -> Bubblewrap:
+    program = shutil.which("bwrap")
+    return _try(program) if program else Bubblewrap(obstacle="bwrap is not installed")
+
+
+@cache
+def _try(program: str) -> Bubblewrap:
+    system = [word for folder in _SYSTEM for word in ("--ro-bind-try", folder, folder)]
+    # Nested namespaces would let a program out of its mounts' hold on their folders. Older
+    # releases cannot forbid them, and Docker forbids a new /proc even where it allows the rest.
+    for nesting in (("--unshare-user", "--disable-userns"), ()):
+        for proc in (("--proc", "/proc"), ()):
+            start = (
+                program,
+                "--unshare-all",
+                "--cap-drop",
+                "ALL",
+                *nesting,
+                "--dev",
+                "/dev",
+                *proc,
+            )
+            trial = subprocess.run(
+                [*start, *system, "/bin/sh", "-c", ""], capture_output=True, errors="replace"
+            )
+            if trial.returncode == 0:
+                return Bubblewrap(start)
+    last = trial.stderr.strip().rpartition("\n")[2]
+    return Bubblewrap(obstacle=last or f"exit code {trial.returncode}")
+
+
+def arguments_for(view: View, shared: Sequence[str]) -> list[str]:
+    """`shared` are folders to show read-only, besides the system's."""
+    shared = [*_SYSTEM, *shared]
+    settings = _settings(_SETTINGS + _NETWORK_SETTINGS if view.online else _SETTINGS)
+    # The last word of each is the place that it fills.
+    mounts: list[tuple[str, ...]] = [("--bind", str(view.tmp), "/tmp")]
+    mounts += [("--ro-bind-try", path, path) for path in (*shared, *settings)]
+    mounts += [cover for path in view.hidden for cover in _covers(path, shared)]
+    for source, seen, writable in view.mounts:
+        bind = "--bind" if writable else "--ro-bind"
+        mounts.append((bind, str(source), seen) if source else ("--tmpfs", seen))
+    # Outer folders go first, since Python is often installed under a home or /tmp.
+    mounts.sort(key=lambda mount: len(Path(mount[-1]).parts))
+    sealed = [seen for source, seen, writable in view.mounts if not (source or writable)]
+    mounts += [("--remount-ro", seen) for seen in sealed + ["/"] * (not view.writable_root)]
+    cwd = next(mount.seen for mount in view.mounts if mount.source == view.cwd)
+    words = [word for mount in mounts for word in mount]
+    return [*["--share-net"] * view.online, *words, "--chdir", cwd, "--"]
+
+
+def python_folders() -> list[str]:
+    """Those that this Python needs and that are not the system's."""
+    folders = [sys.prefix, sys.base_prefix, str(PACKAGE), *site.getsitepackages()]
+    if site.ENABLE_USER_SITE:
+        folders.append(site.getusersitepackages())
+    # A virtual environment may reach its interpreter through a link in a third place.
+    program = Path(sys.executable)
+    while program.is_symlink():
+        program = program.parent / program.readlink()
+        folders.append(str(program.parent))
+    paths = {
+        Path(form(folder)) for folder in folders for form in (os.path.abspath, os.path.realpath)
+    }
+    paths = {path for path in paths if str(path) not in ("/", "/tmp", "/root", HOME)}
+    covering = paths | set(map(Path, _SYSTEM))
+    return sorted(str(path) for path in paths if covering.isdisjoint(path.parents))
+
+
+@cache
+def _settings(patterns: tuple[str, ...]) -> list[str]:
+    return [str(path) for pattern in patterns for path in Path("/etc").glob(pattern)]
+
+
+def _covers(path: Path, shared: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    """At each place where it shows: /lib is often /usr/lib over again."""
+    real = path.resolve()
+    for folder in shared if real.exists() else ():
+        if real.is_relative_to(source := os.path.realpath(folder)):
+            seen = str(folder / real.relative_to(source))
+            yield ("--tmpfs", seen) if real.is_dir() else ("--ro-bind", "/dev/null", seen)

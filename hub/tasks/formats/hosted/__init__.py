@@ -1,0 +1,1 @@
+"""Tasks whose apps the hub hosts, and whose scripts call an episode."""

@@ -1,0 +1,1 @@
+"""Task modules: a task.py. `lifecycle` and `variants` run inside its sandbox."""

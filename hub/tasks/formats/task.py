@@ -1,0 +1,73 @@
+"""What every task has. A format's subclass adds what it needs for setup and scoring."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
+
+from hub.errors import BadInput, HubError
+from hub.tasks.formats.listing import Listing
+from hub.tasks.formats.stage import Command, Conditions, ScriptRun, Setup, Solver
+from hub.tasks.rig import Rig
+from hub.tasks.sources import entries_of
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A solution that a format supplies. `play` is given a rollout, and steps it."""
+
+    name: str
+    play: Callable[[Any], Awaitable[None]]
+
+
+Solution = Command | Solver | Policy
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    #: Whether its id is written in its files, and so is unknown while they cannot be read.
+    HAS_ID_IN_FILES: ClassVar = False
+
+    id: str
+    folder: Path
+    #: The name of its format, for people to read.
+    kind: str
+    instruction: str = ""
+    apps: tuple[str, ...] = ()
+    difficulty: str | None = None
+    split: str | None = None
+    #: What else reports group by, such as {"environment": "drag_exocentric"}.
+    tags: dict[str, str] = field(default_factory=dict)
+    #: Where the task's own rules fix them.
+    max_steps: int | None = None
+    viewport: tuple[int, int] | None = None
+
+    golden: Solution | None = None
+    oracle: Solution | None = None
+    negatives: tuple[Solution, ...] = ()
+    #: Texts that the oracle has to have on screen at some step.
+    must_see: tuple[str, ...] = ()
+
+    #: Why it cannot run: a `Skip`, or whatever is wrong with its files.
+    problem: HubError | None = None
+
+    async def set_up(self, rig: Rig, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
+        """Each script that runs is added to `scripts`, so that a failed setup has a trace too."""
+        raise BadInput(f"{self.id} has no setup")
+
+    def parts(self, judge: Path | None) -> Mapping[str, str | Path]:
+        """The texts and files that its scores depend on, by the names that a user knows them by."""
+        return {path.name: path for path in entries_of(self.folder)}
+
+
+class Format(Protocol):
+    """A module in this package. Adding it to `table.FORMATS` is all that it takes."""
+
+    #: How to tell the user what it looks for, such as "a folder with task.py".
+    FORM: str
+
+    def finds(self, path: Path) -> bool:
+        """Whether this folder or file holds tasks of this kind."""
+
+    def load(self, path: Path, listing: Listing) -> list[Task]:
+        """Never raises: what keeps a task from running is its `problem`."""

@@ -1,0 +1,76 @@
+"""The settings of a run."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, get_args
+
+from hub.errors import BadInput
+from hub.sandbox import Isolation
+from hub.sandbox.program import Limits
+from hub.settings import clock_start
+
+Time = Literal["stepped", "real"]
+Condition = Literal["cua", "code-only"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    """How tasks are run. docs/tasks.md describes the flag of each."""
+
+    #: A running hub. Without one, a private hub is started with `hub_flags`.
+    url: str | None = None
+    token: str | None = field(default=None, repr=False)
+    hub_flags: tuple[str, ...] = ()
+    state_dir: Path | None = None
+
+    #: The path that the tasks were found at, which a trace needs to be replayed.
+    source: str | None = None
+
+    isolation: Isolation = "auto"
+    limits: Limits = field(default_factory=Limits)
+    judge: Path | None = None
+    pass_env: tuple[str, ...] = ()
+
+    timezone: str = "UTC"
+    clock: str | None = None
+    seed: int | None = None
+    #: In stepped time a page's clock stands still, but for `tick` seconds with each action.
+    time: Time = "real"
+    tick: float = 1.0
+    #: When a rollout that is stepped from outside ends, unless its task has a limit of its own.
+    max_steps: int | None = None
+
+    #: Whether an agent that repairs code also sees the running app.
+    condition: Condition = "cua"
+
+    viewport: tuple[int, int] = (1280, 720)
+    headless: bool = True
+    image: Literal["png", "jpeg"] = "png"
+    accessibility: bool = False
+    #: Whether traces keep pictures.
+    screenshots: bool = True
+    #: all, failures, none, or a share from 0 to 1.
+    keep_traces: str | float = "all"
+    #: Seconds for a page to load or to save. Only a broken page takes that long.
+    page_timeout: float = 60
+    agent_timeout: float = 1800
+
+    def __post_init__(self) -> None:
+        clock_start(self.clock, self.timezone)
+        choices = {
+            "time": get_args(Time),
+            "image": ("png", "jpeg"),
+            "condition": get_args(Condition),
+        }
+        for name, allowed in choices.items():
+            if getattr(self, name) not in allowed:
+                raise BadInput(f"{name} is {getattr(self, name)!r}: use {' or '.join(allowed)}")
+        if not 0.001 <= self.tick <= 600:
+            raise BadInput(f"the tick is {self.tick!r}: give from 0.001 to 600 seconds")
+        if self.max_steps is not None and self.max_steps < 1:
+            raise BadInput(f"max_steps is {self.max_steps}: it must be 1 or more")
+        kept = self.keep_traces
+        if not (kept in ("all", "failures", "none") if isinstance(kept, str) else 0 <= kept <= 1):
+            raise BadInput(
+                f"keep_traces is {kept!r}: use all, failures, none, or a share such as 0.1"
+            )

@@ -1,0 +1,133 @@
+"""What all the rollouts of a run share: the hub, a scratch folder and the sandbox."""
+
+import asyncio
+import os
+import subprocess
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import httpx2
+
+from hub.browser.playwright.capture import capture_missing
+from hub.catalog import app_name
+from hub.client import HubClient
+from hub.client.connection import blocking_http
+from hub.errors import Abort, BadInput, Unavailable, describe
+from hub.launch import find_hub, launch_hub
+from hub.sandbox import Sandbox
+from hub.sandbox.tools import write_tools
+from hub.settings import Settings
+from hub.tasks.options import RunOptions
+from hub.tasks.sources import parse, read_script, script_bytes
+
+T = TypeVar("T")
+
+_HUB_PATIENCE = 30
+
+
+class Rig:
+    def __init__(
+        self, options: RunOptions, scratch: Path, sandbox: Sandbox, client: HubClient
+    ) -> None:
+        self.options, self.scratch, self.sandbox, self.client = options, scratch, sandbox, client
+        self.tools = scratch / "tools"
+        listed = client.apps()
+        self._kinds: dict[str, str] = {app["name"]: app["kind"] for app in listed}
+        #: What identifies each app's files.
+        self.builds: dict[str, str] = {a["name"]: a["build"] for a in listed if a.get("build")}
+        self._names = {app_name(alias): app["name"] for app in listed for alias in app["aliases"]}
+
+    async def in_thread(self, work: Callable[..., T], *arguments: Any) -> T:
+        """Do blocking work without holding up other rollouts."""
+        return await asyncio.wrap_future(_started(work, *arguments))
+
+    def check_hub(self) -> None:
+        """Raise if the hub has died, or does not answer."""
+        try:
+            with blocking_http(self.client.url, _HUB_PATIENCE) as http:
+                http.get(f"{self.client.url}/_hub/health").raise_for_status()
+        except httpx2.HTTPError as error:
+            raise Unavailable(
+                f"the hub at {self.client.url} no longer works ({describe(error)}), so the run "
+                "stopped: once it does, add --resume"
+            ) from None
+
+    def app(self, written: str) -> str:
+        """The hub's own name for an app."""
+        name = app_name(written)
+        return name if name in self._kinds else self._names.get(name, name)
+
+    def kind(self, app: str) -> str:
+        return self._kinds.get(self.app(app), "missing")
+
+    def require_bundle(self, app: str) -> None:
+        if self.kind(app) == "missing":
+            raise Abort(f"the hub has no page for {app}: mount its built bundle with --apps")
+
+
+@contextmanager
+def open_rig(options: RunOptions, apps: Iterable[str]) -> Iterator[Rig]:
+    """Also captures the default states that these apps lack, since setups read them."""
+    with ExitStack() as stack:
+        folder = tempfile.TemporaryDirectory(prefix="cua-run-", ignore_cleanup_errors=True)
+        scratch = Path(stack.enter_context(folder)).resolve()
+        sandbox = Sandbox(options.isolation, scratch, options.limits)
+        write_tools(scratch / "tools", _read_judge(options.judge) if options.judge else None)
+        if url := options.url:
+            token = options.token or _find_token(url, options.state_dir or Settings.state_dir)
+        else:
+            hub = stack.enter_context(launch_hub(*options.hub_flags, state_dir=options.state_dir))
+            url, token = hub.url, hub.token
+            stack.callback(_stop_quickly, hub.process)
+        client = stack.enter_context(HubClient(url, token))
+        # A wrong token would otherwise fail every rollout, one by one.
+        client.episode().delete()
+        rig = Rig(options, scratch, sandbox, client)
+        stack.callback(sandbox.close)
+        names = set(map(rig.app, apps))
+        capture_missing(client.url, token, [app for app in names if rig.kind(app) != "missing"])
+        yield rig
+
+
+def _read_judge(path: Path) -> bytes:
+    if not path.is_file():
+        raise BadInput(f"the judge {path} is not a file")
+    parse(str(path), source := read_script(path))
+    if "call_" not in source:
+        raise BadInput(f"the judge {path} does not define call_llm_judge")
+    return script_bytes(source)
+
+
+def _stop_quickly(hub: "subprocess.Popen[bytes]") -> None:
+    """A frozen hub does not hear that it should stop, and a killed one loses nothing."""
+    hub.terminate()
+    try:
+        hub.wait(2)
+    except subprocess.TimeoutExpired:
+        hub.kill()
+
+
+def _started(work: Callable[..., T], *arguments: Any) -> Future[T]:
+    """In a thread that Python does not wait for as it exits, unlike those of an executor."""
+    result: Future[T] = Future()
+    result.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            result.set_result(work(*arguments))
+        except BaseException as error:
+            result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return result
+
+
+def _find_token(url: str, state_dir: Path) -> str | None:
+    running = find_hub(state_dir)
+    kept = running[1] if running and running[0] == url.rstrip("/") else None
+    return os.environ.get("CUA_GYM_ADMIN_TOKEN") or kept

@@ -1,1 +1,0 @@
-"""Running a task's own code: sandboxes, processes, workspaces, and reading its score."""
