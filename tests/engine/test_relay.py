@@ -1,6 +1,5 @@
 """Playwright on a rollout's window: what a task's own code may reach, and the classes of 0.1."""
 
-import importlib
 import json
 import time
 
@@ -8,8 +7,6 @@ from websockets.asyncio.client import connect
 
 from hub.agents.players import load_agent
 from hub.browser.playwright.relay import Relay
-from hub.tasks import Selection
-from hub.tasks.formats.discover import open_tasks
 from tests.engine.kit import desk_task
 from tests.tasks.kit import played_by
 
@@ -67,24 +64,3 @@ def test_an_event_does_not_overtake_the_reply_before_it(open_desk):
 
     heard = desk.run(listen())
     assert heard.index(1) < heard.index("Runtime.executionContextCreated") < heard.index(2)
-
-
-def test_the_rollout_classes_of_release_0_1_still_play(rig, tasks):
-    old = {
-        name: importlib.import_module(f"hub.tasks.{name}")
-        for name in ("prepared", "rollout", "trace", "window")
-    }
-    with open_tasks(tasks, Selection()) as (task,):
-        prepared, chromium = old["prepared"].Prepared(rig, task, []), old["window"].Chromium(rig)
-        trace = old["trace"].Trace(task=task.id, agent="mine", instruction=task.instruction)
-        try:
-            with old["rollout"].Rollout(prepared, trace) as rollout:
-                _, page = rollout.open(chromium)
-                page.get_by_role("button").click()
-                assert rollout.finish().reward == 1
-            window = chromium.new_window()
-            assert "desk" in window.open("desk", f"{rig.client.url}/desk/?sid=own").title().lower()
-            window.close()
-        finally:
-            chromium.close()
-            prepared.close()

@@ -127,7 +127,7 @@ def test_a_killed_runs_episodes_expire_in_minutes(start_hub, two_tasks):
 
 def test_a_run_killed_just_as_it_starts_a_script_leaves_none(tmp_path):
     program = """import os, pathlib, subprocess, sys
-from hub.sandbox.program import Limits, Processes
+from hub.sandbox import Sandbox, View
 
 def die_once_it_has_started(frame, event, _):
     if event == "return" and frame.f_code is subprocess.Popen.__init__.__code__:
@@ -136,7 +136,8 @@ def die_once_it_has_started(frame, event, _):
             os.kill(os.getpid(), 9)
 
 sys.setprofile(die_once_it_has_started)
-Processes(Limits()).run(["sleep", "60"], os.environ, pathlib.Path(sys.argv[1]), linger=False)
+folder = pathlib.Path(sys.argv[1])
+Sandbox("rewrite", folder).start(["sleep", "60"], View([], folder, folder, {}))
 """
     run = subprocess.run([sys.executable, "-c", program, tmp_path], stdout=subprocess.PIPE)
     assert run.returncode == -signal.SIGKILL

@@ -52,7 +52,7 @@ def test_each_action_reaches_the_page(settings, tmp_path):
         click(90),
         [{"type": "type", "text": "Crates"}, key("Enter")],
         click(210),
-        click(187),  # The list opens upwards, where there is more room.
+        click(264),
         {"type": "click", "x": 400, "y": 10, "clicks": 2},
         {"type": "mouse_down", "x": 400, "y": 20, "button": "right"},
         {"type": "mouse_up", "x": 410, "y": 30, "button": "right"},

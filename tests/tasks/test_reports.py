@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from hub.tasks.engine.traces.views import write_trace
 
 from hub.cli import main
 from hub.reports.estimates import mean_difference, mean_reward, pass_at
@@ -15,6 +14,7 @@ from hub.reports.exclusions import read_exclusions
 from hub.reports.figures import Figures
 from hub.reports.results import Row
 from hub.reports.summary import write_run_page
+from hub.tasks.engine.traces.folders import write_trace
 from hub.tasks.engine.traces.trace import Trace
 from hub.tasks.formats.task import Task
 from hub.tasks.model import Outcome
@@ -31,7 +31,7 @@ def rows_of(**tasks):
 
 
 def task(name, **fields):
-    return Task(id=name, folder=Path(), **fields)
+    return Task(id=name, folder=Path(), kind="bundle", **fields)
 
 
 def test_estimates_match_figures_worked_out_apart():
@@ -103,7 +103,8 @@ def test_the_page_tells_a_0_from_a_1_and_names_what_was_skipped(tmp_path):
 def test_a_0_is_explained_by_its_checks(tmp_path):
     checks = {"<b>filed": 0.0, "archived": 1.0}
     outcome = Outcome("scored", 0.0, None, checks)
-    trace = Trace(task="a", agent="x", instruction="", outcome=outcome, answer="<i>42")
+    trace = Trace(task="a", agent="x", instruction="", steps=[], answer="<i>42")
+    trace.outcome = outcome
     write_trace(trace, tmp_path / "a" / "0")
     page = (tmp_path / "a" / "0" / "index.html").read_text()
     assert re.findall(r'<td>([^<]+)</td><td><span class="badge (\w+)', page) == [

@@ -113,7 +113,7 @@ class TraceFile(Struct, kw_only=True):
         return Step(), self.steps
 
 
-class Trace(TraceFile, kw_only=True):
+class Trace(TraceFile, kw_only=True, weakref=True):
     """With the other files of its folder, and what is only known while it is played."""
 
     #: By file name.
