@@ -16,8 +16,8 @@ from PIL import Image
 from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutput
 from verl.utils.profiler import simple_timer
 
-from hub.agents.models.conversation import Json, Turn, text_message, user_message
 from hub.errors import Abort, BadInput
+from hub.tasks.engine.conversation import Json, Turn, text_message, user_message
 from hub.tasks.engine.dialects import find_dialect
 from hub.tasks.engine.engine import Engine
 from hub.tasks.engine.rollout import Rollout

@@ -7,6 +7,7 @@ from hub.errors import Abort
 from hub.tasks.model import Outcome, Variant
 
 if TYPE_CHECKING:
+    from hub.tasks.engine.conversation import Conversation
     from hub.tasks.engine.engine import Engine
     from hub.tasks.engine.rollout import Rollout
     from hub.tasks.engine.screen import Observation
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Abort",
+    "Conversation",
     "Engine",
     "Observation",
     "Outcome",
@@ -28,6 +30,7 @@ __all__ = [
 
 # Every task module imports this package, and must not need Gymnasium for it.
 _LAZY = {
+    "Conversation": "hub.tasks.engine.conversation",
     "Engine": "hub.tasks.engine.engine",
     "Observation": "hub.tasks.engine.screen",
     "Rollout": "hub.tasks.engine.rollout",

@@ -6,9 +6,9 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from hub.agents.models.conversation import Turn
 from hub.cli import main
 from hub.tasks import Engine
+from hub.tasks.engine.conversation import Turn
 
 
 def tasks(*words):

@@ -8,9 +8,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from hub.agents.failures import agents_turn
-from hub.agents.models.api import Answer, Api, Briefing, Model
-from hub.agents.models.conversation import Turn, with_last_screenshots
+from hub.agents.models.api import Answer, Api, Model
 from hub.errors import Abort, BadInput
+from hub.tasks.engine.conversation import Conversation
 from hub.tasks.engine.dialects import find_dialect
 from hub.tasks.formats.task import Task
 
@@ -50,24 +50,18 @@ class ModelAgent:
         seen = await rollout.observe()
         if seen.done:
             return
-        model, tools = self.model, rollout.stage.tools
-        briefing = Briefing(
-            prompt=find_dialect(model.dialect).prompt(rollout.viewport, tools),
-            instruction=rollout.instruction,
-            tools=tools,
-            has_screen=bool(seen.screenshot),
-        )
-        api = _api_of(model)(model, briefing)
-        turns: list[Turn] = []
+        model = self.model
+        conversation = Conversation.of(rollout, model.dialect, history=model.history)
+        api = _api_of(model)(model)
         shortened = False
         async with api.client:
             while not seen.done:
-                turns = with_last_screenshots([*turns, Turn.of(seen)], model.history)
-                sent = len(turns)
-                answer = await self._ask(api, turns, deadline)
-                shortened |= len(turns) < sent
+                conversation.show(seen)
+                sent = len(conversation.turns)
+                answer = await self._ask(api, conversation, deadline)
+                shortened |= len(conversation.turns) < sent
                 begun = now()
-                turns[-1] = replace(turns[-1], reply=answer.reply)
+                conversation.record(answer.reply)
                 seen = await rollout.step(
                     answer.reply, dialect=model.dialect, reply=answer.words, usage=answer.usage
                 )
@@ -80,18 +74,20 @@ class ModelAgent:
         if shortened and not rollout.trace.trouble:
             rollout.trace.trouble = "the model server refused a request, so old turns were dropped"
 
-    async def _ask(self, api: Api, turns: list[Turn], deadline: float) -> Answer:
+    async def _ask(self, api: Api, conversation: Conversation, deadline: float) -> Answer:
         """Drops old turns if they no longer fit, so that a wordy policy cannot force an error."""
         while True:
             try:
                 async with asyncio.timeout_at(deadline):
-                    return await api.ask(turns)
+                    return await api.ask(conversation)
             except TimeoutError:
                 raise Abort("the model server had not answered by --agent-timeout") from None
             except Exception as error:
-                if getattr(error, "status_code", None) not in _TOO_LONG or len(turns) == 1:
+                if (
+                    getattr(error, "status_code", None) not in _TOO_LONG
+                    or not conversation.shorten()
+                ):
                     raise Abort(self._explain(error)) from None
-                del turns[: len(turns) // 2]
 
     def _explain(self, error: Exception) -> str:
         """A server that refuses a key may quote it."""

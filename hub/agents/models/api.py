@@ -1,13 +1,10 @@
 """What the agent needs of a vendor's API."""
 
-import base64
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
-from hub.agents.models.conversation import Turn
-from hub.tasks.engine.dialects.base import Tools
+from hub.tasks.engine.conversation import Conversation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,16 +21,6 @@ class Model:
     max_tokens: int = 4096
     temperature: float | None = None
     retries: int = 5
-
-
-@dataclass(frozen=True, kw_only=True)
-class Briefing:
-    """What stays the same through a rollout."""
-
-    prompt: str
-    instruction: str
-    tools: Tools
-    has_screen: bool
 
 
 class Answer(NamedTuple):
@@ -54,23 +41,13 @@ class Api(ABC):
     #: The SDK's asynchronous client.
     client: Any
 
-    def __init__(self, model: Model, briefing: Briefing) -> None:
-        self.model, self.briefing = model, briefing
+    def __init__(self, model: Model) -> None:
+        self.model = model
 
     @abstractmethod
-    async def ask(self, turns: Sequence[Turn]) -> Answer: ...
+    async def ask(self, conversation: Conversation) -> Answer: ...
 
 
 def usage(prompt: int | None, completion: int | None, cached: int | None) -> dict[str, int]:
     counts = {"prompt_tokens": prompt, "completion_tokens": completion, "cached_tokens": cached}
     return {name: count for name, count in counts.items() if count is not None}
-
-
-def encoded(image: bytes) -> tuple[str, str]:
-    """Its media type, and its base64."""
-    media_type = "image/png" if image.startswith(b"\x89PNG") else "image/jpeg"
-    return media_type, base64.b64encode(image).decode()
-
-
-def data_url(image: bytes) -> str:
-    return "data:{};base64,{}".format(*encoded(image))

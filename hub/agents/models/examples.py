@@ -3,15 +3,9 @@
 from itertools import pairwise
 from typing import Any
 
-from hub.agents.models.conversation import (
-    Json,
-    Turn,
-    chat_messages,
-    note,
-    with_last_screenshots,
-)
 from hub.errors import BadInput
 from hub.tasks.engine.actions import ENDINGS
+from hub.tasks.engine.conversation import Conversation, Json, Turn, note
 from hub.tasks.engine.dialects import DIALECTS, find_dialect, parse_reply, write_reply
 from hub.tasks.engine.dialects.base import Fields, Viewport
 from hub.tasks.engine.traces.trace import Step, TraceFile
@@ -30,12 +24,14 @@ def examples_of(trace: TraceFile, dialect: str, history: int | None = None) -> l
     turns, actions = _turns(trace, dialect, viewport)
     if not (trace.setup.tools or all(turn.screenshot for turn in turns)):
         raise BadInput("its trace has no screenshots")
-    examples = []
-    for end in range(1, len(turns) + 1) if history else [len(turns)]:
-        shown = with_last_screenshots(turns[:end], history or end)
+    conversation, examples = Conversation(prompt, trace.instruction, history), []
+    for end, turn in enumerate(turns, 1):
+        conversation.show(turn)
+        if not history and end < len(turns):
+            continue
         example = {
-            "messages": chat_messages(prompt, trace.instruction, shown, _placeholder),
-            "images": [turn.screenshot for turn in shown if turn.screenshot],
+            "messages": conversation.template_messages(_placeholder),
+            "images": [turn.screenshot for turn in conversation.turns if turn.screenshot],
             "actions": actions[:end],
         }
         examples.append({"version": EXAMPLES_VERSION, "dialect": dialect, **example})

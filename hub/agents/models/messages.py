@@ -1,15 +1,21 @@
 """Anthropic's Messages API, with its computer toolset."""
 
 import io
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import anthropic
 from PIL import Image, ImageOps
 
-from hub.agents.models.api import Answer, Api, Briefing, Model, encoded, usage
-from hub.agents.models.conversation import NOTHING_TO_SHOW, Json, Turn, user_message
+from hub.agents.models.api import Answer, Api, Model, usage
+from hub.tasks.engine.conversation import (
+    NOTHING_TO_SHOW,
+    Conversation,
+    Json,
+    Turn,
+    encoded,
+    user_message,
+)
 
 # An observation does not say where the pointer is.
 _COMPUTER = {
@@ -21,27 +27,27 @@ _COMPUTER = {
 class MessagesApi(Api):
     KEY_VARIABLE, URL_VARIABLE = "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"
 
-    def __init__(self, model: Model, briefing: Briefing) -> None:
-        super().__init__(model, briefing)
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
         self.client = anthropic.AsyncAnthropic(
             base_url=model.url, api_key=model.key, max_retries=model.retries, timeout=self.TIMEOUT
         )
 
-    async def ask(self, turns: Sequence[Turn]) -> Answer:
-        briefing, temperature = self.briefing, self.model.temperature
-        tools: list[Json] = [_COMPUTER] if briefing.has_screen else []
+    async def ask(self, conversation: Conversation) -> Answer:
+        turns, temperature = conversation.turns, self.model.temperature
+        tools: list[Json] = [_COMPUTER] if turns[-1].screenshot else []
         tools += [
             {"name": name, "description": tool["description"], "input_schema": tool["parameters"]}
-            for name, tool in briefing.tools.items()
+            for name, tool in conversation.tools.items()
         ]
-        messages = [user_message(turns[0], _image, briefing.instruction)]
+        messages = [user_message(turns[0], _image, conversation.instruction)]
         for earlier, turn in pairwise(turns):
             if said := earlier.reply["content"]:
                 messages.append({"role": "assistant", "content": said})
             messages.append(_shown(turn, [block for block in said if block["type"] == "tool_use"]))
         response = await self.client.messages.create(
             model=self.model.name,
-            system=briefing.prompt,
+            system=conversation.prompt,
             messages=messages,
             tools=tools,
             max_tokens=self.model.max_tokens,

@@ -2,26 +2,25 @@
 
 import io
 import json
-from collections.abc import Sequence
 from functools import cache
 
 from PIL import Image
 
-from hub.agents.models.api import Answer, data_url, usage
+from hub.agents.models.api import Answer, usage
 from hub.agents.models.chat import OpenAiApi
-from hub.agents.models.conversation import NOTHING_TO_SHOW, Json, Turn
 from hub.errors import Abort
+from hub.tasks.engine.conversation import NOTHING_TO_SHOW, Conversation, Json, Turn, data_url
 
 
 class ResponsesApi(OpenAiApi):
-    async def ask(self, turns: Sequence[Turn]) -> Answer:
-        briefing = self.briefing
-        tools: list[Json] = [{"type": "computer"}] if briefing.has_screen else []
+    async def ask(self, conversation: Conversation) -> Answer:
+        turns = conversation.turns
+        tools: list[Json] = [{"type": "computer"}] if turns[-1].screenshot else []
         tools += [
             {"type": "function", "name": name, "strict": False, **tool}
-            for name, tool in briefing.tools.items()
+            for name, tool in conversation.tools.items()
         ]
-        items: list[Json] = [{"role": "user", "content": briefing.instruction}]
+        items: list[Json] = [{"role": "user", "content": conversation.instruction}]
         output: list[Json] = []
         for turn in turns:
             items += _shown(turn, output)
@@ -30,7 +29,7 @@ class ResponsesApi(OpenAiApi):
         # The history is sent whole, and not kept by the server, so that its images can be dropped.
         response = await self.client.responses.create(
             model=self.model.name,
-            instructions=briefing.prompt,
+            instructions=conversation.prompt,
             input=items,
             tools=tools,
             store=False,
