@@ -5,8 +5,20 @@ view = View([Mount(folder, "/task")], cwd=folder, tmp=scratch / "tmp")
 finished = await sandbox.start(["make"], view).wait(seconds=60)
 """
 
+from hub.sandbox.diagnosis import Obstacle, diagnose
 from hub.sandbox.program import Finished, Limits, Program
 from hub.sandbox.sandbox import Isolation, Sandbox, remove_tree
 from hub.sandbox.view import Mount, View
 
-__all__ = ["Finished", "Isolation", "Limits", "Mount", "Program", "Sandbox", "View", "remove_tree"]
+__all__ = [
+    "Finished",
+    "Isolation",
+    "Limits",
+    "Mount",
+    "Obstacle",
+    "Program",
+    "Sandbox",
+    "View",
+    "diagnose",
+    "remove_tree",
+]

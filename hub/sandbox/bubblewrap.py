@@ -25,15 +25,16 @@ _NETWORK_SETTINGS = ("ca-certificates", "gai.conf", "npmrc", "pip.conf", "pki/ca
 
 
 class Bubblewrap(NamedTuple):
+    program: str | None = None
     #: The start of the strictest command that works here.
     command: tuple[str, ...] = ()
-    #: Why none does: many containers and CI machines forbid namespaces.
-    obstacle: str | None = None
+    #: What it said, if none does.
+    failure: str = ""
 
 
 def find_bubblewrap() -> Bubblewrap:
     program = shutil.which("bwrap")
-    return _try(program) if program else Bubblewrap(obstacle="bwrap is not installed")
+    return _try(program) if program else Bubblewrap()
 
 
 @cache
@@ -57,9 +58,9 @@ def _try(program: str) -> Bubblewrap:
                 [*start, *system, "/bin/sh", "-c", ""], capture_output=True, errors="replace"
             )
             if trial.returncode == 0:
-                return Bubblewrap(start)
+                return Bubblewrap(program, start)
     last = trial.stderr.strip().rpartition("\n")[2]
-    return Bubblewrap(obstacle=last or f"exit code {trial.returncode}")
+    return Bubblewrap(program, failure=last or f"exit code {trial.returncode}")
 
 
 def arguments_for(view: View, shared: Sequence[str]) -> list[str]:

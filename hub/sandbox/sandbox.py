@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Literal
 
 from hub.errors import Abort, Skip, Unavailable
-from hub.sandbox.bubblewrap import Bubblewrap, arguments_for, find_bubblewrap, python_folders
+from hub.sandbox.bubblewrap import arguments_for, find_bubblewrap, python_folders
+from hub.sandbox.diagnosis import diagnose
 from hub.sandbox.program import Limits, Program
 from hub.sandbox.reaper import GATE, Reaper
 from hub.sandbox.view import Mount, View
@@ -29,10 +30,10 @@ class Sandbox:
         """`scratch` holds the folders of all its programs, so each of them finds it empty."""
         self.limits = limits or Limits()
         self._scratch = scratch
-        self._bubblewrap = Bubblewrap() if isolation == "rewrite" else find_bubblewrap()
-        if isolation == "bubblewrap" and self._bubblewrap.obstacle:
-            raise Unavailable(f"bubblewrap does not work here: {self._bubblewrap.obstacle}")
-        self.confines = bool(self._bubblewrap.command)
+        self._obstacle = None if isolation == "rewrite" else diagnose()
+        if isolation == "bubblewrap" and self._obstacle:
+            raise Unavailable(f"there is no sandbox: {self._obstacle}")
+        self.confines = isolation != "rewrite" and not self._obstacle
         #: Python's and Node's folders, which every program sees, and those of their commands.
         self.shared, self._commands = python_folders(), [os.path.dirname(sys.executable)]
         if node := shutil.which("node"):
@@ -48,19 +49,19 @@ class Sandbox:
     def __str__(self) -> str:
         if self.confines:
             return "Scripts run in bubblewrap."
-        obstacle = self._bubblewrap.obstacle
+        if self._obstacle:
+            return f"Only built-in tasks can run, since there is no sandbox: {self._obstacle}."
         return (
-            f"Scripts run with their paths rewritten{f' (bubblewrap: {obstacle})' * bool(obstacle)}"
-            ". This is no security boundary: run only tasks that you trust."
+            "Scripts run with their paths rewritten. "
+            "This is no security boundary: run only tasks that you trust."
         )
 
-    def require(self) -> None:
+    def require(self, what: str = "this task") -> None:
         """Raise `Skip` unless it confines, or the user has asked that it does not."""
-        if obstacle := self._bubblewrap.obstacle:
+        if self._obstacle:
             raise Skip(
-                f"this task needs a sandbox, and bubblewrap does not work here ({obstacle}): "
-                "install it, or pass --isolation rewrite to run a task and an agent that you "
-                "trust with no sandbox"
+                f"{what} needs a sandbox, but {self._obstacle}. "
+                "Or pass --isolation rewrite, to run a task and an agent that you trust without one"
             )
 
     def path_of(self, mount: Mount) -> str:
@@ -81,7 +82,7 @@ class Sandbox:
         argv = self.limits.wrap([sys.executable, *argv[1:]] if _is_python(argv[0]) else argv)
         if self.confines:
             view = replace(view, hidden=[self._scratch, *view.hidden])
-            argv = [*self._bubblewrap.command, *arguments_for(view, self.shared), *argv]
+            argv = [*find_bubblewrap().command, *arguments_for(view, self.shared), *argv]
         with self._lock, ExitStack() as held:
             if self._is_closed:
                 raise Abort("the run was stopped")

@@ -115,18 +115,6 @@ def test_bubblewrap_hides_the_users_files(cli, bubblewrap):
     assert cli.outcomes("golden", "--isolation", "bubblewrap") == {"peek": 1}
 
 
-def test_a_bubblewrap_that_does_not_work_is_reported(cli, tmp_path):
-    fake = tmp_path / "bwrap"
-    fake.write_text("#!/bin/sh\necho 'No permissions to create a namespace' >&2\nexit 1\n")
-    fake.chmod(0o755)
-    cli.env = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
-    bundle(cli.tasks, "plain")
-    assert cli.outcomes("golden") == {"plain": 1}
-    assert "rewritten (bubblewrap: No permissions" in cli.last.stderr
-    assert cli.outcomes("golden", "--isolation", "bubblewrap", code=1) == {"plain": 1}
-    assert "bubblewrap does not work here" in cli.last.stderr
-
-
 def test_failures_of_scripts_are_errors_not_zeros(cli):
     cases = {
         "setup-crashes": ({"setup": "1 / 0"}, "setup.py crashed…ZeroDivisionError"),

@@ -39,9 +39,16 @@ def open_tasks(
     catalog = load_catalog(catalogs)
     known = {app_name(alias): app.name for app in catalog.values() for alias in app.aliases}
     known |= {name: name for name in catalog}
-    source = _builtin(path, selection) if str(path).startswith("builtin:") else path
+    built_in = str(path).startswith("builtin:")
+    source = _builtin(path, selection) if built_in else path
     with ExitStack() as stack:
-        tasks = source if isinstance(source, list) else _load(source, known, isolation, stack)
+        if isinstance(source, list):
+            tasks = source
+        elif built_in:
+            found, _ = _load_tree(Listing(known, source, isolation, built_in=True), {})
+            tasks = [replace(task, built_in=True) for task in found]
+        else:
+            tasks = _load(source, known, isolation, stack)
         if not tasks and isinstance(source, Path):
             forms = "".join(f"\n  {each.FORM}" for each in FORMATS)
             raise BadInput(f"{path} holds no tasks. These forms were looked for:{forms}")
@@ -67,21 +74,18 @@ def _load(
         return _load_archive(path, known, isolation, stack)
     with open_entry(path, known, stack) as entry:
         earlier = entry.found or {}
-        tasks, index = _load_tree(path, known, isolation, earlier)
+        tasks, index = _load_tree(Listing(known, path, isolation), earlier)
         is_news = any(earlier.get(name) is not found for name, found in index.items())
         if is_news and sum(len(found) for _, found in index.values()) >= _WORTH_CACHING:
             entry.keep(index)
     return tasks
 
 
-def _load_tree(
-    root: Path, known: Mapping[str, str], isolation: Isolation, earlier: _Index
-) -> tuple[list[Task], _Index]:
+def _load_tree(listing: Listing, earlier: _Index) -> tuple[list[Task], _Index]:
     """The tasks, and an index of those that are read without running any code of theirs."""
     tasks: list[Task] = []
     index: _Index = {}
-    seen, unread = set(), [str(root)]
-    listing = Listing(known, root, isolation)
+    seen, unread = set(), [str(listing.root)]
     while unread:
         if (place := _identity(name := unread.pop())) in seen:
             continue
@@ -131,7 +135,7 @@ def _load_archive(
             entry.start_afresh()
         target = entry.folder / (archive.name.partition(".")[0] or "tasks")
         faults = unpack(archive, target)
-        tasks, index = _load_tree(target, known, isolation, {})
+        tasks, index = _load_tree(Listing(known, target, isolation), {})
         indexed = sum(len(found) for _, found in index.values())
         if faults or indexed < max(len(tasks), _WORTH_CACHING):
             return _with_faults(tasks, faults, archive.name, target)

@@ -27,10 +27,10 @@ class Listing:
     #: The folder or file whose tasks are being loaded.
     root: Path
     isolation: Isolation = "auto"
+    #: Whether the tasks came with cua-hub, and so need no sandbox.
+    built_in: bool = False
 
-    def run(
-        self, files: Mapping[str, Path], argv: Sequence[str], *, require_sandbox: bool = False
-    ) -> Any:
+    def run(self, files: Mapping[str, Path], argv: Sequence[str]) -> Any:
         """Run a program with no network, and return the JSON that it writes to $CUA_LISTING.
 
         A copy of the files is in $CUA_BUNDLE.
@@ -39,7 +39,7 @@ class Listing:
             tempfile.TemporaryDirectory(prefix="cua-list-", ignore_cleanup_errors=True) as folder,
             closing(Sandbox(self.isolation, scratch := Path(folder).resolve())) as sandbox,
         ):
-            if require_sandbox:
+            if not self.built_in:
                 sandbox.require()
             view = _lay_out(files, scratch, sandbox)
             finished = sandbox.start(argv, view).wait_blocking(sandbox.limits.seconds)

@@ -48,12 +48,19 @@ class Task:
     #: Texts that the oracle has to have on screen at some step.
     must_see: tuple[str, ...] = ()
 
+    #: Whether it came with cua-hub.
+    built_in: bool = False
     #: Why it cannot run: a `Skip`, or whatever is wrong with its files.
     problem: HubError | None = None
 
     async def set_up(self, rig: Rig, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
         """Each script that runs is added to `scripts`, so that a failed setup has a trace too."""
         raise BadInput(f"{self.id} has no setup")
+
+    def require_sandbox(self, rig: Rig) -> None:
+        """Raise `Skip` if its code is from outside, and would run with no sandbox unasked."""
+        if not self.built_in:
+            rig.sandbox.require()
 
     def parts(self, judge: Path | None) -> Mapping[str, str | Path]:
         """The texts and files that its scores depend on, by the names that a user knows them by."""

@@ -26,7 +26,7 @@ class WindowTask(Task):
     variant: Listed
 
     async def set_up(self, rig: Rig, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
-        rig.sandbox.require()
+        self.require_sandbox(rig)
         return WindowSetup(rig, self, self.variant, conditions.seed)
 
 
@@ -44,7 +44,7 @@ def load(path: Path, listing: Listing) -> list[Task]:
         files = files_of(path)
         if need := _need_of_desktop(files):
             task = replace(task, problem=Skip(f"needs a desktop: {need}"))
-        found = listing.run(files, ("python3", *sdk.ARGUMENTS), require_sandbox=True)
+        found = listing.run(files, ("python3", *sdk.ARGUMENTS))
         if not found:
             raise BadInput("main.py's tasks_config gives no variants")
         return [_variant_task(task, each) for each in msgspec.convert(found, list[Listed])]

@@ -64,6 +64,7 @@ class RepairStage(Stage):
 
     async def act(self, action: Mapping[str, Any]) -> str:
         tool, sandbox = read_tool(action), self._project.sandbox
+        sandbox.require("an agent's code")
         if isinstance(tool, Reload):
             return await self._reload()
         if isinstance(tool, Shell):

@@ -23,7 +23,7 @@ class RepairTask(Task):
     spec: Spec
 
     async def set_up(self, rig: Rig, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
-        rig.sandbox.require()
+        self.require_sandbox(rig)
         setup = RepairSetup(await rig.in_thread(Project, rig, self, self.spec))
         try:
             await setup.project.install(scripts)

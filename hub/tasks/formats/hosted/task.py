@@ -14,4 +14,5 @@ class HostedTask(ScriptedTask):
     async def set_up(
         self, rig: Rig, conditions: Conditions, scripts: list[ScriptRun]
     ) -> HostedSetup:
+        self.require_sandbox(rig)
         return HostedSetup(await rig.in_thread(Prepared, rig, self, scripts, conditions))
