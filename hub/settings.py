@@ -31,6 +31,7 @@ class Settings:
     port: int = 8700
     public_url: str | None = None
     domain: str | None = None
+    allow_host: tuple[str, ...] = ()
     app_ports: int | None = None
     port_map: Path | None = None
 
@@ -65,6 +66,10 @@ class Settings:
             paths = getattr(self, name)
             paths = [paths] if isinstance(paths, str | Path) else paths
             object.__setattr__(self, name, tuple(Path(path) for path in paths))
+        for name in ("stand_in", "allow_host"):
+            given = getattr(self, name)
+            words = " ".join([given] if isinstance(given, str) else given).replace(",", " ")
+            object.__setattr__(self, name, tuple(words.split()))
         object.__setattr__(self, "state_dir", Path(self.state_dir))
         choices = {
             "compat": Compat,
@@ -86,6 +91,12 @@ class Settings:
             r"[\w-]+(\.[\w-]+)*", self.domain, re.ASCII
         ):
             raise BadInput(f"the domain is {self.domain!r}: write it like apps.example.org")
+        for host in self.allow_host:
+            if not re.fullmatch(r"\*|(\*\.)?[\w-]+(\.[\w-]+)*\.?", host, re.ASCII):
+                raise BadInput(
+                    f"--allow-host is {host!r}: write a name alone, like hub.example.org or "
+                    "*.example.org"
+                )
         if self.admin_token and not re.fullmatch(r"[!-~]+", self.admin_token):
             raise BadInput("the admin token must be printable ASCII with no spaces")
         if self.workers > 1 and self.store is None:

@@ -75,6 +75,7 @@ OPTIONS: dict[str, tuple[Any, str]] = {
     "port": (click.IntRange(0, 65535), "The port to listen on; 0 takes a free one."),
     "public_url": (str, "The hub's URL behind a proxy."),
     "domain": (str, "Also serve each app at <app>.DOMAIN."),
+    "allow_host": (str, "Also answer to this host name."),
     "app_ports": (click.IntRange(1, 65535), "Also give each app a port, from this one up."),
     "port_map": (_PATH, "A file of apps and their ports."),
     "compat": (click.Choice(get_args(Compat)), "legacy answers as each app's own server does."),

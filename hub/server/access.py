@@ -30,7 +30,7 @@ _NOT_AVAILABLE = "this page is not available during a task: go back to the app"
 
 
 async def require_admin(request: Request) -> None:
-    if not await _has_token(request):
+    if not await has_token(request):
         raise Unauthorized(f"this is an admin route: {TOKEN_ADVICE}")
 
 
@@ -62,7 +62,7 @@ def cookie_name(app: str) -> str:
     return f"{quote(app, safe='')}.cua_mock_session"
 
 
-async def _has_token(request: Request) -> bool:
+async def has_token(request: Request) -> bool:
     if not (sent := request.headers.get(b"x-cua-admin-token")):
         scheme, _, sent = request.headers.get(b"authorization", b"").partition(b" ")
         if scheme.lower() != b"bearer":
@@ -73,7 +73,7 @@ async def _has_token(request: Request) -> bool:
 async def _identify(call: HubCall, sid: str) -> Call:
     if len(sid) > (longest := call.hub.settings.max_sid):
         raise BadInput(f"the sid is over {longest} characters: shorten it (--max-sid)")
-    episode, is_admin, held = call.place.episode, await _has_token(call), None
+    episode, is_admin, held = call.place.episode, await has_token(call), None
     # A URL typed into a hardened session's browser may well have no sid.
     if not episode and (sid == PUBLIC_SID or not (sid or is_admin)):
         held = await _cookie_holder(call)

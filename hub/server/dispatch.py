@@ -9,10 +9,11 @@ from http import HTTPStatus
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from hub.errors import HubError, NotFound, TooSlow, Unauthorized
-from hub.server.access import admit, refuse_without_app, require_admin
+from hub.errors import Forbidden, HubError, NotFound, TooSlow, Unauthorized
+from hub.server.access import admit, has_token, refuse_without_app, require_admin
 from hub.server.addressing import Addressing
 from hub.server.call import Call, HubCall
+from hub.server.foreign import OwnAddresses
 from hub.server.handlers.downloads import is_demo_file
 from hub.server.replies import json_reply, notice, redirect
 from hub.server.request import Request, read_request
@@ -23,6 +24,8 @@ logger = logging.getLogger("hub")
 
 # Apps have pages of their own at these paths, and a browser that opens one means that.
 _ALSO_PAGES = ("/post", "/history", "/upload", "/files", "/files/{sid}/{name}")
+# They say nothing of any session, and monitors call them by whatever name they have.
+_FOR_MONITORS = ("/_hub/health", "/_hub/metrics")
 _FILE_NAME = re.compile(r"\.|^[0-9a-f]{8}_")
 
 
@@ -33,6 +36,7 @@ class Dispatcher:
         self._app = app
         self._hub = hub
         self._addressing = addressing
+        self._own = OwnAddresses(hub.settings)
         self._app_routes, self._hub_routes = Table("app"), Table("hub")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -48,6 +52,8 @@ class Dispatcher:
                 response = found
             else:
                 route, routed = found
+                if objection := self._own.objection(routed):
+                    await _refuse_foreign(routed, route, objection)
                 call = await _admitted(routed, route)
                 handler = route.for_page if route.for_page and call.from_page else route.handler
                 response = await handler(call)
@@ -110,6 +116,12 @@ class Dispatcher:
         elif isinstance(error, TooSlow):
             headers["Connection"] = "close"
         return json_reply({"error": message}, error.status, headers)
+
+
+async def _refuse_foreign(call: HubCall, route: Route, objection: str) -> None:
+    """Another site knows neither an episode's URL nor the admin token."""
+    if not (call.episode or route.path in _FOR_MONITORS or await has_token(call)):
+        raise Forbidden(objection)
 
 
 async def _admitted(call: HubCall, route: Route) -> HubCall:

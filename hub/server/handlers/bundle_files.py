@@ -101,8 +101,8 @@ async def _serve(call: HubCall, path: str, steps: tuple[str, ...], version: obje
             call.hub.templates.put((path, version), template, len(template.text))
         page = template.fill(call.base, _runtime_tag(call))
         headers = {"Cache-Control": "no-store", "Referrer-Policy": "same-origin"}
-        if block:
-            headers["Content-Security-Policy"] = _policy(call)
+        if policy := _policy(call, block_outside=block):
+            headers["Content-Security-Policy"] = policy
         return HTMLResponse(page, headers=headers)
 
     # Vite names the files in assets/ by their content.
@@ -155,10 +155,15 @@ def _runtime_tag(call: HubCall) -> str:
     return f'<script src="{source}" data-hub="{html.escape(json.dumps(config))}"></script>'
 
 
-def _policy(call: HubCall) -> str:
+def _policy(call: HubCall, *, block_outside: bool) -> str:
     """Other apps of this hub may be on other ports or hosts. A policy cannot name an IPv6 host."""
     hosts = [] if call.host.startswith("[") else [call.host.partition(":")[0]]
     if domain := call.hub.settings.domain:
         hosts += [domain, f"*.{domain}"]
     near = "".join(f" {host}:*" for host in hosts if "_" not in host)
-    return f"default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'{near}; form-action 'self'"
+    # A page saves as it loads, even in another site's hidden frame. No site knows an episode's URL.
+    rules = [] if call.episode else [f"frame-ancestors 'self'{near}"]
+    if block_outside:
+        sources = f"'self' data: blob: 'unsafe-inline' 'unsafe-eval'{near}"
+        rules += [f"default-src {sources}", "form-action 'self'"]
+    return "; ".join(rules)
