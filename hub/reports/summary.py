@@ -14,7 +14,7 @@ from hub.reports.results import Row
 from hub.reports.verify import Verdict
 from hub.tasks.engine.traces.trace import trace_folder
 from hub.tasks.formats.task import Task
-from hub.tasks.model import Status, is_solved
+from hub.tasks.model import UNREAD, Status, is_solved
 
 SUMMARY_HEADS = ("app", "rollouts", *get_args(Status), "mean reward")
 
@@ -36,6 +36,13 @@ def _figures(name: str, rows: Sequence[Row]) -> list[str]:
     return [name, str(len(rows)), *(str(counts[status]) for status in get_args(Status)), mean]
 
 
+def unread_warnings(rows: Sequence[Row]) -> list[str]:
+    """For rollouts whose score says only that the model's replies were not understood."""
+    reasons = (row.reason or "" for row in rows)
+    counts = Counter(reason.partition("; ")[0] for reason in reasons if reason.startswith(UNREAD))
+    return [f"In {count} of {len(rows)} rollouts, {said}" for said, count in counts.most_common(5)]
+
+
 def write_run_page(rows: Sequence[Row], tasks: Iterable[Task], folder: Path) -> Path:
     """Also writes the figures as report.json, and the tasks with no variance as a list."""
     figures = Figures(rows, tasks)
@@ -47,6 +54,7 @@ def write_run_page(rows: Sequence[Row], tasks: Iterable[Task], folder: Path) -> 
         folder,
         "run.html",
         figures=figures,
+        warnings=unread_warnings(rows),
         heads=["tasks", *get_args(Status), "mean reward", *(f"pass@{k}" for k in figures.sizes)],
         no_variance=reasons,
         played=[

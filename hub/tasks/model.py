@@ -8,6 +8,8 @@ from typing import Any, Literal
 from hub.errors import BadInput, HubError, Skip, describe
 
 Status = Literal["scored", "invalid", "error", "skipped"]
+#: How the reason of a rollout begins, if it had replies and none could be parsed.
+UNREAD = "no reply could be read"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -37,9 +37,10 @@ def model_server(answer):
             server.shutdown()
 
 
-def completion(text, prompt_tokens=100, completion_tokens=7):
+def completion(text, prompt_tokens=100, completion_tokens=7, finish="stop", **more):
+    message = {"role": "assistant", "content": text, **more}
     return {
-        "choices": [{"index": 0, "message": {"role": "assistant", "content": text}}],
+        "choices": [{"index": 0, "finish_reason": finish, "message": message}],
         "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": completion_tokens},
     }
 

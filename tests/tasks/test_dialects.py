@@ -43,6 +43,14 @@ def use(name, **given):
     return {"type": "tool_use", "id": "t", "name": name, "input": given}
 
 
+def completed(finish="stop", **message):
+    return {"choices": [{"finish_reason": finish, "message": {"content": None} | message}]}
+
+
+def said(text, **more):
+    return {"type": "message", "content": [{"type": "output_text", "text": text}], **more}
+
+
 READ = {
     "pyautogui": [
         ("pyautogui.click(640, 180)", [click()]),
@@ -63,6 +71,18 @@ READ = {
         ("Finished.\n```DONE```", [{"type": "done"}]),
         ("```\nFAIL\n```", [{"type": "fail"}]),
         ("WAIT", [{"type": "wait", "seconds": 2}]),
+        ("pyautogui.click(0.0, 1.0)", [click(0, 1)]),
+        ("pyperclip.copy('né')\npyautogui.hotkey('ctrl', 'v')", [key("né", "type")]),
+        ("computer.terminate(status='failure')", [{"type": "fail"}]),
+    ],
+    "opencua": [
+        ("## Code:\n```python\npyautogui.click(x=0.5, y=0.25)\n```", [click()]),
+        ("```python\ncomputer.triple_click(x=644, y=182)\n```", [click(clicks=3)]),
+        (
+            "Not\n```\nls\n```\n```code\ncomputer.terminate(status='success', answer='42')\n```",
+            [key("42", "done")],
+        ),
+        ("```code\ncomputer.wait()\n```", [{"type": "wait", "seconds": 20}]),
     ],
     "qwen": [
         ("Action: Click.\n" + qwen(action="left_click", coordinate=[500, 250]), [click()]),
@@ -91,6 +111,16 @@ READ = {
             {"tool_calls": [{"function": {"name": "shell", "arguments": '{"command": "ls"}'}}]},
             [{"type": "shell", "command": "ls"}],
         ),
+        (completed(reasoning=qwen(action="left_click", coordinate=[500, 250])), [click()]),
+        (completed(reasoning=qwen(action="wait"), content=qwen(action="screenshot")), [LOOK]),
+    ],
+    "qwen-xml": [
+        (qwen_xml(action="press", keys='["tab", "a"]'), [key("tab"), key("a")]),
+        (qwen_xml(action="hotkey", keys='["ctrl", "a"]'), [key("ctrl+a")]),
+        (qwen_xml(action="drag", coordinate="[0, 0]"), [{"type": "drag", "to_x": 0, "to_y": 0}]),
+        (qwen_xml(action="scroll", pixels=-2, direction="horizontal"), [scroll(-240, 0)]),
+        (qwen_xml(action="finished", status="failure"), [{"type": "fail"}]),
+        (qwen_xml(action="call_user", text="42"), [key("42", "done")]),
     ],
     "ui-tars": [
         # The model sees 1280x720 as 1288x728.
@@ -98,6 +128,13 @@ READ = {
         ("Action: left_double(start_box='<|box_start|>(644,182)<|box_end|>')", [click(clicks=2)]),
         ("Action: hotkey(key='ctrl c')\n\nhotkey(key='enter')", [key("ctrl+c"), key("enter")]),
         ("Action: type(content='it's\nhere\\n')", [key("it's\nhere\n", "type")]),
+        (
+            "Action: type(content='it's')\n\nhotkey(key='enter')\ntype(content='Al's')",
+            [key("it's", "type"), key("enter"), key("Al's", "type")],
+        ),
+        ("Action: type(content='it's f()\ng()')", [key("it's f()\ng()", "type")]),
+        ("Action: click(point='<point>644 182</point>)", [click()]),
+        ("Action: click(start_box='(644,182)'", [click()]),
         ("Action: scroll(direction='up')", [scroll(0, -600)]),
         ("Action: finished(content='42')", [key("42", "done")]),
     ],
@@ -127,6 +164,7 @@ READ = {
             ],
         ),
         ([{"type": "message", "content": [{"text": "42"}]}], [key("42", "done")]),
+        ([said("Let me see.", phase="commentary"), said("42")], [key("42", "done")]),
     ],
     "anthropic": [
         (use("computer", action="left_click", coordinate=[640, 180]), [click()]),
@@ -159,7 +197,9 @@ REFUSED = [
     ("pyautogui", "for n in range(3): pyautogui.press('a')", "only calls"),
     ("pyautogui", "I cannot see the button.", "cannot be parsed"),
     ("pyautogui", "pyautogui.press('a', presses=1000000000)", "up to 100"),
-    ("pyautogui", "pyautogui.press('a')\n" * 101, "over 100 actions"),
+    ("pyautogui", "pyautogui.press('tab')\n" * 101, "over 100 actions"),
+    ("pyautogui", "pyautogui.click(x=0.5, y=0.5)", "fraction of the screen"),
+    ("pyautogui", "pyperclip.copy('a')\npyautogui.press('b')", "needs a hotkey"),
     ("pyautogui", "pyautogui.moveRel(1, 1)", "needs a moveTo"),
     ("pyautogui", "pyautogui.click(1e999, 1)", "malformed"),
     ("pyautogui", "-" * 100_000 + "1", "nested too deeply|malformed"),
@@ -172,6 +212,15 @@ REFUSED = [
     ("qwen", qwen("click", x=1, y=1), "no action 'click'"),
     ("qwen", qwen_xml(action="left_click", coordinate="[1, 2]")[:-45], "not closed"),
     ("qwen", "x" * 500_001, "characters long"),
+    ("qwen", completed("length", content=f"Maybe {qwen(action='wait')}, or"), "cut short"),
+    ("qwen", completed("length", reasoning_content=qwen(action="wait")), "cut short"),
+    ("qwen", completed("content_filter", content=qwen(action="wait")), "a refusal"),
+    ("ui-tars", "Action: type(content='it's')\nAction: hotkey(key='enter')", "cannot be told"),
+    ("openai", [said("Let me see.", phase="commentary")], "no action"),
+    ("openai", [{"type": "message", "content": [{"type": "refusal"}]}], "a refusal"),
+    ("openai", {"status": "incomplete", "output": [call(click())]}, "cut short"),
+    ("anthropic", {"stop_reason": "refusal", "content": [use("left_click")]}, "a refusal"),
+    ("anthropic", {"stop_reason": "pause_turn", "content": [use("left_click")]}, "paused"),
     ("ui-tars", "Action: click()", "lacks 'point'"),
     ("openai", "Done!", "malformed"),
     ("openai", {"status": "incomplete", "output": []}, "cut short"),
@@ -186,6 +235,13 @@ REFUSED = [
 def test_a_reply_is_read_as_it_came(dialect):
     for reply, actions in READ[dialect]:
         assert parse_reply(reply, dialect, SCREEN) == actions, reply
+
+
+def test_a_long_text_may_be_pressed_key_by_key():
+    text = "A rather long text. " * 20
+    reply = "".join(f"pyautogui.press({character!r})\n" for character in text)
+    typed = (action["text"] for action in parse_reply(reply, "pyautogui", SCREEN))
+    assert "".join(" " if each == "space" else each for each in typed) == text
 
 
 def test_a_reply_that_cannot_be_read_says_why():

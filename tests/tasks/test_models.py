@@ -1,5 +1,6 @@
 """`tasks run --model` through the vendors' SDKs, its traces, and their export."""
 
+import asyncio
 import base64
 import io
 import json
@@ -15,13 +16,16 @@ from click.testing import CliRunner
 from PIL import Image
 
 from hub.cli import main
+from hub.tasks import Conversation, Engine
 from hub.tasks.engine.dialects import DIALECTS, parse_reply
 from tests.tasks.conftest import Cli
-from tests.tasks.kit import LAUNCH, SAMPLES, assert_outcomes, bundle, read_rows
+from tests.tasks.kit import APPS, LAUNCH, SAMPLES, assert_outcomes, bundle, read_rows
 from tests.tasks.model_server import CLICK_ADD, STOP, completion, model_server, qwen
 
 KEY = "sk-test-4f9a0c"
 WAIT = qwen(action="wait", time=1)
+WRONG_DIALECT = "no reply could be read as qwen, but ui-tars or ui-tars-1000 would read them"
+TOO_LONG = {"error": {"message": "The input (9 tokens) is longer than the model's context length"}}
 CLICKED = [{"type": "click", "x": 13, "y": 14}]
 
 
@@ -50,8 +54,12 @@ def run(hub, tmp_path_factory):
     scripts = {
         "solves": ["I see <i>no</i> button.", CLICK_ADD, WAIT, STOP],
         "recovers": [(429, {}), CLICK_ADD, (503, {}), STOP],
-        "overflows": [WAIT, WAIT, (400, {}), CLICK_ADD, STOP],
-        "babbles": ["Hm."] * 4,
+        "overflows": [WAIT, WAIT, (400, TOO_LONG), CLICK_ADD, STOP],
+        "rejected": [WAIT, (400, {"error": {"message": "messages.2: no such field"}})],
+        "reasons": [completion(None, reasoning_content=CLICK_ADD), STOP],
+        "drafts": [completion(f"Perhaps {CLICK_ADD}, or", finish="length"), STOP],
+        "dropped": [completion("Action: I", finish="abort")],
+        "babbles": ["Action: wait()"] * 4,
         "limited": [CLICK_ADD, (429, {}), (429, {})],
         "refused": [(401, {"error": {"message": f"Incorrect API key: {KEY}"}})],
         "garbled": [(200, {"choices": []})],
@@ -70,7 +78,7 @@ def run(hub, tmp_path_factory):
     with model_server(answer) as server:
         outcomes = evaluate(cli, "qwen", f"{server.url}/v1", "--history", 2, "--max-steps", 4)
     asked = {name: [r for r in server.requests if task_of(r.body) == name] for name in scripts}
-    return SimpleNamespace(cli=cli, outcomes=outcomes, asked=asked)
+    return SimpleNamespace(cli=cli, outcomes=outcomes, asked=asked, said=cli.last.stdout)
 
 
 def test_a_policys_mistakes_are_scored_and_a_servers_are_errors(run):
@@ -79,8 +87,12 @@ def test_a_policys_mistakes_are_scored_and_a_servers_are_errors(run):
         {
             "solves": 1,
             "recovers": 1,
-            "overflows": "scored 1.0: the model server refused a request",
-            "babbles": 0,
+            "overflows": "scored 1.0: the model's context was full",
+            "rejected": "error None: the model server failed…messages.2: no such field",
+            "reasons": 1,
+            "drafts": 0,
+            "dropped": "error None: the model server failed…abort",
+            "babbles": f"scored 0.0: {WRONG_DIALECT}",
             "limited": "error None: the model server failed…429",
             "refused": "error None: the model server failed…Incorrect API key: [key]",
             "garbled": "error None: the model server failed: its reply is not in the API's form",
@@ -88,6 +100,33 @@ def test_a_policys_mistakes_are_scored_and_a_servers_are_errors(run):
         },
     )
     assert [len(r.body["messages"]) for r in run.asked["overflows"]] == [2, 4, 6, 4, 6]
+
+
+def test_the_summary_names_the_dialect_that_would_have_read_the_replies(run):
+    warning = f"In 1 of {len(run.outcomes)} rollouts, {WRONG_DIALECT}"
+    assert warning in run.said
+    assert warning in (run.cli.out.with_suffix(".traces") / "index.html").read_text()
+
+
+def test_a_loop_of_ones_own_sends_what_the_command_sent(run):
+    async def play():
+        async with Engine(run.cli.tasks, apps=APPS) as engine:
+            [rollout] = await engine.group("solves")
+            async with rollout:
+                conversation, sent = Conversation.of(rollout, "qwen", history=2), []
+                seen = await rollout.observe()
+                for reply in ("I see <i>no</i> button.", CLICK_ADD, WAIT, STOP):
+                    conversation.show(seen)
+                    sent.append(conversation.messages())
+                    conversation.record(reply)
+                    seen = await rollout.step(reply, dialect="qwen")
+                return sent
+
+    def without_pixels(messages):
+        return re.sub(r';base64,[^"]+', "", json.dumps(messages))
+
+    asked = [request.body["messages"] for request in run.asked["solves"]]
+    assert without_pixels(asyncio.run(play())) == without_pixels(asked)
 
 
 def test_a_request_has_the_latest_screenshots_and_says_what_was_refused(run):
@@ -163,6 +202,7 @@ def test_openais_computer_tool(cli):
     thought = {"type": "reasoning", "id": "r", "summary": [{"type": "summary_text", "text": "So."}]}
     call = {"type": "computer_call", "status": "completed", "pending_safety_checks": []}
     outputs = [
+        [thought | {"id": "alone"}],
         [thought, call | {"call_id": "1", "actions": [CLICKED[0] | {"button": "left"}]}],
         [call | {"call_id": "2", "action": {"type": "wait"}, "pending_safety_checks": [check]}],
         [{"type": "message", "content": [{"type": "output_text", "text": "Added."}]}],
@@ -173,11 +213,13 @@ def test_openais_computer_tool(cli):
     last = server.requests[-1]
     assert (last.path, last.body["tools"]) == ("/responses", [{"type": "computer"}])
     assert [(item.get("type"), item.get("call_id")) for item in last.body["input"][1:]] == [
+        (None, None),
         ("reasoning", None),
         *((kind, n) for n in "12" for kind in ("computer_call", "computer_call_output")),
     ]
     assert last.body["input"][-1]["acknowledged_safety_checks"] == [check]
     assert [image.width for image in images_in(last.body)] == [32, 1280]
+    assert last.body["input"][-1]["output"]["detail"] == "original"
     steps = cli.trace("a")["steps"]
     assert (steps[1]["reply"], steps[1]["usage"]["cached_tokens"]) == ("So.", 4)
 
@@ -204,6 +246,36 @@ def test_anthropics_computer_toolset(cli):
     ]
     assert [image.size for image in images_in(last.body)] == [(1280, 720), (720, 720)]
     assert cli.trace("a")["steps"][1]["usage"]["prompt_tokens"] == 9
+
+
+def test_anthropics_thinking_outlives_old_screenshots_and_a_stop_is_no_answer(cli):
+    bundle(cli.tasks, "a")
+    thought = {"type": "thinking", "thinking": "", "signature": "s"}
+    click = {"type": "tool_use", "id": "1", "name": "left_click", "input": {"coordinate": [13, 14]}}
+    replies = [
+        ("refusal", [{"type": "text", "text": "I will not"}]),
+        ("tool_use", [thought, {"type": "text", "text": " "}, click]),
+        ("model_context_window_exceeded", [{"type": "text", "text": "The answer i"}]),
+        ("end_turn", [{"type": "text", "text": "Added."}]),
+    ]
+
+    def answer(_):
+        stop, content = replies.pop(0)
+        usage = {"input_tokens": 1, "output_tokens": 1}
+        return {"content": content, "stop_reason": stop, "usage": usage}
+
+    with model_server(answer) as server:
+        found = evaluate(cli, "anthropic", server.url, "--history", 1)
+    assert_outcomes(found, {"a": "scored 1.0: the model's context was full"})
+    assert cli.trace("a")["answer"] == "Added."
+    first, _, full, last = server.requests
+    assert [len(request.body["messages"]) for request in (full, last)] == [4, 3]
+    assert last.body["messages"][1]["content"] == [thought, click]
+    assert "thinking" not in first.body
+    assert last.body["thinking"]["block_binding"] == {"prefix_mismatch_behavior": "drop_block"}
+    assert last.headers["anthropic-beta"].startswith("thinking-binding-controls")
+    image = first.body["messages"][0]["content"][-1]
+    assert image["transformations"] == {"oversized_image": "error"}
 
 
 def test_flags_that_do_not_go_together_are_refused(cli):
@@ -239,7 +311,7 @@ def test_successful_rollouts_are_exported_in_any_dialect(run, tmp_path, dialect)
     if dialect == "latent":
         assert "2 left out: this dialect has no way to write" in result.stderr
     else:
-        assert found.keys() == {"solves", "recovers", "overflows"}
+        assert found.keys() == {"solves", "recovers", "overflows", "reasons"}
         # The reply that could not be parsed is left out.
         assert [step[0]["type"] for step in found["solves"]["actions"]] == ["click", "wait", "done"]
     example = found["recovers"]
@@ -270,9 +342,11 @@ def test_an_oracles_clicks_are_exported_and_a_patch_is_not(cli, tmp_path):
     cli.run("oracle")
     _, [example] = export(cli, tmp_path / "oracle", "pyautogui")
     assert replies_in(example) == [
-        "```python\npyautogui.click(13, 14)\n```",
-        "```python\nDONE\n```",
+        "Click.\n```python\npyautogui.click(13, 14)\n```",
+        "End the task.\n```python\nDONE\n```",
     ]
+    _, [example] = export(cli, tmp_path / "qwen", "qwen")
+    assert replies_in(example)[1] == f"Action: End the task.\n{STOP}"
     cli.run("golden", "--overwrite")
     result, _ = export(cli, tmp_path / "golden", "pyautogui")
     assert (result.exit_code, "mouse and keys" in result.stderr) == (1, True)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from importlib import import_module
@@ -19,8 +20,12 @@ if TYPE_CHECKING:
 
 # The SDKs insist on a key, which a server of one's own may not.
 _NO_KEY = "no-key"
-#: The statuses with which servers refuse a request that is too long.
-_TOO_LONG = (400, 413, 422)
+#: Only OpenAI has a code for a request that is too long. Anthropic, vLLM, SGLang and llama.cpp
+#: answer as for any bad request, and differ from that in their words alone.
+_TOO_LONG = re.compile(
+    r"context[ _](length|size|window|limit)|maximum (model|allowed) length|prompt is too long",
+    re.IGNORECASE,
+)
 
 
 class ModelAgent:
@@ -61,7 +66,7 @@ class ModelAgent:
                 answer = await self._ask(api, conversation, deadline)
                 shortened |= len(conversation.turns) < sent
                 begun = now()
-                conversation.record(answer.reply)
+                conversation.record(answer.kept)
                 seen = await rollout.step(
                     answer.reply, dialect=model.dialect, reply=answer.words, usage=answer.usage
                 )
@@ -72,21 +77,20 @@ class ModelAgent:
                     )
                     return
         if shortened and not rollout.trace.trouble:
-            rollout.trace.trouble = "the model server refused a request, so old turns were dropped"
+            rollout.trace.trouble = "the model's context was full, so old turns were dropped"
 
     async def _ask(self, api: Api, conversation: Conversation, deadline: float) -> Answer:
         """Drops old turns if they no longer fit, so that a wordy policy cannot force an error."""
         while True:
             try:
                 async with asyncio.timeout_at(deadline):
-                    return await api.ask(conversation)
+                    answer = await api.ask(conversation)
+                if not (answer.overflowed and conversation.shorten()):
+                    return answer
             except TimeoutError:
                 raise Abort("the model server had not answered by --agent-timeout") from None
             except Exception as error:
-                if (
-                    getattr(error, "status_code", None) not in _TOO_LONG
-                    or not conversation.shorten()
-                ):
+                if not (_is_too_long(error) and conversation.shorten()):
                     raise Abort(self._explain(error)) from None
 
     def _explain(self, error: Exception) -> str:
@@ -99,6 +103,11 @@ class ModelAgent:
         elif getattr(error, "status_code", None) == 404:
             said += " (check --model, and that --model-url has the API's path, such as /v1)"
         return f"the model server failed: {said}"
+
+
+def _is_too_long(error: Exception) -> bool:
+    status = getattr(error, "status_code", None)
+    return status == 413 or (status in (400, 422) and bool(_TOO_LONG.search(str(error))))
 
 
 def _api_of(model: Model) -> type[Api]:

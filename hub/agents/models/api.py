@@ -24,11 +24,15 @@ class Model:
 
 
 class Answer(NamedTuple):
-    #: For the dialect's parser, and for the next request.
+    #: For the dialect's parser, with the reason why it ended.
     reply: Any
+    #: What later requests repeat of it.
+    kept: Any
     #: For a reader of the trace.
     words: str
     usage: dict[str, int]
+    #: Whether it was cut short because the context was full.
+    overflowed: bool = False
 
 
 class Api(ABC):

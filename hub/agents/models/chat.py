@@ -1,11 +1,14 @@
 """OpenAI's Chat Completions, which vLLM, SGLang and most other servers speak too."""
 
-from typing import Any
+import io
 
 import openai
+from PIL import Image
 
 from hub.agents.models.api import Answer, Api, Model, usage
+from hub.errors import Abort
 from hub.tasks.engine.conversation import Conversation
+from hub.tasks.engine.dialects import chat
 
 
 class OpenAiApi(Api):
@@ -23,28 +26,33 @@ class ChatApi(OpenAiApi):
     async def ask(self, conversation: Conversation) -> Answer:
         # OpenAI has renamed the limit, and not every other server has followed.
         limit = "max_tokens" if self.model.url else "max_completion_tokens"
+        # OpenAI scales a large image down, which shifts every click. Other servers refuse `detail`.
+        is_scaled = not self.model.url and _is_large(conversation.turns[-1].screenshot)
         response = await self.client.chat.completions.create(
             model=self.model.name,
-            messages=conversation.messages(),
+            messages=conversation.messages(**{"detail": "original"} if is_scaled else {}),
             temperature=self.temperature,
             **{limit: self.model.max_tokens},
         )
-        message, used = response.choices[0].message, response.usage
-        reply = (message.content or "") + "".join(map(_as_text, message.tool_calls or ()))
-        thinking = getattr(message, "reasoning", None) or getattr(
-            message, "reasoning_content", None
-        )
-        words = f"<think>{thinking}</think>\n{reply}" if thinking else reply
-        if not used:
-            return Answer(reply, words, {})
+        choice = response.choices[0].to_dict(exclude_none=True, warnings=False)
+        if (finish := choice.get("finish_reason")) in ("abort", "error"):
+            raise Abort(f"it ended the reply with the finish_reason {finish!r}")
+        message = choice["message"]
+        said, thinking = chat.said(message), chat.reasoning(message)
+        # A reply that came only as reasoning is the reply, unless it is a thought that was cut off.
+        if not said and finish != "length":
+            said, thinking = message.get("refusal") or thinking, ""
+        words = f"<think>{thinking}</think>\n{said}" if thinking else said
+        if not (used := response.usage):
+            return Answer(choice, said, words, {})
         cached = getattr(used.prompt_tokens_details, "cached_tokens", None)
-        return Answer(reply, words, usage(used.prompt_tokens, used.completion_tokens, cached))
+        counts = usage(used.prompt_tokens, used.completion_tokens, cached)
+        return Answer(choice, said, words, counts)
 
 
-def _as_text(call: Any) -> str:
-    """A server with a tool parser takes Qwen's calls out of the text, so they are put back."""
-    name, arguments = call.function.name, call.function.arguments
-    return f'\n<tool_call>\n{{"name": "{name}", "arguments": {arguments}}}\n</tool_call>'
+def _is_large(screenshot: bytes) -> bool:
+    short, long = sorted(Image.open(io.BytesIO(screenshot)).size) if screenshot else (0, 0)
+    return short > 768 or long > 2048
 
 
 API = ChatApi

@@ -1,6 +1,6 @@
 """A successful rollout as a conversation to train on, in any dialect."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from hub.errors import BadInput
@@ -11,6 +11,22 @@ from hub.tasks.engine.dialects.base import Fields, Viewport
 from hub.tasks.engine.traces.trace import Step, TraceFile
 
 EXAMPLES_VERSION = 1
+
+_PHRASES = {
+    "click": "click",
+    "move": "move the pointer",
+    "mouse_down": "hold the button down",
+    "mouse_up": "release the button",
+    "drag": "drag",
+    "scroll": "scroll",
+    "type": "type the text",
+    "key": "press the keys",
+    "key_down": "hold the key down",
+    "key_up": "release the key",
+    "wait": "wait",
+    "done": "end the task",
+    "fail": "give up",
+}
 
 
 def examples_of(trace: TraceFile, dialect: str, history: int | None = None) -> list[Json]:
@@ -65,15 +81,23 @@ def _turns(
 
 
 def _reply(said: str, actions: list[Fields], dialect: str, viewport: Viewport) -> str:
-    """A reply in this dialect is kept as it came. Plain words become the thought before it."""
+    """A reply in this dialect is kept as it came. Others get the words that the prompt asks for."""
     if _read(said, dialect, viewport) == actions:
         return said
     reply = write_reply(actions, dialect, viewport)
-    if not said or any(_read(said, other, viewport) for other in DIALECTS):
-        return reply
-    thoughtful = find_dialect(dialect).thought.format(said) + reply
-    same = _read(thoughtful, dialect, viewport) == _read(reply, dialect, viewport)
-    return thoughtful if same else reply
+    is_plain = said.strip() and not any(_read(said, other, viewport) for other in DIALECTS)
+    form = find_dialect(dialect).thought
+    if is_plain:
+        thoughtful = form.format(" ".join(said.split())) + reply
+        if _read(thoughtful, dialect, viewport) == _read(reply, dialect, viewport):
+            return thoughtful
+    return form.format(_sentence(actions)) + reply
+
+
+def _sentence(actions: list[Fields]) -> str:
+    """What is done, and not why, which the trace does not know."""
+    phrases = (_PHRASES.get(each["type"]) or f"use {each['type']}" for each in actions)
+    return ", then ".join(phrase for phrase, _ in groupby(phrases)).capitalize() + "."
 
 
 def _read(reply: str, dialect: str, viewport: Viewport) -> list[Fields] | None:

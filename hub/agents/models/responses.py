@@ -24,7 +24,7 @@ class ResponsesApi(OpenAiApi):
         output: list[Json] = []
         for turn in turns:
             items += _shown(turn, output)
-            output = turn.reply["output"] if turn.reply else []
+            output = turn.reply or []
             items += output
         # The history is sent whole, and not kept by the server, so that its images can be dropped.
         response = await self.client.responses.create(
@@ -38,17 +38,25 @@ class ResponsesApi(OpenAiApi):
             temperature=self.temperature,
         )
         if response.error:
-            raise Abort(response.error.message)
+            raise Abort(f"{response.error.code}: {response.error.message}")
+        if response.status not in (None, "completed", "incomplete"):
+            raise Abort(f"its response is {response.status}")
         output = [item.to_dict(exclude_none=True) for item in response.output]
         parts = (part for item in output for part in item.get("summary") or item.get("content", ()))
         words = "\n".join(part.get("text") or part.get("refusal", "") for part in parts)
         # With no words, a trace would show the whole reply, encrypted reasoning and all.
         words = words or json.dumps([item for item in output if item["type"] != "reasoning"])
-        reply = {"output": output, "status": response.status}
+        reply: Json = {"output": output, "status": response.status}
+        if response.incomplete_details:
+            reply["incomplete_details"] = response.incomplete_details.to_dict()
+        # The API refuses an unfinished call, and a reasoning item without the item that it led to.
+        kept = [] if response.status == "incomplete" else list(output)
+        while kept and kept[-1]["type"] == "reasoning":
+            kept.pop()
         if not (used := response.usage):
-            return Answer(reply, words, {})
+            return Answer(reply, kept, words, {})
         cached = getattr(used.input_tokens_details, "cached_tokens", None)
-        return Answer(reply, words, usage(used.input_tokens, used.output_tokens, cached))
+        return Answer(reply, kept, words, usage(used.input_tokens, used.output_tokens, cached))
 
 
 def _shown(turn: Turn, earlier: list[Json]) -> list[Json]:
@@ -57,7 +65,7 @@ def _shown(turn: Turn, earlier: list[Json]) -> list[Json]:
     screenshot, note = turn.screenshot, turn.note
     for call in reversed(earlier):
         if call["type"] == "computer_call":
-            picture = {"type": "computer_screenshot", "image_url": data_url(screenshot or _blank())}
+            picture = _image("computer_screenshot", screenshot or _blank())
             items.append({"type": "computer_call_output", "call_id": call["call_id"]})
             items[-1]["output"], screenshot = picture, b""
             # The apps are mocks, and nobody is there to confirm.
@@ -69,8 +77,13 @@ def _shown(turn: Turn, earlier: list[Json]) -> list[Json]:
     items.reverse()
     parts = [{"type": "input_text", "text": note}] if note else []
     if screenshot:
-        parts.append({"type": "input_image", "image_url": data_url(screenshot), "detail": "auto"})
+        parts.append(_image("input_image", screenshot))
     return [*items, {"role": "user", "content": parts}] if parts else items
+
+
+def _image(kind: str, screenshot: bytes) -> Json:
+    """At any other detail the server may scale it down, which would shift every click."""
+    return {"type": kind, "image_url": data_url(screenshot), "detail": "original"}
 
 
 @cache

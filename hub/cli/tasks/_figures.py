@@ -8,7 +8,7 @@ import click
 from hub.cli.tasks._terminal import one_line, print_table
 from hub.reports.figures import Figures
 from hub.reports.results import Row
-from hub.reports.summary import SUMMARY_HEADS, summary_by_app
+from hub.reports.summary import SUMMARY_HEADS, summary_by_app, unread_warnings
 from hub.tasks.formats.task import Task
 
 
@@ -26,6 +26,8 @@ def print_figures(rows: Sequence[Row], tasks: Sequence[Task]) -> None:
         print_table(("pair", "pairs", "both solved"), lines)
     if figures.no_variance:
         click.echo(f"Tasks with no variance, which teach nothing: {len(figures.no_variance)}")
+    for warning in unread_warnings(rows):
+        click.echo(one_line(warning))
     skips = Counter(row.reason for row in rows if row.status == "skipped")
     for reason, count in skips.most_common(5):
         click.echo(f"{count} skipped: {one_line(reason or '')}")

@@ -9,6 +9,7 @@ import base64
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Self
 
 from PIL import Image
@@ -24,7 +25,7 @@ Json = dict[str, Any]
 ImagePart = Callable[[Any], Json]
 
 #: APIs refuse a message with nothing in it.
-NOTHING_TO_SHOW = "Go on."
+NOTHING_TO_SHOW, _NOTHING_SAID = "Go on.", "(no reply)"
 
 
 @dataclass(frozen=True)
@@ -87,11 +88,11 @@ class Conversation:
         del self.turns[:half]
         return half > 0
 
-    def messages(self) -> list[Json]:
+    def messages(self, **image_settings: str) -> list[Json]:
         """For Chat Completions. Some of its servers take a list of parts only from the user."""
         return [
             each if each["role"] == "user" else each | {"content": each["content"][0]["text"]}
-            for each in self.template_messages(_url_part)
+            for each in self.template_messages(partial(_url_part, image_settings))
         ]
 
     def template_messages(self, image: ImagePart = pillow_part) -> list[Json]:
@@ -100,7 +101,7 @@ class Conversation:
         for number, turn in enumerate(self.turns):
             messages.append(user_message(turn, image, "" if number else self.instruction))
             if turn.reply is not None:
-                messages.append(text_message("assistant", turn.reply))
+                messages.append(text_message("assistant", turn.reply or _NOTHING_SAID))
         return messages
 
 
@@ -135,5 +136,5 @@ def data_url(image: bytes) -> str:
     return "data:{};base64,{}".format(*encoded(image))
 
 
-def _url_part(screenshot: bytes) -> Json:
-    return {"type": "image_url", "image_url": {"url": data_url(screenshot)}}
+def _url_part(settings: Json, screenshot: bytes) -> Json:
+    return {"type": "image_url", "image_url": {"url": data_url(screenshot), **settings}}

@@ -12,11 +12,12 @@ from hub.browser.tab import ImageFormat
 from hub.browser.window import Window
 from hub.errors import Abort, BadInput, Skip
 from hub.tasks.engine.actions import ENDINGS, AnyAction, as_json, fields_of, read_step, written
-from hub.tasks.engine.dialects import find_dialect, parse_reply
+from hub.tasks.engine.dialects import find_dialect
 from hub.tasks.engine.faults import RESTLESS_PAGE, Faults
 from hub.tasks.engine.group import Group
 from hub.tasks.engine.lifecycle import Lifecycle, Phase
 from hub.tasks.engine.opening import new_screen, open_pages
+from hub.tasks.engine.replies import Replies
 from hub.tasks.engine.screen import Observation, Screen
 from hub.tasks.engine.traces.trace import Script, Trace
 from hub.tasks.formats.stage import Command, Ending, Stage
@@ -49,6 +50,7 @@ class Rollout:
         self._outcome: Outcome | None = None
         self._seen: Observation | None = None
         self._history: list[AnyAction] = []
+        self._replies = Replies(self.viewport)
         #: For a fork, what it has to repeat, and the state that must come of that.
         self._inherited: tuple[list[AnyAction], str] | None = None
         group.join()
@@ -150,7 +152,7 @@ class Rollout:
         error = None
         async with self._faults.watched():
             try:
-                given = action if dialect is None else parse_reply(action, dialect, self.viewport)
+                given = action if dialect is None else self._replies.read(action, dialect)
                 own, has_screen = self.stage.actions, self.screen is not None
                 for each in read_step(given, self.viewport, own, has_screen=has_screen):
                     outputs += await self._act(each) if not self._has_ended else []
@@ -197,6 +199,7 @@ class Rollout:
         forks = [Rollout(self.group) for _ in range(count)]
         for fork in forks:
             fork._inherited = list(self._history), state
+            fork._replies = replace(self._replies)
             fork.steps_taken, fork.max_steps = self.steps_taken, self.max_steps
             fork.trace.steps, fork.trace.agent = list(self.trace.steps), self.trace.agent
             fork.trace.pictures = dict(self.trace.pictures)
@@ -377,7 +380,7 @@ class Rollout:
             outcome = await self.stage.score(ending)
         except Exception as error:
             return Outcome.of_failure(ending.failure or error)
-        return replace(outcome, reason=outcome.reason or self.trace.trouble)
+        return self._replies.explain(replace(outcome, reason=outcome.reason or self.trace.trouble))
 
     async def _close_pages(self) -> None:
         if screen := self.screen:

@@ -11,13 +11,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from hub.errors import BadInput
-from hub.tasks.engine.dialects import anthropic, latent, openai, pyautogui, qwen, ui_tars
+from hub.tasks.engine.dialects import anthropic, latent, openai, opencua, pyautogui, qwen, ui_tars
 from hub.tasks.engine.dialects.base import MOST_ACTIONS, Dialect, Fields, Viewport
 
 __all__ = ["DIALECTS", "Dialect", "find_dialect", "parse_reply", "write_reply"]
 
 DIALECTS = {
     "pyautogui": pyautogui.DIALECT,
+    "opencua": opencua.DIALECT,
     "qwen": qwen.JSON_DIALECT,
     "qwen-xml": qwen.XML_DIALECT,
     "ui-tars": ui_tars.RESIZED_DIALECT,

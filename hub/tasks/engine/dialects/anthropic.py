@@ -11,11 +11,22 @@ from hub.errors import BadInput
 from hub.tasks.engine.dialects import base, openai
 from hub.tasks.engine.dialects.base import Fields, Viewport
 
+#: The stop reasons of a reply that is whole.
+FINISHED = (None, "end_turn", "tool_use", "stop_sequence")
+#: Those by which the model's own reply came to nothing, and what it is told of each.
+UNFINISHED = {
+    "max_tokens": base.CUT_SHORT,
+    "model_context_window_exceeded": base.CUT_SHORT,
+    "refusal": base.REFUSAL,
+    "schema_enforcement_failed": "the reply does not match its tool's schema",
+    "pause_turn": "the reply was paused before its end",
+}
+
 
 def parse(reply: Any, viewport: Viewport) -> list[Fields]:
     reply = json.loads(reply) if isinstance(reply, str) else reply
-    if isinstance(reply, dict) and reply.get("stop_reason") == "max_tokens":
-        raise BadInput("the reply was cut short before the end of its action")
+    if isinstance(reply, dict) and (stop := reply.get("stop_reason")) not in FINISHED:
+        raise BadInput(UNFINISHED.get(stop, f"the reply was stopped by {stop!a:.80}"))
     actions: list[Fields] = []
     said = []
     for block in reply.get("content", [reply]) if isinstance(reply, dict) else reply:

@@ -1,10 +1,11 @@
 """What a dialect is, and the parts that several are made from."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, Self
 
 from hub.errors import BadInput
 from hub.tasks.engine.actions import TYPES
@@ -28,7 +29,11 @@ CLICKS: dict[str, Fields] = {
     "double_click": {"clicks": 2},
     "triple_click": {"clicks": 3},
 }
+#: Why a reply is not run, whatever calls it holds.
+CUT_SHORT = "the reply was cut short by the limit on its tokens"
+REFUSAL = "the reply is a refusal"
 
+_PATCH, _MOST_PATCHES = 28, 16384
 _DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _BLANK_KEYS = {" ": "space", "\n": "enter", "\t": "tab"}
 
@@ -53,6 +58,17 @@ class Grid:
 
     viewport: Viewport
     size: tuple[int, int] = (1000, 1000)
+
+    @classmethod
+    def resized(cls, viewport: Viewport, fewest_patches: int) -> Self:
+        """Qwen2.5-VL sees an image whose sides are whole patches, within limits on their number."""
+        across, down = (max(1, round(side / _PATCH)) for side in viewport)
+        if not fewest_patches <= across * down <= _MOST_PATCHES:
+            grow = across * down < fewest_patches
+            patches, whole = (fewest_patches, math.ceil) if grow else (_MOST_PATCHES, math.floor)
+            scale = math.sqrt(patches / math.prod(viewport))
+            across, down = (whole(side * scale) for side in viewport)
+        return cls(viewport, (across * _PATCH, down * _PATCH))
 
     def pixels(self, point: Any) -> Fields:
         x, y = map(number, point)
@@ -116,6 +132,12 @@ def chord(keys: Any) -> str:
     return "+".join(_BLANK_KEYS.get(key, key) for key in keys)
 
 
+def presses(keys: Any) -> list[Fields]:
+    """One key after another."""
+    listed = [keys] if isinstance(keys, str) else keys
+    return [{"type": "key", "text": chord(key)} for key in listed]
+
+
 def keys_of(text: str) -> list[str]:
     """The reverse of `chord`. A plus sign may itself be the last key."""
     return [key.strip() for key in re.split(r"(?<=[^+])\+", text)]
@@ -163,17 +185,6 @@ def describe_tools(tools: Tools, form: str) -> str:
         return ""
     listed = "\n".join(json.dumps({"name": name, **tool}) for name, tool in tools.items())
     return f"\n\nThis task has more actions, each written as {form}:\n{listed}"
-
-
-def spoken(reply: Any) -> str:
-    """The text of a reply or of a chat message, without the thinking that opens it."""
-    text = reply.get("content") or "" if isinstance(reply, Mapping) else reply
-    if not isinstance(text, str):
-        raise BadInput(f"the reply has to be text, not {type(text).__name__}")
-    if text.lstrip().startswith("<think>"):
-        return text.partition("</think>")[2].strip()
-    # Some chat templates put the opening tag in the prompt.
-    return re.split(r'</think>(?=\s|<tool_call>|\{"|$)', text, maxsplit=1)[-1].strip()
 
 
 def unknown_action(name: object) -> NoReturn:

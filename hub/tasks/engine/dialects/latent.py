@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from hub.errors import BadInput
-from hub.tasks.engine.dialects import base
+from hub.tasks.engine.dialects import base, chat
 from hub.tasks.engine.dialects.base import Fields, Grid, Tools, Viewport
 
 _PROMPT = """\
@@ -32,7 +32,7 @@ def prompt(viewport: Viewport, tools: Tools) -> str:
 
 def parse(reply: Any, viewport: Viewport) -> list[Fields]:
     if not (isinstance(reply, dict) and "action" in reply):
-        text = base.spoken(reply)
+        text = chat.spoken(reply)
         if not (found := re.search(r'\{\s*"action"', text)):
             raise BadInput('the reply has no {"action": …} after its thinking')
         reply, _ = json.JSONDecoder().raw_decode(text, found.start())

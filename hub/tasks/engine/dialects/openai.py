@@ -24,7 +24,9 @@ def prompt(viewport: Viewport, tools: Tools) -> str:
 
 def parse(reply: Any, viewport: Viewport) -> list[Fields]:
     reply = json.loads(reply) if isinstance(reply, str) else reply
-    cut_short = isinstance(reply, dict) and reply.get("status") == "incomplete"
+    if isinstance(reply, dict) and reply.get("status") == "incomplete":
+        filtered = (reply.get("incomplete_details") or {}).get("reason") == "content_filter"
+        raise BadInput(base.REFUSAL if filtered else base.CUT_SHORT)
     actions: list[Fields] = []
     said: list[str] = []
     for item in reply.get("output", [reply]) if isinstance(reply, dict) else reply:
@@ -34,14 +36,14 @@ def parse(reply: Any, viewport: Viewport) -> list[Fields]:
                     actions += _read(action)
             case "function_call":
                 actions.append(base.stage_action(item["name"], json.loads(item["arguments"])))
-            case "message":
+            case "message" if any(part.get("type") == "refusal" for part in item["content"]):
+                raise BadInput(base.REFUSAL)
+            case "message" if item.get("phase") != "commentary":
                 said += [part.get("text") or "" for part in item["content"]]
-            case "reasoning":
+            case "message" | "reasoning":
                 pass
             case _:
                 actions += _read(item)
-    if cut_short and not actions:
-        raise BadInput("the reply was cut short before its action")
     # A model ends its task by speaking with no call.
     return actions or ([base.done("\n".join(said))] if said else [])
 

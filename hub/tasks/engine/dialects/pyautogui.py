@@ -1,12 +1,15 @@
-"""OSWorld's dialect: pyautogui calls in pixels, or WAIT, DONE or FAIL."""
+"""OSWorld's dialect: pyautogui calls in pixels, or WAIT, DONE or FAIL.
+
+It also reads the `computer` calls of OpenCUA, whose own dialect is built on this one.
+"""
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from hub.errors import BadInput
-from hub.tasks.engine.dialects import base
+from hub.tasks.engine.dialects import base, chat
 from hub.tasks.engine.dialects.base import Fields, Tools, Viewport
 from hub.tasks.engine.dialects.calls import Call, read_calls, write_call
 
@@ -22,7 +25,10 @@ mouseUp, scroll, hscroll, write, press, hotkey, keyDown, keyUp and time.sleep.
 - In place of calls, the block may hold WAIT, DONE when the task is finished, \
 DONE("answer") if it asked a question, or FAIL if it cannot be done."""
 
-_WAIT_SECONDS = 2
+TOOL_FORM = 'a call in the block, `name(parameter="value")`'
+
+_WAITS = {"WAIT": 2, "computer.wait": 20}
+_PASTE = {"type": "key", "text": "ctrl+v"}
 # A fence closes at the start or the end of a line, so typed text may hold backticks.
 _FENCED = re.compile(r"```(?:\w*[ \t]*\r?\n)?(.*?)(?:^[ \t]*```|```[ \t\r]*$|\Z)", re.S | re.M)
 _CLICKS: dict[str, Fields] = {
@@ -32,6 +38,7 @@ _CLICKS: dict[str, Fields] = {
     "middleClick": {"button": "middle"},
     "doubleClick": {"clicks": 2},
     "tripleClick": {"clicks": 3},
+    "computer.triple_click": {"clicks": 3},
 }
 _BUTTONS = {"primary": "left", "secondary": "right"}
 _RELATIVE = {"move": "moveTo", "moveRel": "moveTo", "drag": "dragTo", "dragRel": "dragTo"}
@@ -49,34 +56,73 @@ _PARAMETERS = {
     **dict.fromkeys(("keyDown", "keyUp"), ("key",)),
     "sleep": ("seconds",),
     "DONE": ("answer",),
-    **dict.fromkeys(("hotkey", "screenshot", "WAIT", "FAIL"), ()),
+    "computer.triple_click": ("x", "y"),
+    "computer.terminate": ("status", "answer"),
+    **dict.fromkeys(("hotkey", "screenshot", "FAIL", *_WAITS), ()),
 }
 
 
 def prompt(viewport: Viewport, tools: Tools) -> str:
     text = _PROMPT.format(width=viewport[0], height=viewport[1])
-    return text + base.describe_tools(tools, 'a call in the block, `name(parameter="value")`')
+    return text + base.describe_tools(tools, TOOL_FORM)
 
 
 def parse(reply: Any, viewport: Viewport) -> list[Fields]:
-    text = base.spoken("\n".join(reply) if isinstance(reply, list) else reply)
+    return read(blocks(reply), _pixels)
+
+
+def blocks(reply: Any) -> list[str]:
+    text = chat.spoken("\n".join(reply) if isinstance(reply, list) else reply)
+    return _FENCED.findall(text) or [text]
+
+
+def read(codes: Sequence[str], pixels: Callable[[Any], Fields]) -> list[Fields]:
+    """`pixels` gives the place that a pair of coordinates stands for."""
     actions: list[Fields] = []
-    for code in _FENCED.findall(text) or [text]:
+    copied = None
+    for code in codes:
         for call in read_calls(textwrap.dedent(code).strip()):
-            actions += _read(call, actions)
+            # OSWorld's agents paste text, since pyautogui types only ASCII.
+            if call.name == "pyperclip.copy":
+                [copied] = [*call.args, *call.keywords.values()]
+                continue
+            new = _read(call, actions, pixels)
+            if copied is not None and new == [_PASTE]:
+                new, copied = [{"type": "type", "text": copied}], None
+            actions += new
+            if len(actions) > base.MOST_ACTIONS:
+                actions = _as_typing(actions)
             if len(actions) > base.MOST_ACTIONS:
                 return actions
+    if copied is not None:
+        raise BadInput("pyperclip.copy needs a hotkey('ctrl', 'v') after it, in the same reply")
     return actions
 
 
-def _read(call: Call, earlier: list[Fields]) -> list[Fields]:
+def _as_typing(actions: list[Fields]) -> list[Fields]:
+    """Some agents write a long text as one press for each character."""
+    if any(action["type"] == "key_down" for action in actions):
+        return actions
+    joined: list[Fields] = []
+    for action in actions:
+        text = {"space": " "}.get(action["text"], action["text"]) if action["type"] == "key" else ""
+        if len(text) != 1:
+            joined.append(action)
+        elif joined and joined[-1]["type"] == "type":
+            joined[-1] = {"type": "type", "text": joined[-1]["text"] + text}
+        else:
+            joined.append({"type": "type", "text": text})
+    return joined
+
+
+def _read(call: Call, earlier: list[Fields], pixels: Callable[[Any], Fields]) -> list[Fields]:
     name = call.name.removeprefix("pyautogui.").removeprefix("time.")
     if name not in _PARAMETERS:
         if call.args or not call.keywords or not call.name.isidentifier():
             base.unknown_action(call.name)
         return [base.stage_action(name, call.keywords)]
     given = dict(zip(_PARAMETERS[name], call.args, strict=False)) | call.keywords
-    place = _place(given)
+    place = _place(given, pixels)
     if name in _RELATIVE:
         name, place = _RELATIVE[name], _moved(earlier, given)
     pressed = given.get("button", "left").lower()
@@ -100,9 +146,9 @@ def _read(call: Call, earlier: list[Fields]) -> list[Fields]:
         case "write" | "typewrite" if isinstance(given["message"], str):
             return [{"type": "type", "text": given["message"]}]
         case "write" | "typewrite":
-            return _presses(given["message"])
+            return base.presses(given["message"])
         case "press":
-            return base.repeated(_presses(given["keys"]), given.get("presses", 1))
+            return base.repeated(base.presses(given["keys"]), given.get("presses", 1))
         case "hotkey":
             keys = call.args[0] if len(call.args) == 1 else call.args
             return [{"type": "key", "text": base.chord(keys)}]
@@ -110,24 +156,33 @@ def _read(call: Call, earlier: list[Fields]) -> list[Fields]:
             return [{"type": f"key_{name[3:].lower()}", "text": base.chord(given["key"])}]
         case "sleep":
             return [{"type": "wait", "seconds": base.number(given["seconds"])}]
-        case "WAIT":
-            return [{"type": "wait", "seconds": _WAIT_SECONDS}]
-        case "DONE":
+        case _ if name in _WAITS:
+            return [{"type": "wait", "seconds": _WAITS[name]}]
+        case "computer.terminate" if given["status"].lower() != "success":
+            return [{"type": "fail"}]
+        case "DONE" | "computer.terminate":
             return [base.done(given.get("answer"))]
         case "FAIL":
             return [{"type": "fail"}]
     return [dict(base.LOOK)]
 
 
-def _place(given: Fields) -> Fields:
+def _place(given: Fields, pixels: Callable[[Any], Fields]) -> Fields:
     x, y = given.get("x"), given.get("y")
     if x is None and y is None:
         return {}
-    return base.pixels(x if isinstance(x, list | tuple) else (x, y))
+    return pixels(x if isinstance(x, list | tuple) else (x, y))
+
+
+def _pixels(point: Any) -> Fields:
+    sizes = [abs(base.number(value)) for value in point]
+    if max(sizes) <= 1 and any(0 < size < 1 for size in sizes):
+        raise BadInput(f"{tuple(point)} is a fraction of the screen: give pixels")
+    return base.pixels(point)
 
 
 def _moved(earlier: list[Fields], given: Fields) -> Fields:
-    by = base.pixels((given.get("xOffset") or 0, given.get("yOffset") or 0))
+    by = _pixels((given.get("xOffset") or 0, given.get("yOffset") or 0))
     for action in reversed(earlier):
         for prefix in ("to_", ""):
             if f"{prefix}x" in action:
@@ -135,23 +190,23 @@ def _moved(earlier: list[Fields], given: Fields) -> Fields:
     raise BadInput("a relative move needs a moveTo before it, in the same reply")
 
 
-def _presses(keys: Any) -> list[Fields]:
-    listed = [keys] if isinstance(keys, str) else keys
-    return [{"type": "key", "text": base.chord(key)} for key in listed]
-
-
 def write(actions: Sequence[Fields], viewport: Viewport) -> str:
-    lines = []
-    for action in actions:
-        held = action.get("modifiers") or ()
-        lines += [_call("keyDown", key) for key in held]
-        lines += _write(action)
-        lines += [_call("keyUp", key) for key in reversed(held)]
+    lines = (line for each in actions for line in lines_of(each, lambda x, y: [round(x), round(y)]))
     return "\n".join(("```python", *lines, "```"))
 
 
-def _write(action: Fields) -> list[str]:
-    place = [round(action[axis]) for axis in "xy" if axis in action]
+def lines_of(action: Fields, point: Callable[[float, float], Sequence[float]]) -> list[str]:
+    """`point` gives the coordinates that are written for a pixel."""
+    held = action.get("modifiers") or ()
+    return [
+        *(_call("keyDown", key) for key in held),
+        *_write(action, point),
+        *(_call("keyUp", key) for key in reversed(held)),
+    ]
+
+
+def _write(action: Fields, point: Callable[[float, float], Sequence[float]]) -> list[str]:
+    place = point(action["x"], action["y"]) if "x" in action else []
     move = [_call("moveTo", *place)] if place else []
     button = {} if action.get("button", "left") == "left" else {"button": action["button"]}
     match action["type"]:
@@ -163,7 +218,7 @@ def _write(action: Fields) -> list[str]:
         case "mouse_down" | "mouse_up":
             return [_call(f"mouse{action['type'][6:].title()}", *place, **button)]
         case "drag":
-            return [*move, _call("dragTo", round(action["to_x"]), round(action["to_y"]))]
+            return [*move, _call("dragTo", *point(action["to_x"], action["to_y"]))]
         case "scroll":
             return [
                 _call(

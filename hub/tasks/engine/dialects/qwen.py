@@ -1,16 +1,17 @@
 """Qwen's `computer_use` tool, from 0 to 1000: JSON in Qwen3-VL, and XML in Qwen3.5.
 
 Both dialects read both forms. They differ in the form that they ask for and write.
+UI-Mate writes the XML form, with some verbs of its own.
 """
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from hub.errors import BadInput
-from hub.tasks.engine.dialects import base
+from hub.tasks.engine.dialects import base, chat
 from hub.tasks.engine.dialects.base import Fields, Grid, Tools, Viewport
 
 _TOOL = "computer_use"
@@ -60,6 +61,12 @@ You operate a web browser to carry out the user's task. Each turn you are shown 
 
 Each turn, write "Action:" and one sentence on what you will do. Then call a function, like this:
 {example}"""
+_UI_MATE_VERBS = {
+    "drag": "left_click_drag",
+    "hotkey": "key",
+    "finished": "terminate",
+    "call_user": "answer",
+}
 
 Form = Callable[[str, Fields], str]
 
@@ -74,10 +81,7 @@ def prompt(form: Form, viewport: Viewport, tools: Tools) -> str:
 
 
 def parse(reply: Any, viewport: Viewport) -> list[Fields]:
-    if isinstance(reply, Mapping) and reply.get("tool_calls"):
-        calls = [_json_call(call["function"]) for call in reply["tool_calls"]]
-    else:
-        calls = list(_calls(base.spoken(reply)))
+    calls = list(_calls(chat.spoken(reply)))
     if not calls:
         raise BadInput("the reply has no <tool_call>")
     actions = []
@@ -133,6 +137,7 @@ def _read(given: Fields, grid: Grid) -> list[Fields]:
         return grid.pixels(value.split(",") if isinstance(value, str) else value) if value else {}
 
     name, place = given["action"].strip(), point("coordinate")
+    name = _UI_MATE_VERBS.get(name, name)
     match name:
         case _ if name in base.CLICKS or name == "click":
             held = base.modifiers(_listed(given.get("text")))
@@ -148,12 +153,15 @@ def _read(given: Fields, grid: Grid) -> list[Fields]:
         case "scroll" | "hscroll":
             amount = base.number(given["pixels"])
             distance = amount * base.NOTCH if abs(amount) <= _MOST_NOTCHES else amount
-            scroll = base.scroll_towards("up" if name == "scroll" else "right", distance)
+            sideways = name == "hscroll" or _listed(given.get("direction")) == "horizontal"
+            scroll = base.scroll_towards("right" if sideways else "up", distance)
             return [scroll | place | base.modifiers(_listed(given.get("text")))]
         case "type":
             return [{"type": "type", "text": given["text"]}]
         case "key":
             return [{"type": "key", "text": base.chord(_listed(given["keys"]))}]
+        case "press":
+            return base.presses(_listed(given["keys"]))
         case "key_down" | "key_up":
             keys = base.keys_of(base.chord(_listed(given["keys"])))
             return [{"type": name, "text": key} for key in keys]

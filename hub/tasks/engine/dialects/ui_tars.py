@@ -3,14 +3,14 @@
 UI-TARS-1.5 points in the pixels of the image as it resizes it, and other releases from 0 to 1000.
 """
 
-import math
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from hub.errors import BadInput
-from hub.tasks.engine.dialects import base
+from hub.tasks.engine.dialects import base, chat
 from hub.tasks.engine.dialects.base import Fields, Grid, Tools, Viewport
 from hub.tasks.engine.dialects.calls import Call, read_calls, write_call
 
@@ -36,23 +36,14 @@ finished(content='the answer, if the task asked a question')
 
 x runs from 0 to {0}, and y from 0 to {1}, from the top left."""
 
-_PATCH, _FEWEST_PATCHES, _MOST_PATCHES = 28, 100, 16384
+_FEWEST_PATCHES = 100
 _SCROLL = 5 * base.NOTCH
 _WAIT_SECONDS = 5
 _CLICKS = {"click": "left_click", "left_double": "double_click", "right_single": "right_click"}
+_CALL_START = r"\w\((?:\w+=|\))"
+_BETWEEN_CALLS = re.compile(rf"""(?:(?<=['">]\))[\s;]++|(?<=\))\n\n)(?=\w*{_CALL_START})""")
 
 GridOf = Callable[[Viewport], Grid]
-
-
-def _resized(viewport: Viewport) -> Grid:
-    """The model sees an image whose sides are whole patches, within limits on their number."""
-    across, down = (max(1, round(side / _PATCH)) for side in viewport)
-    if not _FEWEST_PATCHES <= across * down <= _MOST_PATCHES:
-        grow = across * down < _FEWEST_PATCHES
-        patches, whole = (_FEWEST_PATCHES, math.ceil) if grow else (_MOST_PATCHES, math.floor)
-        scale = math.sqrt(patches / math.prod(viewport))
-        across, down = (whole(side * scale) for side in viewport)
-    return Grid(viewport, (across * _PATCH, down * _PATCH))
 
 
 def prompt(grid_of: GridOf, viewport: Viewport, tools: Tools) -> str:
@@ -61,7 +52,7 @@ def prompt(grid_of: GridOf, viewport: Viewport, tools: Tools) -> str:
 
 
 def parse(grid_of: GridOf, reply: Any, viewport: Viewport) -> list[Fields]:
-    text = base.spoken(reply).removesuffix("[EOS]").strip().removesuffix("```")
+    text = chat.spoken(reply).removesuffix("[EOS]").strip().removesuffix("```")
     # A thought may have the word in it too, so one that starts a line is taken first.
     call = r"Action:\s*(?=\w+\()"
     found = re.search(f"^{call}", text, re.M) or re.search(call, text)
@@ -71,12 +62,21 @@ def parse(grid_of: GridOf, reply: Any, viewport: Viewport) -> list[Fields]:
     try:
         calls = read_calls(code)
     except BadInput:
-        # The model often leaves quotes and line breaks in its text unescaped.
-        if not (loose := re.fullmatch(r"(type|finished)\(content='(.*)'\)", code, re.S)):
-            raise
-        content = re.sub(r"""\\([n'"\\])""", lambda m: m[1].replace("n", "\n"), loose[2])
-        calls = [Call(loose[1], [], {"content": content})]
+        calls = [call for part in _BETWEEN_CALLS.split(code) for call in _mended(part)]
     return [action for call in calls for action in _read(call, grid_of(viewport))]
+
+
+def _mended(code: str) -> list[Call]:
+    """The model often leaves its text unescaped, or its last quote or bracket unclosed."""
+    if loose := re.fullmatch(r"(type|finished)\(content='(.*?)(?:'\)|'|\))", code, re.S):
+        if re.search(_CALL_START, loose[2].partition("')")[2]):
+            raise BadInput("the text cannot be told from the call after it: escape its quotes")
+        content = re.sub(r"""\\([n'"\\])""", lambda m: m[1].replace("n", "\n"), loose[2])
+        return [Call(loose[1], [], {"content": content})]
+    for closed in (f"{code})", f"{code[:-1]}')" if code.endswith(")") else code):
+        with suppress(BadInput):
+            return read_calls(closed)
+    return read_calls(code)
 
 
 def _read(call: Call, grid: Grid) -> list[Fields]:
@@ -182,5 +182,5 @@ RESIZED_DIALECT, THOUSANDTHS_DIALECT = (
         write=partial(write, grid_of),
         thought="Thought: {}\n",
     )
-    for grid_of in (_resized, Grid)
+    for grid_of in (partial(Grid.resized, fewest_patches=_FEWEST_PATCHES), Grid)
 )
