@@ -105,7 +105,7 @@ playing = _all(
     click.option(
         "--time",
         type=click.Choice(get_args(Time)),
-        help="stepped stops a page's clock between actions. It is a model's default.",
+        help="stepped, the default, stops a page's clock between actions. real lets it run.",
     ),
     _limit("--tick", float, "1.0", "The seconds of stepped time that an action takes."),
     click.option(
@@ -160,10 +160,7 @@ def chosen_tasks(flags: dict[str, Any]) -> Iterator[list[Task]]:
         yield tasks
 
 
-def read_options(
-    flags: dict[str, Any], *, headless: bool = True, time: Time = "real"
-) -> RunOptions:
-    """`time` is for a command that was given no --time."""
+def read_options(flags: dict[str, Any], *, headless: bool = True) -> RunOptions:
     if (
         not headless
         and sys.platform == "linux"
@@ -191,7 +188,7 @@ def read_options(
             output=flags["script_output"],
         ),
         headless=headless,
-        time=flags.get("time") or time,
+        time=flags.get("time") or RunOptions.time,
         source=str(flags["path"]) if "path" in flags else None,
         **{name: flags[name] for name in same if name in flags},
     )

@@ -98,7 +98,8 @@ def open_results(path: Path, mode: WriteMode, settings: dict[str, Any]) -> Itera
             if mode == "new":
                 raise Conflict(f"{path} has results: add --resume or --overwrite, or change --out")
             results.rows = read_rows(path)
-            results.fingerprints = _read_record(results.traces / "run.json", settings)
+            earlier, results.fingerprints = _read_record(results)
+            _check_settings(earlier, settings)
         yield results
 
 
@@ -116,10 +117,16 @@ def read_rows(path: Path) -> list[Row]:
     return rows
 
 
-def _read_record(path: Path, settings: dict[str, Any]) -> dict[str, Fingerprint]:
-    """Its fingerprints. Raises if one of the `settings` that it has was another."""
-    if not path.exists():
-        return {}
+def recorded_time(path: Path) -> str | None:
+    """The `--time` of the run that has results there, in which it resumes."""
+    has_rows = path.is_file() and path.stat().st_size
+    return _read_record(ResultsFile(path))[0].get("time") if has_rows else None
+
+
+def _read_record(results: ResultsFile) -> tuple[dict[str, Any], dict[str, Fingerprint]]:
+    """The earlier run's settings and fingerprints."""
+    if not (path := results.traces / "run.json").exists():
+        return {}, {}
     try:
         earlier = msgspec.json.decode(read_text(path), type=dict[str, Any])
         if earlier.get("version") not in range(1, RESULTS_VERSION + 1):
@@ -128,7 +135,10 @@ def _read_record(path: Path, settings: dict[str, Any]) -> dict[str, Fingerprint]
     except msgspec.DecodeError as error:
         raise BadInput(f"{path} is damaged ({error}): delete it to resume anyway") from None
     # A setting that it lacks is newer than it. Such runs had real time, and no side effects.
-    earlier = {"time": "real", "side-effects": None} | earlier
+    return {"time": "real", "side-effects": None} | earlier, fingerprints
+
+
+def _check_settings(earlier: dict[str, Any], settings: dict[str, Any]) -> None:
     changed = [
         f"had --{name} {earlier[name]}, and this one has {settings[name]}"
         for name in sorted(earlier.keys() & settings.keys())
@@ -138,7 +148,6 @@ def _read_record(path: Path, settings: dict[str, Any]) -> dict[str, Fingerprint]
         raise Conflict(
             f"the earlier run {'; it '.join(changed)}: repeat it to resume, or change --out"
         )
-    return fingerprints
 
 
 def _replace(path: Path, text: str) -> None:

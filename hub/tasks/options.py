@@ -35,7 +35,7 @@ class RunOptions:
     clock: str | None = None
     seed: int | None = None
     #: In stepped time a page's clock stands still, but for `tick` seconds with each action.
-    time: Time = "real"
+    time: Time = "stepped"
     tick: float = 1.0
     #: When a rollout that is stepped from outside ends, unless its task has a limit of its own.
     max_steps: int | None = None

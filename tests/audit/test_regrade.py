@@ -53,7 +53,8 @@ def test_a_score_that_cannot_be_made_again_is_an_error_and_never_a_zero(cli):
     issue_task("drawn", READ + expects, setup=DRAWS)
     issue_task("untraced", LAX)
     issue_task("gone", LAX)
-    cli("run", "tasks", "--agent", "golden")
+    # In stepped time, the setup would draw the same again.
+    cli("run", "tasks", "--agent", "golden", "--time", "real")
     assert {row["reward"] for row in cli.rows().values()} == {1}
     shutil.rmtree("results.traces/untraced")
     shutil.rmtree("tasks/gone")
@@ -73,7 +74,7 @@ def test_a_score_that_cannot_be_made_again_is_an_error_and_never_a_zero(cli):
 
 def test_a_reward_sees_the_day_of_the_rollout(cli):
     issue_task("dated", 'go(); print("REWARD:", float(time.gmtime().tm_year == 2020))')
-    cli("run", "tasks", "--agent", "golden")
+    cli("run", "tasks", "--agent", "golden", "--time", "real")
     path = Path("results.traces/dated/0/trace.json")
     trace = json.loads(path.read_text())
     trace["setup"]["began"] = "2020" + trace["setup"]["began"][4:].replace("02-29", "02-28")

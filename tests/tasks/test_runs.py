@@ -73,7 +73,7 @@ def test_earlier_results_are_not_lost_or_mixed(cli):
 def test_a_run_is_recorded_as_the_stored_sample_and_that_resumes(cli):
     scripts = {"initial_setup.py": SEED, "reward.py": "print(0.5)", "golden_patch.py": "pass"}
     write_files(cli.tasks / "a", scripts | {"task.json": SPEC})
-    cli.run("golden")
+    cli.run("golden", "--time", "real")
     record, sample = cli.out.with_suffix(".traces") / "run.json", SAMPLES / "run-2.json"
     written, stored = (json.loads(path.read_text()) for path in (record, sample))
     for each in written, stored:
@@ -81,6 +81,7 @@ def test_a_run_is_recorded_as_the_stored_sample_and_that_resumes(cli):
     assert written == stored
     record.write_text(json.dumps(stored))
     assert keys(cli.run("golden", "--resume", "--rollouts", 2)) == [("a", 0, 0.5), ("a", 1, 0.5)]
+    assert cli.trace("a", 1)["setup"]["time"] == "real"
     record.write_text(json.dumps(stored | {"version": 3}))
     assert (
         "newer release" in cli("run", "--agent=golden", "--resume", "--out", cli.out, code=1).stderr
@@ -96,7 +97,7 @@ def test_resuming_names_what_would_make_a_mix(cli, start_hub, tmp_path):
     bundle(cli.tasks, "b", golden="1 / 0")
     rows = cli.run("golden")
     assert "had --viewport 1280x720, and this one has 800x600" in refusal("--viewport", "800x600")
-    assert "had --time real" in refusal("--time", "stepped")
+    assert "had --time stepped" in refusal("--time", "real")
 
     text = reward.read_text()
     reward.write_text(text.replace("== 1", "== 2"))

@@ -50,7 +50,7 @@ def audit(results: Path | None, margin: float, mutants: int, out: Path, **flags:
     """
     if not 0 <= margin < 1:
         raise click.BadParameter("it must be a number from 0 to under 1", param_hint="--margin")
-    options = replace(read_options(flags, time="stepped"), screenshots=False)
+    options = replace(read_options(flags), screenshots=False)
     from hub.audit.finding import Auditor
     from hub.audit.report import count_findings, write_report
     from hub.audit.solutions import kept_rollouts

@@ -46,7 +46,7 @@ def record(
     """Solve the tasks at PATH yourself, from your own browser, and keep your actions."""
     if resume and overwrite:
         raise click.UsageError("--resume keeps the results that --overwrite replaces: give one")
-    options = replace(read_options(flags, time="stepped"), max_steps=None)
+    options = replace(read_options(flags), max_steps=None)
     settings = {"agent": "human"} | settings_of(options, flags["catalog"])
     mode: WriteMode = "resume" if resume else "overwrite" if overwrite else "new"
 

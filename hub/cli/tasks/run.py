@@ -19,6 +19,7 @@ from hub.cli.tasks._playing import announced_engine, played_with_bar, with_bar
 from hub.cli.tasks._side_effects import row_maker, side_effect_options
 from hub.cli.tasks._terminal import interruptible, run_async, say
 from hub.errors import BadInput
+from hub.reports.results import open_results, recorded_time
 from hub.tasks.formats.task import Task
 from hub.tasks.options import RunOptions
 
@@ -64,12 +65,13 @@ def run(
     if model := read_model(flags):
         # The key and the URL are found here, so that a cluster's workers get them too.
         model = ModelAgent(model).model
-    options = read_options(flags, headless=agent != "human", time="stepped" if model else "real")
+    if resume:
+        flags["time"] = flags["time"] or recorded_time(out)
+    options = read_options(flags, headless=agent != "human")
     from hub.agents.players import load_agent
     from hub.agents.runner import Attempt
     from hub.reports import summary as reports
     from hub.reports.fingerprints import fingerprints_of, settings_of
-    from hub.reports.results import open_results
 
     name = model.name if model else str(agent)
     load = partial(ModelAgent, model) if model else partial(load_agent, name)

@@ -35,7 +35,7 @@ def serve(host: str, port: int, jobs: int, traces: Path | None, **flags: Any) ->
         raise BadInput(
             "this needs OpenEnv: install cua-hub with its extra, pip install '.[openenv]'"
         )
-    options = read_options(flags, time="stepped")
+    options = read_options(flags)
     options = replace(options, screenshots=options.screenshots and traces is not None)
     from hub.tasks.engine.engine import Engine
 

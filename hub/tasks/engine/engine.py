@@ -56,8 +56,7 @@ class Engine:
             raise BadInput("give `options` or keywords, and not both")
         if apps is not None:
             keywords["hub_flags"] = (*keywords.get("hub_flags", ()), f"--apps={os.fspath(apps)}")
-        defaults: dict[str, Any] = {"time": "stepped", "max_steps": 50}
-        keywords = defaults | {"screenshots": traces is not None} | keywords
+        keywords = {"max_steps": 50, "screenshots": traces is not None} | keywords
         options = options or RunOptions(**keywords)
         self.path = None if isinstance(path, list) else os.fspath(path)
         self.options = replace(options, source=self.path or options.source)

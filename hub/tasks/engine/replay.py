@@ -34,7 +34,7 @@ def replayable(folder: Path) -> TraceFile:
     trace = read_trace(folder)
     if trace.setup.time != "stepped":
         raise BadInput(
-            f"{folder} was played in real time, which cannot be repeated: use --time stepped"
+            f"{folder} was played in real time, which cannot be repeated: leave out --time real"
         )
     return trace
 
