@@ -23,8 +23,11 @@ _HEADLESS_PROGRAMS = ("chromium-headless-shell", "chrome-headless-shell", *_PROG
 # Playwright already turns off sync, updates, first-run work and background networking. It also
 # passes --disable-features, which a second one here would replace.
 _FLAGS = (
-    "--disable-gpu",
-    "--disable-software-rasterizer",
+    # Pages are drawn without a GPU. Only WebGL goes through SwiftShader, which stands in for one.
+    "--use-gl=angle",
+    "--use-angle=swiftshader-webgl",
+    "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",
     "--disable-quic",
     "--disable-smooth-scrolling",
     "--disable-domain-reliability",
@@ -66,9 +69,11 @@ _DIRECT_FLAGS = (
     "availablePointerTypes=4,imageAnimationPolicy=2,validationMessageTimerMagnification=0",
     # Fewer processes, and no renderer that waits for a page or keeps an old one.
     "--in-process-gpu",
+    # A page's frames stay in its process, where the engine reaches them.
+    "--disable-site-isolation-trials",
     "--enable-features=NetworkServiceInProcess2",
     "--disable-features=SpareRendererForSitePerProcess,BackForwardCache,PaintHolding,"
-    "RenderDocument,Translate,HttpsUpgrades,MediaRouter,OptimizationHints",
+    "RenderDocument,IsolateSandboxedIframes,Translate,HttpsUpgrades,MediaRouter,OptimizationHints",
 )
 
 _NOT_FOUND = "Chromium was not found: put `chromium` on PATH, or run `playwright install chromium`"

@@ -131,6 +131,14 @@ class Desktop:
             self._notified = window.tab
             await self._try(window.tab.evaluate(f"globalThis.cuaDesk?.{show}"))
 
+    async def finish_animations(self) -> None:
+        """Not while a key or a button is held: what moves then is being steered."""
+        if not (self.devices.held or self.devices.buttons):
+            before = self.pace.now
+            await self.pace.finish_animations()
+            if self.pace.now != before:
+                await self.run_until(None)
+
     async def screenshot(self, kind: ImageFormat) -> bytes:
         for tries_left in reversed(range(_TRIES)):
             tab = self.window.tab
@@ -191,7 +199,9 @@ class Desktop:
             )
         elif wanted := reported.pop("pane", None):
             if wanted.get("native"):
-                await self._try(self._close_native_popup())
+                await self._try(self._close_native_popup(wanted.get("frame")))
+            if "frame" in wanted and "place" in wanted:
+                await self._try(self._place_in_page(wanted["place"], wanted["frame"]))
             if place := wanted.get("place"):
                 wanted["place"] = {side: at * window.tab.zoom for side, at in place.items()}
             await pane.show(wanted)
@@ -200,13 +210,18 @@ class Desktop:
         ):
             pane.shown = {}
 
-    async def _close_native_popup(self) -> None:
+    async def _place_in_page(self, place: dict[str, float], frame: str) -> None:
+        left, top = await self.window.tab.corner_of(frame)
+        for side, offset in (("left", left), ("top", top), ("bottom", top)):
+            place[side] += offset
+
+    async def _close_native_popup(self, frame: str | None) -> None:
         """Chromium has opened its own, unseen. It gets an Escape that the page does not."""
         tab, keyboard, escape = self.window.tab, Devices(), key_named("Escape")
-        await tab.evaluate("cuaDesk.isMuted = true")
+        await tab.evaluate("cuaDesk.isMuted = true", frame)
         await keyboard.key_down(tab, escape)
         await keyboard.key_up(tab, escape)
-        await tab.evaluate("cuaDesk.isMuted = false")
+        await tab.evaluate("cuaDesk.isMuted = false", frame)
 
     async def _carry_out(self, value: Any, *, closes: bool) -> None:
         shown, tab = self.pane.shown, self.window.tab
@@ -229,7 +244,7 @@ class Desktop:
             case "menu":
                 await self._run(value, shown.get("link", ""))
             case _:
-                await tab.evaluate(f"cuaDesk.choose({json.dumps(value)})")
+                await tab.evaluate(f"cuaDesk.choose({json.dumps(value)})", shown.get("frame"))
 
     async def _run(self, command: str, link: str = "") -> None:
         if command == "address":

@@ -14,6 +14,8 @@ _FRAMES_BETWEEN_TIMERS = 3
 #: A page that changes with every frame is shown as it is after this many.
 _MOST_FRAMES = 4
 _MOST_LOADS = 20
+#: The end of one animation may start another. This many in a row are shown whole.
+_MOST_ANIMATIONS = 3
 
 
 class Pace:
@@ -24,6 +26,7 @@ class Pace:
         #: What the front tab's page has reported since this was last emptied.
         self.reported: dict[str, Any] = {}
         self._short_timers: dict[Tab, float | None] = {}
+        self._animating: dict[Tab, bool] = {}
         self._announce()
 
     async def pause(self, milliseconds: float = 0) -> None:
@@ -84,6 +87,18 @@ else Object.defineProperty(globalThis, "cuaStepping", {{ configurable: true, set
                 if not await self._draw_front():
                     break
 
+    async def finish_animations(self) -> None:
+        """Move the stepped clock on, for the animations that the front tab's scripts draw alone."""
+        window = self._window
+        with suppress(Blocked):
+            for _ in range(_MOST_ANIMATIONS):
+                if self.now is None or not (window.tabs and self._animating.get(window.tab)):
+                    return
+                report = await self._rest(window.tab, animates=True)
+                self.now = max(self.now, report.get("now") or 0)
+                self._announce()
+                await self.run_until(None)
+
     async def _draw(self, tab: Tab) -> None:
         try:
             await tab.loaded()
@@ -107,16 +122,24 @@ else Object.defineProperty(globalThis, "cuaStepping", {{ configurable: true, set
         return bool(frames or report.get("changed", True) or report.get("ranTimer"))
 
     async def _rest(
-        self, tab: Tab, *, waits: bool = True, pauses: bool = False, draws: bool = False
+        self,
+        tab: Tab,
+        *,
+        waits: bool = True,
+        pauses: bool = False,
+        draws: bool = False,
+        animates: bool = False,
     ) -> dict[str, Any]:
         deadline = asyncio.get_running_loop().time() + tab.patience
         loads = 0
         while True:
             try:
                 await tab.loaded()
-                how = {"waits": waits, "pauses": pauses, "draws": draws and tab.has_page}
-                call = f"globalThis.cuaDesk?.rest({json.dumps(self.now)}, {json.dumps(how)})"
+                how = {"waits": waits, "animates": animates}
+                call = self._call(**how, pauses=pauses, draws=draws and tab.has_page)
                 report: dict[str, Any] = await tab.evaluate(call) or {}
+                if tab.frames and report.get("arrived"):
+                    report = await self._rest_frames(tab, report, **how)
             except SessionEnded:
                 self._check_alive()
                 return {}
@@ -127,12 +150,35 @@ else Object.defineProperty(globalThis, "cuaStepping", {{ configurable: true, set
                 await asyncio.sleep(0.005)
                 continue
             self._short_timers[tab] = report.get("shortTimer")
+            self._animating[tab] = bool(report.get("isAnimating"))
             tab.title = report.get("title", "")
             if self._window.is_in_front(tab):
                 self.reported |= {name: value for name, value in report.items() if value}
                 self.reported["hasControl"] = report.get("hasControl")
             if not tab.is_loading or (loads := loads + 1) > _MOST_LOADS:
                 return report | ({"changed": True} if loads else {})
+
+    async def _rest_frames(
+        self, tab: Tab, report: dict[str, Any], *, waits: bool, animates: bool
+    ) -> dict[str, Any]:
+        """One report for the page and its frames. The page is last too, to answer what they did."""
+        await tab.loaded()
+        inner = await tab.evaluate_in_frames(self._call(waits=waits, animates=animates))
+        last = await tab.evaluate(self._call(waits=waits)) or {}
+        for frame, each in inner.items():
+            if each and each.get("pane"):
+                each["pane"]["frame"] = frame
+        reports = [report, *filter(None, inner.values()), last]
+        merged = {name: value for each in reports for name, value in each.items() if value}
+        timers = filter(None, (each.get("shortTimer") for each in reports))
+        return merged | {
+            "title": last.get("title", ""),
+            "shortTimer": min(timers, default=None),
+            "now": max(each.get("now") or 0 for each in reports),
+        }
+
+    def _call(self, **how: bool) -> str:
+        return f"globalThis.cuaDesk?.rest({json.dumps(self.now)}, {json.dumps(how)})"
 
     def _check_alive(self) -> None:
         """A tab may close itself, which is no failure."""

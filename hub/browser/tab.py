@@ -10,7 +10,8 @@ from typing import Any, Literal, TypeVar
 
 from PIL import Image
 
-from hub.browser.devtools import Message, Session, SessionEnded
+from hub.browser.devtools import CommandError, Message, Session, SessionEnded
+from hub.browser.frames import Frames
 from hub.errors import HubError
 
 T = TypeVar("T")
@@ -84,6 +85,7 @@ class Tab:
         #: What a dialog is drawn over, since a page that has one open draws nothing.
         self.last_picture = b""
         self.zoom: float = 1
+        self.frames = Frames(self.id)
         self._viewport = 0, 0
         self._navigations = 0
         self._signal, self._is_blocked = signal, is_blocked
@@ -104,14 +106,39 @@ class Tab:
         await self._until(reply.done)
         return reply.result()
 
-    async def evaluate(self, expression: str) -> Any:
+    async def evaluate(self, expression: str, frame: str | None = None) -> Any:
         """The value of a JavaScript expression, or of the promise that it gives, as JSON."""
+        where = {"contextId": self.frames.context(frame)} if frame else {}
         reply = await self.send(
-            "Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True
+            "Runtime.evaluate",
+            expression=expression,
+            awaitPromise=True,
+            returnByValue=True,
+            **where,
         )
         if details := reply.get("exceptionDetails"):
             raise PageError(exception_text(details))
         return reply["result"].get("value")
+
+    async def evaluate_in_frames(self, expression: str) -> dict[str, Any]:
+        """Its value by frame, of those that stay until they have one."""
+        values = {}
+        for frame in self.frames:
+            with suppress(CommandError):
+                values[frame] = await self.evaluate(expression, frame)
+        return values
+
+    async def evaluate_in_view(self, expression: str) -> list[Any]:
+        """Its value in the page, and in each frame that is not hidden."""
+        values = await self.evaluate_in_frames(f"innerWidth && innerHeight ? {expression} : null")
+        return [each for each in (await self.evaluate(expression), *values.values()) if each]
+
+    async def corner_of(self, frame: str) -> tuple[float, float]:
+        """Where a frame's viewport starts in the page's."""
+        owner = await self.send("DOM.getFrameOwner", frameId=frame)
+        box = await self.send("DOM.getBoxModel", backendNodeId=owner["backendNodeId"])
+        left, top, *_ = box["model"]["content"]
+        return left, top
 
     async def goto(self, url: str) -> None:
         reply = await self.send("Page.navigate", url=url)
@@ -146,6 +173,10 @@ class Tab:
 
     async def loaded(self) -> None:
         await self._until(lambda: not self.is_loading or self.session.ended)
+        if loading := self.frames.loading:
+            # A frame may never finish, as when a script leaves its document open.
+            await self._signal.until(lambda: not loading or self._is_blocked(), _PROBE_SECONDS)
+            loading.clear()
 
     async def draw(self) -> None:
         """Wait for a frame, which brings the page its observers' and scroll events."""
@@ -183,6 +214,7 @@ class Tab:
 
     def hear(self, method: str, params: Message) -> None:
         is_main = params.get("frameId") == self.id
+        self.frames.hear(method, params)
         match method:
             case "Network.requestWillBeSent" if params.get("type") in _AWAITED_TYPES:
                 if params["request"]["url"].startswith("http"):

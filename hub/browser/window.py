@@ -39,7 +39,7 @@ class WindowSettings:
     #: Whether pickers, dialogs and scrollbars are as on a desktop. If not, lists are drawn in the
     #: page, where Playwright's mouse can reach them.
     desktop: bool = True
-    #: CSS animations stand still until they are finished at the end of an action.
+    #: CSS animations stand still, and move only at the end of an action.
     stepped: bool = False
     #: Nothing is reached but what `Window.serve` answers, not even by a WebSocket or a worker.
     offline: bool = False
@@ -73,7 +73,7 @@ class Window:
         self.watchers: list[Callable[[str, Any], None]] = []
         self._front: Tab | None = None
         self._expected_tabs = 0
-        names = ["desk.js", "clipboard.js"]
+        names = ["desk.js", "animations.js", "clipboard.js"]
         if browser.headless:
             names.append("controls.js" if settings.desktop else "selects.js")
         self._scripts = ["".join(map(page_script, names))]

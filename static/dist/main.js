@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (02318f4b64ad4a2f). Do not edit.
+// Made by scripts/build-runtime from static/runtime (30f504b17c2a7a9e). Do not edit.
 (function () {
   'use strict';
 
@@ -108,12 +108,52 @@
     });
   }
 
+  // `scheduler.postTask` and `scheduler.yield` in stepped time, where each task is a timer.
+
+  const RANKS = { "user-blocking": -1, "user-visible": 0, background: 1 };
+
+  /** @typedef {keyof typeof RANKS} Priority */
+  /** @typedef {{delay?: number, priority?: Priority, signal?: AbortSignal & {priority?: Priority}}} How */
+
+  /** @param {(run: () => void, delay: number, how: {rank: number}) => unknown} addTimer */
+  function replaceScheduler(addTimer) {
+    /** @param {() => unknown} task @param {How} [how] */
+    const postTask = (task, { delay = 0, signal, priority = signal?.priority } = {}) =>
+      new Promise((resolve, reject) => {
+        signal?.throwIfAborted();
+        signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
+        const run = () => {
+          try {
+            if (!signal?.aborted) resolve(task());
+          } catch (error) {
+            reject(error);
+          }
+        };
+        addTimer(run, Math.max(Number(delay) || 0, 0), { rank: RANKS[priority ?? "user-visible"] });
+      });
+    const stepped = { postTask, yield: () => postTask(() => {}) };
+    Object.assign(Reflect.get(globalThis, "Scheduler")?.prototype ?? {}, stepped);
+  }
+
   // Stepped time: the page's clock stands still, and its timers run only when the engine moves it.
 
 
-  /** @typedef {{due: number, order: number, depth: number, run: () => void, every?: number}} Timer */
+  /**
+   * @typedef {object} Timer
+   * @property {() => void} run
+   * @property {number} due
+   * @property {number} rank Of those that are due together, the lowest runs first.
+   * @property {number} order
+   * @property {number} depth
+   * @property {number | undefined} every
+   * @property {string | undefined} loop If it may draw an animation's frame: what its next one will share.
+   */
 
   const ANIMATION_FRAME = 1000 / 60;
+  /** A timer that is this short may draw an animation, at 30 frames a second. */
+  const SLOWEST_FRAME = 34;
+  /** An animation that needs more time than this after its action is taken to be endless. */
+  const LONGEST_ANIMATION = 3500;
   /** As browsers do, so that a chain of timers cannot stop time. */
   const DEEPEST_UNDELAYED = 5;
   const SHORTEST_NESTED_DELAY = 4;
@@ -134,6 +174,10 @@
   const steppedTimers = new Map();
   let timersMade = 0;
   let timerDepth = 0;
+  /** The time that has passed for animations alone. */
+  let heldTime = 0;
+  /** @type {Set<string | undefined>} */
+  const endlessLoops = new Set();
 
   function readPageTime() {
     return pageTime + Math.floor(++readings / READINGS_A_MILLISECOND);
@@ -148,14 +192,33 @@
   /**
    * @param {() => void} run
    * @param {number} delay
-   * @param {{repeats?: boolean, id?: number}} [how]
+   * @param {{repeats?: boolean, id?: number, rank?: number, loop?: string}} [how]
    */
-  function addTimer(run, delay, { repeats = false, id } = {}) {
+  function addTimer(run, delay, { repeats = false, id, rank = 0, loop } = {}) {
     const order = ++timersMade;
     const wait = timerDepth > DEEPEST_UNDELAYED ? Math.max(delay, SHORTEST_NESTED_DELAY) : delay;
-    const timer = { due: pageTime + wait, order, depth: timerDepth + 1, run };
-    steppedTimers.set(id ?? order, repeats ? { ...timer, every: delay } : timer);
+    steppedTimers.set(id ?? order, {
+      run,
+      due: pageTime + wait,
+      rank,
+      order,
+      depth: timerDepth + 1,
+      every: repeats ? delay : undefined,
+      loop: loop ?? (delay <= SLOWEST_FRAME ? `${delay} ms` : undefined),
+    });
     return id ?? order;
+  }
+
+  /** @param {Iterable<[number, Timer]>} timers */
+  function firstDue(timers) {
+    /** @type {[number, Timer] | undefined} */
+    let first;
+    for (const entry of timers) {
+      const [one, other] = [(first ?? entry)[1], entry[1]];
+      const lead = one.due - other.due || one.rank - other.rank || one.order - other.order;
+      if (!first || lead > 0) first = entry;
+    }
+    return first;
   }
 
   /**
@@ -165,17 +228,17 @@
   function runNextTimer(until) {
     // Whatever the last timer led to, such as a promise's callback, counted as nested in it.
     timerDepth = 0;
-    /** @type {[number, Timer] | undefined} */
-    let first;
-    for (const entry of steppedTimers) {
-      const lead = first ? first[1].due - entry[1].due || first[1].order - entry[1].order : 1;
-      if (lead > 0) first = entry;
-    }
+    const first = firstDue(steppedTimers);
     if (!first || first[1].due > until - loadedAt) {
       movePageTime(until - loadedAt);
       return false;
     }
-    const [id, { due, depth, run, every }] = first;
+    runTimer(...first);
+    return true;
+  }
+
+  /** @param {number} id @param {Timer} timer */
+  function runTimer(id, { due, depth, run, every }) {
     movePageTime(due);
     timerDepth = depth;
     if (every === undefined) steppedTimers.delete(id);
@@ -185,7 +248,56 @@
     } catch (error) {
       reportError(error);
     }
-    return true;
+  }
+
+  function frameTimers() {
+    return [...steppedTimers].filter(([, { loop }]) => loop !== undefined);
+  }
+
+  /** Whether a script is drawing an animation that may have an end. */
+  function isAnimating() {
+    const loops = frameTimers().map(([, { loop }]) => loop);
+    // A library draws all its animations with one loop, so one that has stopped gets a new chance.
+    if (!loops.some((loop) => endlessLoops.has(loop))) endlessLoops.clear();
+    return loops.some((loop) => !endlessLoops.has(loop));
+  }
+
+  /**
+   * Move the clock on, and put off every timer but an animation's by as much.
+   * @param {number} time
+   */
+  function holdTimersUntil(time) {
+    // In whole milliseconds, which add up exactly.
+    const wait = Math.max(Math.ceil(time) - Math.ceil(pageTime), 0);
+    for (const timer of steppedTimers.values()) if (timer.loop === undefined) timer.due += wait;
+    heldTime += wait;
+    movePageTime(time);
+  }
+
+  /** Run animations to their end, with a pause after each frame. Other timers lose no time to it. */
+  function* runAnimations() {
+    const limit = pageTime + LONGEST_ANIMATION;
+    // An endless loop may take turns between callbacks.
+    const lastLoops = new Set();
+    for (let next = firstDue(frameTimers()); next && isAnimating(); next = firstDue(frameTimers())) {
+      const { due, loop } = next[1];
+      if (due > limit - 4 * SLOWEST_FRAME) lastLoops.add(loop);
+      if (due > limit) {
+        for (const [, timer] of frameTimers()) lastLoops.add(timer.loop);
+        for (const each of lastLoops) endlessLoops.add(each);
+        break;
+      }
+      holdTimersUntil(due);
+      runTimer(...next);
+      yield;
+    }
+    timerDepth = 0;
+    holdTimersUntil(Math.ceil(pageTime));
+  }
+
+  /** The clock as `Date.now()` gives it, and as timers have felt it. */
+  function readClocks() {
+    return { now: loadedAt + pageTime, timerTime: pageTime - heldTime };
   }
 
   /** @param {number} id */
@@ -224,7 +336,8 @@
       setTimeout: timerSetter(false),
       setInterval: timerSetter(true),
       /** @param {FrameRequestCallback} callback */
-      requestAnimationFrame: (callback) => addTimer(() => callback(pageTime), untilFrame()),
+      requestAnimationFrame: (callback) =>
+        addTimer(() => callback(pageTime), untilFrame(), { loop: `${callback}` }),
       /** @param {IdleRequestCallback} callback */
       requestIdleCallback: (callback) =>
         addTimer(() => callback({ didTimeout: false, timeRemaining: () => 50 }), 1),
@@ -233,6 +346,7 @@
       cancelAnimationFrame: clear,
       cancelIdleCallback: clear,
     });
+    replaceScheduler(addTimer);
     AbortSignal.timeout = (delay) => {
       const control = new AbortController();
       addTimer(() => control.abort(new DOMException("signal timed out", "TimeoutError")), delay);
@@ -380,6 +494,12 @@
     });
   }
 
+  function finishAnimations() {
+    return inTurn(async () => {
+      for (const _ of runAnimations()) await finishWork();
+    });
+  }
+
   /** When the next timer that may be a save's delay is due. */
   function nextShortTimer() {
     return shortTimers.size ? Math.min(...[...shortTimers.keys()].map(dueTime)) : null;
@@ -390,7 +510,8 @@
    * @param {object} [more] What the page's own scripts may.
    */
   function offerControls(more) {
-    const controls = { quiet: whenQuiet, ...(stepping && { advance, nextShortTimer }), ...more };
+    const stepped = { advance, nextShortTimer, isAnimating, finishAnimations, readClocks };
+    const controls = { quiet: whenQuiet, ...(stepping && stepped), ...more };
     Object.defineProperty(globalThis, "cuaHub", { value: Object.freeze(controls) });
   }
 
@@ -418,12 +539,12 @@
     cancelTimer = clearTimeout.bind(globalThis);
     if (stepping) {
       // React, for one, puts work off by posting itself a message.
-      for (const owner of [MessagePort.prototype, globalThis]) {
-        wrapMethod(owner, "postMessage", (original, self, args) => {
-          happenings++;
-          return original.apply(self, args);
-        });
-      }
+      wrapMethod(MessagePort.prototype, "postMessage", (original, self, args) => {
+        happenings++;
+        return original.apply(self, args);
+      });
+      // Wrapping the window's own method would make this window the source of a frame's messages.
+      addEventListener("message", () => happenings++, true);
     }
     wrapMethod(globalThis, "setTimeout", (original, _, [handler, written, ...args]) => {
       const delay = Math.max(Number(written) || 0, 0);

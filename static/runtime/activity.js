@@ -1,7 +1,14 @@
 // Whether the page still has work under way that could end in a save.
 
 import { elapsed, nativeTimeout, wrapMethod } from "./native.js";
-import { dueTime, runNextTimer, stepping } from "./stepped.js";
+import {
+  dueTime,
+  isAnimating,
+  readClocks,
+  runAnimations,
+  runNextTimer,
+  stepping,
+} from "./stepped.js";
 
 /** A longer timer is no save's delay. */
 const LONGEST_DELAY = 1000;
@@ -140,6 +147,12 @@ function advance(until, shouldPause) {
   });
 }
 
+function finishAnimations() {
+  return inTurn(async () => {
+    for (const _ of runAnimations()) await finishWork();
+  });
+}
+
 /** When the next timer that may be a save's delay is due. */
 function nextShortTimer() {
   return shortTimers.size ? Math.min(...[...shortTimers.keys()].map(dueTime)) : null;
@@ -150,7 +163,8 @@ function nextShortTimer() {
  * @param {object} [more] What the page's own scripts may.
  */
 export function offerControls(more) {
-  const controls = { quiet: whenQuiet, ...(stepping && { advance, nextShortTimer }), ...more };
+  const stepped = { advance, nextShortTimer, isAnimating, finishAnimations, readClocks };
+  const controls = { quiet: whenQuiet, ...(stepping && stepped), ...more };
   Object.defineProperty(globalThis, "cuaHub", { value: Object.freeze(controls) });
 }
 
@@ -178,12 +192,12 @@ export function watchActivity() {
   cancelTimer = clearTimeout.bind(globalThis);
   if (stepping) {
     // React, for one, puts work off by posting itself a message.
-    for (const owner of [MessagePort.prototype, globalThis]) {
-      wrapMethod(owner, "postMessage", (original, self, args) => {
-        happenings++;
-        return original.apply(self, args);
-      });
-    }
+    wrapMethod(MessagePort.prototype, "postMessage", (original, self, args) => {
+      happenings++;
+      return original.apply(self, args);
+    });
+    // Wrapping the window's own method would make this window the source of a frame's messages.
+    addEventListener("message", () => happenings++, true);
   }
   wrapMethod(globalThis, "setTimeout", (original, _, [handler, written, ...args]) => {
     const delay = Math.max(Number(written) || 0, 0);

@@ -2,6 +2,7 @@
 {
   const desk = globalThis.cuaDesk;
   const last = {};
+  const targets = new WeakMap();
   let wantsPrint = false;
   /** The form control whose list or picker is shown. */
   let control = null;
@@ -11,14 +12,19 @@
   const note = (event) => {
     if (!event.isTrusted) return;
     if (desk.isMuted) event.stopImmediatePropagation();
-    else last[event.type] = event;
+    else {
+      last[event.type] = event;
+      // Once it is over, an event no longer says where in a shadow root it was.
+      targets.set(event, event.composedPath()[0]);
+    }
   };
   for (const type of ["keydown", "keyup", "contextmenu", "dragstart", "mousemove", "invalid"]) {
     addEventListener(type, note, true);
   }
   const noteSuggesting = (event) => {
     const asks = event.type !== "keydown" || event.key === "ArrowDown";
-    if (event.isTrusted && asks && event.target.list) suggestsFor = event.target;
+    const [field] = event.composedPath();
+    if (event.isTrusted && asks && field.list) suggestsFor = field;
   };
   for (const type of ["click", "input", "keydown"]) addEventListener(type, noteSuggesting, true);
   globalThis.print = () => {
@@ -67,7 +73,7 @@
   }
 
   function menuOf(event) {
-    const { target } = event;
+    const target = targets.get(event);
     const link = target.closest?.("a[href]")?.href;
     const isEditable = target.isContentEditable || target.matches?.(":read-write");
     const hasSelection = Boolean(`${getSelection()}`);
@@ -96,9 +102,9 @@
     const suggesting = suggestsFor;
     suggestsFor = null;
     // A select that the page has styled draws its own list.
-    const open = [...document.querySelectorAll("select:open, input:open")].find(
-      (each) => getComputedStyle(each).appearance !== "base-select",
-    );
+    const open = desk
+      .all("select:open, input:open")
+      .find((each) => getComputedStyle(each).appearance !== "base-select");
     if (open) {
       control = open;
       if (open.matches("select")) return { ...listOf(open), native: true };
@@ -116,7 +122,7 @@
         native: true,
       };
     }
-    if (suggesting && suggesting === document.activeElement) {
+    if (suggesting && suggesting === suggesting.getRootNode().activeElement) {
       control = suggesting;
       return suggestionsOf(suggesting);
     }

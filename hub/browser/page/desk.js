@@ -12,6 +12,32 @@
   };
   Object.defineProperty(globalThis, "cuaDesk", { value: desk });
 
+  // What is asked of the document leaves out its shadow roots, so they are noted as they are made.
+  const shadows = new Set();
+  const noteShadow = (root) => {
+    shadows.add(new WeakRef(root));
+    shadowOf.set(root.host, root);
+    // By then the page has given it its own styles.
+    queueMicrotask(() => desk.onShadow?.(root));
+    return root;
+  };
+  const shadowOf = new WeakMap();
+  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+    apply: (original, host, args) => noteShadow(original.apply(host, args)),
+  });
+  const noteDeclared = (root) => {
+    for (const host of root.querySelectorAll("*")) {
+      if (host.shadowRoot && !shadowOf.has(host)) noteDeclared(noteShadow(host.shadowRoot));
+    }
+  };
+  addEventListener("DOMContentLoaded", () => noteDeclared(document));
+  /** The document, and the shadow roots that are in it. */
+  desk.roots = () => {
+    for (const each of shadows) if (!each.deref()) shadows.delete(each);
+    return [document, ...[...shadows].map((each) => each.deref()).filter((r) => r?.isConnected)];
+  };
+  desk.all = (selector) => desk.roots().flatMap((root) => [...root.querySelectorAll(selector)]);
+
   let hasChanged = true;
   const changes = new NativeObserver(() => {
     hasChanged = true;
@@ -22,18 +48,8 @@
     const answer = hasChanged;
     hasChanged = false;
     const all = { subtree: true, childList: true, attributes: true, characterData: true };
-    changes.observe(document, all);
+    for (const root of desk.roots()) changes.observe(root, all);
     return answer;
-  };
-
-  /** Returns whether any were under way. One that never ends stays at its start. */
-  const finishAnimations = () => {
-    const running = document.getAnimations().filter((each) => each.playState === "running");
-    const finite = running.filter((each) =>
-      Number.isFinite(each.effect?.getComputedTiming().endTime),
-    );
-    for (const animation of finite) if (animation.playbackRate) animation.finish();
-    return finite.length > 0;
   };
 
   desk.frame = () => new Promise((resolve) => nativeFrame(() => resolve(null)));
@@ -50,10 +66,21 @@
     });
   };
 
-  /** Let the page work until the stepped clock is at `until`; in real time, until it is quiet. */
-  desk.rest = async (until, { waits = true, pauses = false, draws = false } = {}) => {
+  /** In a sandboxed frame no callback may ever run, so nothing can be waited for. */
+  const runsScripts = () => {
+    const [probe, heard] = [new EventTarget(), []];
+    probe.addEventListener("probe", () => heard.push(true));
+    probe.dispatchEvent(new Event("probe"));
+    return heard.length > 0;
+  };
+
+  /**
+   * Let the page work until the stepped clock is at `until`; in real time, until it is quiet.
+   * With `animates`, the clock then goes on to the end of the animations that scripts draw.
+   */
+  desk.rest = async (until, { waits, pauses, draws, animates }) => {
     if (draws) await wholeFrame();
-    const runtime = globalThis.cuaHub;
+    const runtime = globalThis === top || runsScripts() ? globalThis.cuaHub : undefined;
     let changed = false;
     let arrived = true;
     let ranTimer = false;
@@ -63,51 +90,64 @@
         ranTimer = true;
         return pauses && hasChanged;
       });
+      if (animates) await runtime.finishAnimations();
     } else if (waits) await runtime?.quiet();
-    const animated = finishAnimations();
-    changed = takeChange() || changed || animated;
-    const shortTimer = runtime?.nextShortTimer?.();
-    return { arrived, changed, ranTimer, shortTimer, title: document.title, ...desk.report() };
+    const clocks = runtime?.readClocks?.();
+    const animated = desk.playAnimations(clocks?.timerTime ?? until);
+    return {
+      arrived,
+      changed: takeChange() || changed || animated,
+      ranTimer,
+      shortTimer: runtime?.nextShortTimer?.(),
+      isAnimating: runtime?.isAnimating?.(),
+      now: clocks?.now,
+      title: document.title,
+      ...desk.report(),
+    };
   };
 
-  /** The text that is inside the viewport and not hidden. */
-  desk.text = () => {
-    const isInside = (box) =>
-      box.width &&
-      box.bottom > 0 &&
-      box.right > 0 &&
-      box.top < innerHeight &&
-      box.left < innerWidth;
+  desk.isOnScreen = (box) =>
+    box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
+
+  /** Each piece of text that is not hidden and has a box that passes `test`, with its element. */
+  desk.texts = function* (test, root = document) {
     const isSeen = (element, boxes) =>
       element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
-      [...boxes].some(isInside);
-    const parts = [];
+      [...boxes].some((box) => box.width && test(box));
     const range = document.createRange();
-    const walker = document.createTreeWalker(
-      document,
-      NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT,
-    );
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      if (node instanceof Text) {
+      if (node.nodeType === Node.TEXT_NODE) {
+        const element = node.parentElement ?? root.host;
         range.selectNode(node);
-        if (isSeen(node.parentElement, range.getClientRects())) parts.push(node.data);
+        if (isSeen(element, range.getClientRects())) yield [node.data, element];
       } else if (node.matches("input:not([type=password]), textarea, select")) {
         const value = node.selectedOptions?.[0]?.label ?? node.value;
-        if (isSeen(node, node.getClientRects())) parts.push(` ${value} `);
-      } else if (node.matches("br") || getComputedStyle(node).display !== "inline") parts.push(" ");
+        if (isSeen(node, node.getClientRects())) yield [` ${value} `, node];
+      } else if (node.matches("br") || getComputedStyle(node).display !== "inline") {
+        yield [" ", node];
+      }
+      if (shadowOf.has(node)) yield* desk.texts(test, shadowOf.get(node));
     }
-    return parts.join("").replace(/\s+/g, " ").trim();
   };
+
+  const joined = (texts) =>
+    Array.from(texts, ([text]) => text)
+      .join("")
+      .replace(/\s+/g, " ")
+      .trim();
+  /** The text that is inside the viewport and not hidden. */
+  desk.text = () => joined(desk.texts(desk.isOnScreen));
 
   /** The start of the page's text, and whether it shows anything to work with. */
   desk.look = () => {
     // biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts
-    const text = (document.body?.innerText ?? "").replace(/\s+/g, " ").trim();
-    const some = (selector, test) => [...document.querySelectorAll(selector)].some(test);
+    const text = (document.body?.innerText ?? "").replace(/\s+/g, " ").trim() || desk.text();
+    const isLarge = (each) => each.getBoundingClientRect().width > 100;
     const showsApp =
       text.length >= 20 ||
-      some("button, input, textarea, select", (each) => each.checkVisibility()) ||
-      some("canvas, img, svg, video", (each) => each.getBoundingClientRect().width > 100);
+      desk.all("button, input, textarea, select").some((each) => each.checkVisibility()) ||
+      desk.all("canvas, img, svg, video, iframe").some(isLarge);
     return [text.slice(0, 500), showsApp];
   };
 

@@ -7,4 +7,5 @@
     :where(select) { align-items: center; white-space: nowrap }
   `);
   document.adoptedStyleSheets.push(sheet);
+  globalThis.cuaDesk.onShadow = (root) => root.adoptedStyleSheets.push(sheet);
 }

@@ -9,6 +9,16 @@ from hub.tasks.engine.group import Group
 from hub.tasks.engine.screen import Screen
 from hub.tasks.formats.stage import Stage
 
+#: The hub puts the runtime in what it serves. An empty frame gets it only once it is written to,
+#: since a page from the hub may yet take over its window.
+_IN_UNSERVED_FRAMES = """if (self !== top && !location.protocol.startsWith("http")) {
+  const start = () => { if (!globalThis.cuaHub) { %s } };
+  if (location.href !== "about:blank") start();
+  else for (const name of ["open", "write", "writeln"]) {
+    document[name] = (...parts) => (start(), Document.prototype[name].apply(document, parts));
+  }
+}"""
+
 
 async def new_screen(group: Group, stage: Stage, *, desktop: bool) -> Screen:
     """It has no tab yet."""
@@ -35,9 +45,11 @@ async def new_screen(group: Group, stage: Stage, *, desktop: bool) -> Screen:
 
 async def open_pages(screen: Screen, stage: Stage) -> None:
     """The first is left in front. Raises if one shows no app."""
+    pace, script = screen.desktop.pace, runtime_script("foreign.js").decode()
     if stage.foreign_pages:
-        script = runtime_script("foreign.js").decode()
-        await screen.window.add_script(screen.desktop.pace.after_clock(script))
+        await screen.window.add_script(pace.after_clock(script))
+    elif pace.now is not None:
+        await screen.window.add_script(pace.after_clock(_IN_UNSERVED_FRAMES % script))
     await stage.prepare_browser(screen.window)
     tabs = [await screen.open(page, may_be_blank=stage.foreign_pages) for page in stage.pages]
     if len(tabs) > 1:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from hub.browser.desktop import Desktop
 from hub.browser.devtools import CommandError
-from hub.browser.outline import outline
+from hub.browser.outline import page_outline
 from hub.browser.tab import Blocked, PageError, Stalled, Tab
 from hub.errors import Abort
 from hub.tasks.engine.actions import Action
@@ -66,6 +66,7 @@ class Screen:
         try:
             tab = await self.desktop.open(page.url)
             await self.finish_saving()
+            await self.desktop.finish_animations()
             if not (fault := await self._fault(tab, may_be_blank)):
                 return tab
         except Blocked:
@@ -94,6 +95,7 @@ class Screen:
             start, length = start + _LONGEST_LEAP, length - _LONGEST_LEAP
             await self._pace.run_until(start)
         await self.desktop.run_until(None if start is None else start + length, hovers=hovers)
+        await self.desktop.finish_animations()
 
     async def finish_saving(self) -> None:
         """In stepped time, as much time passes as the pages' short timers still need."""
@@ -116,13 +118,12 @@ class Screen:
 
     async def accessibility(self) -> str:
         with suppress(Blocked, CommandError):
-            tree = await self.window.tab.send("Accessibility.getFullAXTree")
-            return EPISODE_URL.sub("", outline(tree["nodes"]))
+            return EPISODE_URL.sub("", await page_outline(self.window.tab))
         return ""
 
     async def text(self) -> str:
         with suppress(Blocked, CommandError):
-            return str(await self.window.tab.evaluate("globalThis.cuaDesk?.text() ?? ''"))
+            return " ".join(await self.window.tab.evaluate_in_view("globalThis.cuaDesk?.text()"))
         return self.desktop.dialog
 
     async def close(self) -> None:
