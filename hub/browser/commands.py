@@ -51,7 +51,7 @@ class Commands:
                     tabs[(place + (1 if command == "nextTab" else -1)) % len(tabs)]
                 )
             case "closeTab":
-                await self._close(tab)
+                await self.close_tab(tab)
             case "reopenTab" if self._closed:
                 await self.open_tab(self._closed.pop(), in_front=True)
             case "newTab":
@@ -65,7 +65,7 @@ class Commands:
                 zoom = 1 if command == "zoomReset" else _ZOOMS[max(0, min(step, len(_ZOOMS) - 1))]
                 await tab.answer(tab.set_size(window.settings.viewport, zoom))
             case "copyLink":
-                window.set_variable("cuaDesk.clipboard", {"text/plain": link}, now=True)
+                window.clipboard.hold({"text/plain": link})
             case "paste":
                 await tab.evaluate("cuaDesk.paste()")
             case "undo" | "redo" | "cut" | "copy" | "selectAll":
@@ -104,7 +104,7 @@ class Commands:
         printed.write_bytes(base64.b64decode((await tab.send("Page.printToPDF"))["data"]))
         downloads.keep(f"{tab.title or 'page'}.pdf", printed)
 
-    async def _close(self, tab: Tab) -> None:
+    async def close_tab(self, tab: Tab) -> None:
         await self._set_hidden(tab, hidden=True)
         self._closed.append(tab.url)
         self._window.browser.root.send("Target.closeTarget", targetId=tab.id)

@@ -13,6 +13,7 @@ from hub.browser.files import listed_files
 from hub.browser.keys import MODIFIERS, Key, key_named
 from hub.browser.pace import Pace
 from hub.browser.pane import Pane
+from hub.browser.strip import STRIP_HEIGHT, Spot, TabStrip
 from hub.browser.tab import Blocked, ImageFormat, Tab
 from hub.browser.window import Window
 
@@ -26,9 +27,14 @@ _BUBBLE_FADE = 0.5
 
 
 class Desktop:
-    def __init__(self, window: Window, pace: Pace) -> None:
+    def __init__(self, window: Window, pace: Pace, *, has_strip: bool = False) -> None:
+        """The strip goes above the window's viewport, and makes the screen that much taller."""
         self.window, self.pace = window, pace
         self.devices = Devices()
+        self.devices.top = STRIP_HEIGHT if has_strip else 0
+        self._strip = TabStrip(window) if has_strip else None
+        #: What in the strip each button went down on.
+        self._pressed: dict[str, Spot | None] = {}
         self.commands = Commands(window, pace)
         #: Why a key did nothing, if the last action had such a key.
         self.refusal: str | None = None
@@ -67,7 +73,7 @@ class Desktop:
     async def press(self, button: str, count: int = 1) -> None:
         devices, kind = self.devices, self.pane.shown.get("kind")
         self._opens_behind = button == "middle" or devices.modifiers == MODIFIERS["Control"]
-        if kind and not await self.pane.covers(devices.x, devices.y):
+        if kind and not await self._is_over_pane():
             if kind not in _MODAL:
                 self.pane.shown = {}
             # The click that closes a list or a menu does nothing else.
@@ -75,18 +81,29 @@ class Desktop:
                 self._receivers[button] = None
                 return
             await self.move(devices.x, devices.y)
+        if devices.y < devices.top:
+            self._receivers[button] = None
+            self._pressed[button] = spot = self._spot()
+            if spot and button == "left" and not spot.is_cross:
+                await self._command(self.commands.switch_to(spot.tab))
+            return
         self._receivers[button] = tab = self._receiver()
         await self._give(devices.press(tab, button, count))
 
-    async def release(self, button: str, count: int = 1) -> None:
+    async def release(self, button: str) -> None:
+        spot = self._pressed.pop(button, None)
+        closes = button == "middle" or (button == "left" and spot and spot.is_cross)
         if tab := self._receivers.pop(button, self._receiver()):
-            await self._give(self.devices.release(tab, button, count))
+            await self._give(self.devices.release(tab, button))
+        elif closes and spot and spot == self._spot():
+            await self._command(self.commands.close_tab(spot.tab))
 
     async def scroll(self, dx: float, dy: float) -> None:
         devices, kind = self.devices, self.pane.shown.get("kind")
-        if kind and kind not in _MODAL and not await self.pane.covers(devices.x, devices.y):
+        if kind and kind not in _MODAL and not await self._is_over_pane():
             self.pane.shown = {}
-        await self._give(devices.scroll(self._receiver(), dx, dy))
+        if devices.y >= devices.top:
+            await self._give(devices.scroll(self._receiver(), dx, dy))
 
     async def key_down(self, key: Key) -> None:
         held = [name for name in MODIFIERS if name in self.devices.held]
@@ -125,6 +142,7 @@ class Desktop:
             await asyncio.sleep(_BUBBLE_FADE)
         window = self.window
         landed, window.downloads.landed = window.downloads.landed, []
+        window.limits.note_download(sum(file.stat().st_size for file in landed))
         if window.settings.desktop and window.tabs and not window.dialog and (landed or hovers):
             text = json.dumps("\n".join(f"Downloaded {file.name}" for file in landed))
             show = f"notify({text}, 'top: 8px; right: 24px')" if landed else "showTooltip()"
@@ -140,6 +158,15 @@ class Desktop:
                 await self.run_until(None)
 
     async def screenshot(self, kind: ImageFormat) -> bytes:
+        if self._strip:
+            return await self._strip.above(await self._page_picture("png"), kind)
+        return await self._page_picture(kind)
+
+    async def close(self) -> None:
+        for part in filter(None, (self._strip, self.pane, self.window)):
+            await part.close()
+
+    async def _page_picture(self, kind: ImageFormat) -> bytes:
         for tries_left in reversed(range(_TRIES)):
             tab = self.window.tab
             try:
@@ -155,9 +182,11 @@ class Desktop:
             return await self.pane.screenshot(picture, kind)
         return picture
 
-    async def close(self) -> None:
-        await self.pane.close()
-        await self.window.close()
+    def _spot(self) -> Spot | None:
+        return self._strip.spot_at(self.devices.x, self.devices.y) if self._strip else None
+
+    async def _is_over_pane(self) -> bool:
+        return await self.pane.covers(self.devices.x, self.devices.y - self.devices.top)
 
     def _receiver(self) -> Tab:
         return self.pane.tab if self.pane.shown else self.window.tab
@@ -252,10 +281,15 @@ class Desktop:
         elif command in ("find", "print"):
             if self.window.settings.desktop:
                 await self.pane.show({"kind": command})
+        elif command in ("newTab", "reopenTab") and self.window.is_full:
+            self.refusal = f"a window holds {len(self.window.tabs)} tabs at most: close one first"
         else:
-            await self._try(self.commands.run(command, link))
-            self._known_tabs = list(self.window.tabs)
-            await self._react()
+            await self._command(self.commands.run(command, link))
+
+    async def _command(self, work: Awaitable[None]) -> None:
+        await self._try(work)
+        self._known_tabs = list(self.window.tabs)
+        await self._react()
 
     async def _follow_new_tabs(self) -> bool:
         """A tab that the page opened comes to the front, and one that it closed gives way."""

@@ -1,8 +1,10 @@
 """A mouse and a keyboard: what is held down, and the events that each movement sends to a tab."""
 
+import sys
 from typing import Any
 
 from hub.browser.devtools import Message
+from hub.browser.editing import editing_commands
 from hub.browser.keys import MODIFIERS, Key
 from hub.browser.tab import Tab
 
@@ -12,10 +14,15 @@ _BUTTONS = {"left": 1, "right": 2, "middle": 4}
 class Devices:
     def __init__(self) -> None:
         self.x = self.y = 0
-        self.buttons: list[str] = []
+        #: How far down the screen the page starts.
+        self.top = 0
+        #: Those that are down, the latest last, each with its place in a row of clicks.
+        self.buttons: dict[str, int] = {}
         #: Whether a move with a button held is one event, and not a glide of several.
         self.jumps = False
         self.held: set[str] = set()
+        #: Whether a key has to name its editing commands.
+        self.names_commands = sys.platform == "darwin"
         #: What the page has started to drag with the browser's own drag and drop.
         self._dragged: Message | None = None
 
@@ -28,16 +35,17 @@ class Devices:
         if self._dragged:
             await self._drag(tab, "dragOver")
         else:
-            button = self.buttons[-1] if self.buttons else "none"
+            button = next(reversed(self.buttons), "none")
             await self._mouse(tab, "mouseMoved", button=button)
 
     async def press(self, tab: Tab, button: str, count: int) -> None:
-        self.buttons = [*(each for each in self.buttons if each != button), button]
+        self.buttons.pop(button, None)
+        self.buttons[button] = count
         tab.session.send("Input.setInterceptDrags", enabled=True)
         await self._mouse(tab, "mousePressed", button=button, clickCount=count)
 
-    async def release(self, tab: Tab, button: str, count: int) -> None:
-        self.buttons = [each for each in self.buttons if each != button]
+    async def release(self, tab: Tab, button: str) -> None:
+        count = self.buttons.pop(button, 1)
         if self._dragged:
             await self._drag(tab, "dragOver")
             await self._drag(tab, "drop")
@@ -59,6 +67,8 @@ class Devices:
         if self._dragged and key.name == "Escape":
             return await self._drag(tab, "dragCancel")
         event = self._key_event(key)
+        if self.names_commands:
+            event["commands"] = editing_commands(key, self.held)
         # With any modifier but Shift, a key is a shortcut and types nothing.
         is_shortcut = self.modifiers & ~MODIFIERS["Shift"]
         text = "" if is_shortcut else event["key"] if key.shifted else key.text
@@ -100,4 +110,5 @@ class Devices:
         await tab.send("Input.dispatchDragEvent", type=kind, data=data, **self._place(tab))
 
     def _place(self, tab: Tab) -> Message:
-        return {"x": self.x / tab.zoom, "y": self.y / tab.zoom, "modifiers": self.modifiers}
+        x, y = self.x / tab.zoom, (self.y - self.top) / tab.zoom
+        return {"x": x, "y": y, "modifiers": self.modifiers}

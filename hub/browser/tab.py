@@ -185,7 +185,7 @@ class Tab:
 
     async def screenshot(self, kind: ImageFormat) -> bytes:
         if not self.has_page:
-            self.last_picture = _encoded(Image.new("RGB", self._viewport, "white"), kind)
+            self.last_picture = encoded(Image.new("RGB", self._viewport, "white"), kind)
             return self.last_picture
         how: Message = {"format": kind, "optimizeForSpeed": True}
         how |= {"quality": _JPEG_QUALITY} if kind == "jpeg" else {}
@@ -194,7 +194,7 @@ class Tab:
         if self.zoom != 1:
             # A whole number of CSS pixels may be a little wider than the screen.
             whole = Image.open(io.BytesIO(self.last_picture))
-            self.last_picture = _encoded(whole.crop((0, 0, *self._viewport)), kind)
+            self.last_picture = encoded(whole.crop((0, 0, *self._viewport)), kind)
         return self.last_picture
 
     async def is_in_a_loop(self) -> bool:
@@ -254,8 +254,9 @@ class Tab:
             raise Blocked("a dialog is open")
 
 
-def _encoded(picture: Image.Image, kind: ImageFormat) -> bytes:
-    picture.save(file := io.BytesIO(), kind)
+def encoded(picture: Image.Image, kind: ImageFormat) -> bytes:
+    how = {"quality": _JPEG_QUALITY} if kind == "jpeg" else {"compress_level": 1}
+    picture.save(file := io.BytesIO(), kind, **how)
     return file.getvalue()
 
 

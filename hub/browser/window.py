@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from hub.browser.browser import Browser
+from hub.browser.clipboard import Clipboard
 from hub.browser.devtools import CommandError, Message, Session, SessionEnded
 from hub.browser.downloads import Downloads
+from hub.browser.limits import NAME_THE_PROCESS, Limits
 from hub.browser.requests import Handler, answer_request
 from hub.browser.tab import Blocked, Signal, Stalled, Tab, exception_text
 
@@ -24,6 +26,8 @@ _NO_WAY_OUT = {"proxyServer": "http://offline.invalid:1", "proxyBypassList": "<-
 RENDERER_CRASH = "a page's renderer crashed"
 _MOST_TABS = 20
 _MOST_ERRORS = 20
+#: A server may hang up on a longer one, which is then no fault of the server's.
+_LONGEST_ADDRESS = 65_535
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +55,10 @@ def page_script(name: str) -> str:
 
 
 class Window:
-    def __init__(self, browser: Browser, settings: WindowSettings) -> None:
+    def __init__(
+        self, browser: Browser, settings: WindowSettings, *, over: "Window | None" = None
+    ) -> None:
+        """One that is drawn `over` another shares its limits and its clipboard."""
         self.browser, self.settings = browser, settings
         self.id = ""
         self.tabs: list[Tab] = []
@@ -68,19 +75,24 @@ class Window:
         #: The pages that could not be loaded because their server did not answer.
         self.unanswered: list[str] = []
         self.downloads = Downloads(browser.folder, settings.home)
+        self.limits: Limits = over.limits if over else Limits(browser)
+        self.clipboard: Clipboard = over.clipboard if over else Clipboard(self.limits)
         self.signal = Signal()
         #: Told of each new tab, and of each event of the browser that concerns this window.
         self.watchers: list[Callable[[str, Any], None]] = []
         self._front: Tab | None = None
         self._expected_tabs = 0
+        #: The id of the last tab that there was no room for.
+        self._refused_tab = ""
         names = ["desk.js", "animations.js", "clipboard.js"]
         if browser.headless:
             names.append("controls.js" if settings.desktop else "selects.js")
-        self._scripts = ["".join(map(page_script, names))]
+        self._scripts = ["".join(map(page_script, names)) + NAME_THE_PROCESS]
         #: By name, a script that is replaced from time to time, and its id in each tab.
         self._variables: dict[str, tuple[str, dict[Tab, asyncio.Future[Message]]]] = {}
         self._handler: Handler | None = None
         self._tasks: set[asyncio.Task[None]] = set()
+        self.clipboard.share_with(self)
 
     @property
     def tab(self) -> Tab:
@@ -88,6 +100,10 @@ class Window:
         if not self.tabs:
             raise SessionEnded(self.crash or "every tab is closed")
         return self._front if self._front in self.tabs else self.tabs[-1]
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.tabs) >= _MOST_TABS
 
     async def start(self) -> None:
         root = self.browser.root
@@ -110,7 +126,10 @@ class Window:
                 "Target.createTarget", url="about:blank", browserContextId=self.id, **how
             )
             find = partial(self.tab_with_id, made["targetId"])
-            await self.signal.until(lambda: find() or self.crash, self.settings.patience)
+            await self.signal.until(
+                lambda: find() or self.crash or self._refused_tab == made["targetId"],
+                self.settings.patience,
+            )
             if (tab := find()) is None:
                 raise SessionEnded(self.crash or "the tab was closed")
             await tab.ready
@@ -177,6 +196,7 @@ class Window:
             raise Stalled(self.tab)
 
     async def close(self) -> None:
+        self.limits.end()
         for task in self._tasks:
             task.cancel()
         if self.browser.contexts.pop(self.id, None):
@@ -191,7 +211,9 @@ class Window:
         if self.tab_with_id(target["targetId"]):
             return
         self._expected_tabs = max(0, self._expected_tabs - 1)
-        if len(self.tabs) >= _MOST_TABS:
+        if self.is_full:
+            self._refused_tab = target["targetId"]
+            self.signal.notify()
             session.send("Runtime.runIfWaitingForDebugger")
             self.browser.root.send("Target.closeTarget", targetId=target["targetId"])
             return
@@ -266,7 +288,7 @@ class Window:
         # The engine's own script is the first. Variables come next, for the others to read.
         send("Page.addScriptToEvaluateOnNewDocument", source=self._scripts[0], runImmediately=True)
         for name in self._variables:
-            self._give_variable(tab, name, now=False)
+            self._give_variable(tab, name, now=name.startswith("cuaDesk."))
         for source in self._scripts[1:]:
             send("Page.addScriptToEvaluateOnNewDocument", source=source)
 
@@ -279,6 +301,7 @@ class Window:
     def _hear_tab(self, tab: Tab, method: str, params: Message) -> None:
         tab.hear(method, params)
         self.downloads.hear(method, params)
+        self.limits.hear(method, params)
         match method:
             case "Inspector.targetCrashed":
                 self.crash = RENDERER_CRASH
@@ -302,7 +325,7 @@ class Window:
             case "Page.frameRequestedNavigation" if params["disposition"].startswith("new"):
                 self._expected_tabs = max(1, self._expected_tabs)
             case "Page.frameNavigated" if url := params["frame"].get("unreachableUrl"):
-                if tab.status == 0:
+                if tab.status == 0 and len(url) <= _LONGEST_ADDRESS:
                     self.unanswered.append(url)
             case "Page.frameAttached":
                 self.noticed[params["frameId"]] = params
@@ -312,9 +335,11 @@ class Window:
                 self._spawn(answer_request(tab.session, params, self._handler))
         self.signal.notify()
 
-    def _hear_page(self, kind: str, value: object) -> None:
+    def _hear_page(self, kind: str, value: Any) -> None:
         if kind == "clipboard":
-            self.set_variable("cuaDesk.clipboard", value, now=True)
+            self.clipboard.hold(value)
+        elif kind == "paste":
+            self.clipboard.note_paste(value)
         elif kind == "download":
             self.downloads.expected += 1
 

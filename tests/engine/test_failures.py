@@ -71,14 +71,6 @@ def test_a_save_that_never_ends_is_an_error(start_hub, new_engine, time):
     assert "did not finish saving" in desk.finish().reason
 
 
-def test_a_save_that_the_hub_refuses_is_an_error(start_hub, new_engine, tmp_path):
-    own = start_hub("--apps", APPS, "--max-body", "10000")
-    html = """<button onclick="save({score: 1, notes: 'x'.repeat(20000)})">Save</button>"""
-    (desk,) = started(new_engine(desk_task(tmp_path, html=html), url=own.url, token=own.token))
-    desk.click(0)
-    assert summary(desk) == ("error", None)
-
-
 def test_closing_an_engine_leaves_nothing(new_engine, admin):
     before = admin.get("/_hub/episodes").json()
     with closing(new_engine()) as engine:

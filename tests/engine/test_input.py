@@ -108,6 +108,23 @@ def test_a_rollout_pastes_only_what_it_copied(open_desk):
     assert second.log == ["", ""]
 
 
+def test_a_prompt_and_a_rewritten_page_have_the_rollouts_own_clipboard(open_desk):
+    html = """<input value="own"><button onclick="log(prompt())">Ask</button>
+        <button onclick="document.write('<input oninput=log(value)>'); document.close()">"""
+    desk, other = open_desk(html), open_desk(FIELDS)
+    copy = [{"type": "key", "text": chord} for chord in ("ctrl+a", "ctrl+c")]
+    for each in (desk, other):
+        each.step([click(0), *copy])
+    desk.click(1)
+    desk.press("ctrl+v", "!")
+    desk.step([*copy, {"type": "key", "text": "Enter"}])
+    other.step(copy)
+    desk.click(2)
+    desk.click(0)
+    desk.press("ctrl+v")
+    assert desk.log == ["own!", "own!"]
+
+
 def test_the_clipboard_outlasts_a_reload(open_desk):
     desk = open_desk(
         '<button onclick="navigator.clipboard.writeText(`a link`)">Copy</button><input name="to">'

@@ -8,7 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from hub.cli import main
+from hub.tasks.engine.traces.trace import read_states
 from tests.engine.kit import Desk, click, desk_task
+from tests.engine.test_strip import two_tab_task
 from tests.engine.test_time import CHAT
 from tests.tasks.kit import SAMPLES
 
@@ -46,6 +48,21 @@ def test_a_trace_of_version_2_replays(replay, tasks):
     assert json.loads((SAMPLE / "trace.json").read_text())["version"] == 2
     said = replay(SAMPLE, 0, "--tasks", tasks)
     assert said == "The state matches.\nThe reward matches: scored 1.\n"
+
+
+@pytest.mark.parametrize(
+    ("sample", "last_click"),
+    [
+        ("trace-2-tabs", ["Inbox", 300, 100, 1]),
+        pytest.param("trace-3", ["Orders", 300, 64, 2], marks=pytest.mark.slow),
+    ],
+)
+def test_the_same_actions_replay_as_their_version_took_them(replay, tmp_path, sample, last_click):
+    """They are a click at the top of the screen, and then two clicks in one step."""
+    folder = SAMPLE.with_name(sample)
+    assert read_states(folder)[0].current["log"][-1] == last_click
+    said = replay(folder, 0, "--tasks", two_tab_task(tmp_path))
+    assert said == "The state matches.\nThe reward matches: scored 0.\n"
 
 
 def test_a_trace_of_version_1_is_in_real_time(replay, tmp_path):

@@ -5,6 +5,8 @@
   let copying = null;
   /** Text by media type. The engine keeps it the same in all the window's tabs. */
   desk.clipboard = {};
+  /** How many more characters the rollout may paste. The engine keeps this too. */
+  desk.pasteRoom = 0;
 
   const hold = (content) => {
     if (!Object.keys(content).length) return;
@@ -35,8 +37,6 @@
     copying = { event, selected: selected(), written: {} };
     afterEvent.port2.postMessage(null);
   };
-  addEventListener("copy", onCopy, true);
-  addEventListener("cut", onCopy, true);
   DataTransfer.prototype.setData = new Proxy(DataTransfer.prototype.setData, {
     apply(original, transfer, [type, value]) {
       if (transfer === copying?.event.clipboardData) {
@@ -47,18 +47,22 @@
   });
 
   let isShiftDown = false;
-  addEventListener("keydown", (event) => (isShiftDown = event.shiftKey && event.ctrlKey), true);
+  const onKey = (event) => (isShiftDown = event.shiftKey && (event.ctrlKey || event.metaKey));
   desk.paste = (target = document.activeElement) => {
     finishCopy();
     const { "text/plain": text = "", "text/html": html } = desk.clipboard;
+    const isRich = html && !isShiftDown && document.activeElement.isContentEditable;
+    const { length } = isRich ? html : text;
+    const fits = length <= desk.pasteRoom;
+    desk.tell("paste", length);
+    if (!fits) return;
     const clipboardData = new DataTransfer();
     const content = isShiftDown ? { "text/plain": text } : desk.clipboard;
     for (const [type, value] of Object.entries(content)) clipboardData.setData(type, value);
     const how = { clipboardData, bubbles: true, cancelable: true, composed: true };
     if (!target.dispatchEvent(new ClipboardEvent("paste", how))) return;
-    if (html && !isShiftDown && document.activeElement.isContentEditable) {
-      document.execCommand("insertHTML", false, html);
-    } else if (text) document.execCommand("insertText", false, text);
+    if (isRich) document.execCommand("insertHTML", false, html);
+    else if (text) document.execCommand("insertText", false, text);
   };
   const onPaste = (event) => {
     if (!event.isTrusted) return;
@@ -66,7 +70,13 @@
     event.stopImmediatePropagation();
     desk.paste(event.composedPath()[0]);
   };
-  addEventListener("paste", onPaste, true);
+  const listen = () => {
+    const listeners = { copy: onCopy, cut: onCopy, paste: onPaste, keydown: onKey };
+    for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener, true);
+  };
+  listen();
+  // A document that is written anew, as by `document.write`, loses its listeners.
+  new MutationObserver(listen).observe(document, { childList: true });
 
   // On plain http there is no such class, and the page runtime supplies one that copies as above.
   Object.assign(globalThis.Clipboard?.prototype ?? {}, {

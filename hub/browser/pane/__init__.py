@@ -41,7 +41,7 @@ class Pane:
         if self._window is None:
             settings = self._over.settings
             own = WindowSettings(viewport=settings.viewport, patience=settings.patience)
-            self._window = Window(self._over.browser, own)
+            self._window = Window(self._over.browser, own, over=self._over)
             await self._window.start()
             self.tab = await self._window.new_tab()
             await self.tab.send("Page.setDocumentContent", frameId=self.tab.id, html=_document())

@@ -7,7 +7,7 @@ import json
 import math
 import unicodedata
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from hub.browser.keys import MODIFIERS, key_named, read_chord
@@ -34,6 +34,7 @@ TYPES = {
 ENDINGS = ("done", "fail")
 LONGEST_TEXT = 10_000
 LONGEST_WAIT = 600
+_FIELDS = {"type", *(name for used in TYPES.values() for name in used)}
 _KEYS = ("key", "key_down", "key_up")
 _REQUIRED = {"drag": ("to_x", "to_y"), "type": ("text",)} | dict.fromkeys(_KEYS, ("text",))
 _MOST_ACTIONS = 100
@@ -56,6 +57,9 @@ class Action:
     text: str = ""
     #: With None, one tick.
     seconds: float | None = None
+    #: These two are not a policy's to give: joining.py works them out from the rest of a step.
+    runs_on: bool = False
+    earlier_clicks: int = 0
 
     def as_dict(self) -> dict[str, Any]:
         """As `read_action` takes it, with no field that is optional and has its default."""
@@ -96,6 +100,9 @@ def read_step(
         read.append(action := each if isinstance(each, Action) else read_action(each, viewport))
         if not has_screen and action.type not in (*ENDINGS, "wait"):
             raise BadInput(f"this rollout has no screen, so it cannot {action.type}")
+    waited = sum(each.seconds or 0 for each in read if isinstance(each, Action))
+    if waited > LONGEST_WAIT:
+        raise BadInput(f"a step's waits last up to {LONGEST_WAIT} seconds in all, not {waited:g}")
     return read
 
 
@@ -109,7 +116,7 @@ def read_action(given: object, viewport: tuple[int, int] | None = None) -> Actio
     """A sample of the Gymnasium space, or the fields that its type uses, with names for numbers."""
     if not isinstance(given, Mapping) or "type" not in given:
         raise BadInput(f"the action is {given!r:.200}: write it like {{'type': 'done'}}")
-    if unknown := given.keys() - {field.name for field in fields(Action)}:
+    if unknown := given.keys() - _FIELDS:
         raise BadInput(f"an action has no field {min(map(str, unknown))!r:.200}")
     kind = read_field("type", given["type"])
     values = {n: read_field(n, given[n]) for n in TYPES[kind] if given.get(n) is not None}

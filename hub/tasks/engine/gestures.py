@@ -29,7 +29,7 @@ async def perform(action: Action, desktop: Desktop, *, within: float) -> None:
     ]
     scale = min(1, within / (sum(part for part in parts if isinstance(part, int)) or 1))
     for part in parts:
-        if not desktop.window.tabs:
+        if not desktop.window.tabs or desktop.window.limits.lost_work:
             break
         await (desktop.pause(part * scale) if isinstance(part, int) else part())
 
@@ -47,10 +47,10 @@ def _parts(action: Action, desktop: Desktop) -> Iterator[_Part]:
         case "click":
             for count in range(1, action.clicks + 1):
                 yield from [_BETWEEN_CLICKS] * (count > 1)
-                yield partial(desktop.press, action.button, count)
-                yield partial(desktop.release, action.button, count)
+                yield partial(desktop.press, action.button, action.earlier_clicks + count)
+                yield partial(desktop.release, action.button)
         case "mouse_down":
-            yield partial(desktop.press, action.button)
+            yield partial(desktop.press, action.button, action.earlier_clicks + 1)
         case "mouse_up":
             yield partial(desktop.release, action.button)
         case "drag":

@@ -2,6 +2,7 @@
 
 from hub.browser.desktop import Desktop
 from hub.browser.pace import Pace
+from hub.browser.strip import STRIP_HEIGHT
 from hub.browser.window import WindowSettings
 from hub.runtime import runtime_script
 from hub.settings import clock_start
@@ -20,11 +21,12 @@ _IN_UNSERVED_FRAMES = """if (self !== top && !location.protocol.startsWith("http
 }"""
 
 
-async def new_screen(group: Group, stage: Stage, *, desktop: bool) -> Screen:
+async def new_screen(group: Group, stage: Stage, *, desktop: bool, has_strip: bool) -> Screen:
     """It has no tab yet."""
     task, conditions, options = group.task, group.conditions, group.machinery.rig.options
+    width, height = task.viewport or options.viewport
     settings = WindowSettings(
-        viewport=task.viewport or options.viewport,
+        viewport=(width, max(1, height - STRIP_HEIGHT) if has_strip else height),
         timezone=options.timezone,
         patience=options.page_timeout,
         home=stage.home,
@@ -36,7 +38,7 @@ async def new_screen(group: Group, stage: Stage, *, desktop: bool) -> Screen:
     start = 1000 * (clock_start(conditions.clock, options.timezone) or 0)
     window = await group.machinery.browsers.new_window(settings)
     pace = Pace(window, start if conditions.stepped else None, conditions.seed)
-    screen = Screen(Desktop(window, pace), options.tick)
+    screen = Screen(Desktop(window, pace, has_strip=has_strip), options.tick)
     screen.desktop.devices.jumps = stage.pointer_jumps
     if not desktop and options.headless:
         window.accept_dialogs()

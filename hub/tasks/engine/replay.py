@@ -51,11 +51,13 @@ async def replay(engine: Engine, folder: Path) -> Replayed:
     """The engine needs the trace's `replay_options`."""
     trace = replayable(folder)
     (rollout,) = await engine.group(trace.task, clock=trace.setup.clock, seed=trace.setup.seed)
-    rollout.desktop = trace.setup.desktop
+    rollout.desktop, rollout.tab_strip = trace.setup.desktop, trace.setup.tab_strip
+    rollout.max_steps = None
     async with rollout:
         for step in trace.steps:
-            if step.actions:
-                await rollout.step(step.actions)
+            for given in [step.actions] if trace.setup.joins_actions else step.actions:
+                if given:
+                    await rollout.step(given)
         outcome = await rollout.finish(trace.answer)
     return Replayed(trace.outcome, outcome, _differences(read_states(folder), rollout.trace.states))
 

@@ -4,7 +4,7 @@ import asyncio
 import json
 import math
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import Any, Self
 
@@ -15,6 +15,7 @@ from hub.tasks.engine.actions import ENDINGS, AnyAction, as_json, fields_of, rea
 from hub.tasks.engine.dialects import find_dialect
 from hub.tasks.engine.faults import RESTLESS_PAGE, Faults
 from hub.tasks.engine.group import Group
+from hub.tasks.engine.joining import joined
 from hub.tasks.engine.lifecycle import Lifecycle, Phase
 from hub.tasks.engine.opening import new_screen, open_pages
 from hub.tasks.engine.replies import Replies
@@ -41,6 +42,8 @@ class Rollout:
         self.trace = Trace.of(task, group.conditions, options)
         #: Whether pickers and dialogs are as on a desktop. Set it before the pages open.
         self.desktop = True
+        #: Whether a desktop that starts with several tabs shows them. Set it at that time too.
+        self.tab_strip = True
         self.screen: Screen | None = None
         self._stage: Stage | None = None
         self._has_browser = browser
@@ -150,15 +153,14 @@ class Rollout:
         self.steps_taken += 1
         begun, outputs = len(self._history), list[str]()
         error = None
-        async with self._faults.watched():
-            try:
-                given = action if dialect is None else self._replies.read(action, dialect)
-                own, has_screen = self.stage.actions, self.screen is not None
-                for each in read_step(given, self.viewport, own, has_screen=has_screen):
-                    outputs += await self._act(each) if not self._has_ended else []
-            except BadInput as mistake:
-                error = str(mistake)
-        await self._look()
+        with self.window.limits.step() if self.window else nullcontext():
+            async with self._faults.watched():
+                try:
+                    for each in self._read(action, dialect):
+                        outputs += await self._act(each) if not self._has_ended else []
+                except BadInput as mistake:
+                    error = str(mistake)
+            await self._look()
         actions = [fields_of(each) for each in self._history[begun:]]
         output = "\n".join(outputs) if outputs else None
         self._seen = seen = replace(
@@ -200,6 +202,7 @@ class Rollout:
         for fork in forks:
             fork._inherited = list(self._history), state
             fork._replies = replace(self._replies)
+            fork.tab_strip = self.tab_strip
             fork.steps_taken, fork.max_steps = self.steps_taken, self.max_steps
             fork.trace.steps, fork.trace.agent = list(self.trace.steps), self.trace.agent
             fork.trace.pictures = dict(self.trace.pictures)
@@ -296,15 +299,19 @@ class Rollout:
 
     async def _open_pages(self) -> None:
         options, stage = self.options, self.stage
-        making = new_screen(self.group, stage, desktop=self.desktop)
+        setup = self.trace.setup
+        setup.desktop = setup.joins_actions = self.desktop
+        setup.tab_strip = self.desktop and self.tab_strip and len(stage.pages) > 1
+        making = new_screen(self.group, stage, desktop=self.desktop, has_strip=setup.tab_strip)
         self.screen = screen = await self._life.hold(making)
-        self._faults.window, self.trace.setup.desktop = screen.window, self.desktop
+        self._faults.window = screen.window
         try:
             await open_pages(screen, stage)
             self.trace.rendered = True
             await stage.check_pages(screen.window)
             if stage.foreign_pages:
                 await screen.finish_saving()
+            screen.window.limits.begin()
         finally:
             if not self._inherited and self.phase is not Phase.CLOSED:
                 picture = await self._picture(options.image) if self._shows_steps() else None
@@ -327,6 +334,14 @@ class Rollout:
             if await self.comparable_state() != state:
                 raise Abort("the fork repeated its parent's actions, and came to another state")
 
+    def _read(self, action: Any, dialect: str | None) -> list[AnyAction]:
+        given = action if dialect is None else self._replies.read(action, dialect)
+        screen = self.screen
+        actions = read_step(given, self.viewport, self.stage.actions, has_screen=bool(screen))
+        if screen:
+            return joined(actions, (screen.desktop.devices.x, screen.desktop.devices.y))
+        return actions
+
     async def _act(self, action: AnyAction) -> list[str]:
         """Returns its output, if it has any."""
         self._history.append(action)
@@ -339,7 +354,7 @@ class Rollout:
             self.trace.trouble = "the agent gave up" if action.type == "fail" else None
         elif screen := self.screen:
             await screen.act(action)
-            ends = not screen.window.tabs
+            ends = not screen.window.tabs or bool(screen.window.limits.passed)
             if (refusal := screen.desktop.refusal) and not ends:
                 raise BadInput(refusal)
         if ends or await self.stage.is_over():
@@ -365,7 +380,8 @@ class Rollout:
                 self._seen = await self.screen.observe(picture, tree=self.options.accessibility)
 
     async def _score(self, failure: Abort | None) -> Outcome:
-        self.trace.trouble = self.trace.trouble or self._faults.agent
+        limit = self.window.limits.passed if self.window else None
+        self.trace.trouble = limit or self.trace.trouble or self._faults.agent
         cause = self.failure or failure
         if isinstance(cause, Skip) or self._stage is None:
             return Outcome.of_failure(cause or Abort("the rollout did not start"))

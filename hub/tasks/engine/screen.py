@@ -87,15 +87,21 @@ class Screen:
         await perform(action, desktop, within=length / 2)
         if start is None and action.type == "wait":
             await asyncio.sleep(length / 1000)
-        await self.pass_time(start, length, hovers=action.type == "move")
+        if not action.runs_on:
+            await self.pass_time(start, length, hovers=action.type == "move")
+        elif start is not None:
+            await self._run_for(start, length)
 
     async def pass_time(self, start: float | None, length: float, *, hovers: bool = False) -> None:
         """In real time, only until the pages are quiet."""
+        await self._run_for(start, length, hovers=hovers)
+        await self.desktop.finish_animations()
+
+    async def _run_for(self, start: float | None, length: float, *, hovers: bool = False) -> None:
         while start is not None and length > _LONGEST_LEAP:
             start, length = start + _LONGEST_LEAP, length - _LONGEST_LEAP
             await self._pace.run_until(start)
         await self.desktop.run_until(None if start is None else start + length, hovers=hovers)
-        await self.desktop.finish_animations()
 
     async def finish_saving(self) -> None:
         """In stepped time, as much time passes as the pages' short timers still need."""

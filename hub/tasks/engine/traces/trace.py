@@ -20,7 +20,7 @@ from hub.tasks.formats.task import Task
 from hub.tasks.model import Outcome, Status
 from hub.tasks.options import Condition, RunOptions, Time
 
-TRACE_VERSION = 2
+TRACE_VERSION = 3
 STATES_VERSION = 1
 _STATES = "states.json.gz"
 _KEPT_OUTPUT = 100_000
@@ -74,6 +74,10 @@ class Circumstances(Struct, kw_only=True):
     timezone: str | None = None
     condition: Condition = "cua"
     desktop: bool = True
+    #: Whether the screen had one, above the page. Version 2 had none.
+    tab_strip: bool = False
+    #: Whether a step's actions could make one gesture. In version 2, each stood alone.
+    joins_actions: bool = False
     tools: dict[str, Any] = {}
 
 
