@@ -17,11 +17,13 @@ from hub.state.flags import Flag
 from hub.state.report import changed_keys
 from hub.state.saves import Page, Save
 from hub.state.session import Session
-from hub.store.base import Key
+from hub.store.base import BusyPage, Key
 from hub.store.offload import sized_call
 
-#: A busy page renews its signal, so only a page that has died lets it lapse.
+#: A busy page renews its signal. One that lets it lapse is frozen, or was killed.
 LEASE_SECONDS = 5
+#: How long a quiet signal is remembered, in case it has overtaken a busy one.
+_QUIET_LEASE_SECONDS = 60
 _NEXT_PAGE = "(next)"
 
 REASONS = {
@@ -54,7 +56,7 @@ class Pages:
 
     async def open(self, key: Key, page: Page, url: str, *, visit: bool) -> Session:
         # The page that this one replaces may still be delivering its last save.
-        await self._sessions.quiet(key, ignoring=_NEXT_PAGE)
+        await self._sessions.quiet(key, _is_delivering)
 
         async def change(session: Session) -> Session:
             return saves.loaded(session, url, visit=visit, now=time.time())
@@ -62,22 +64,29 @@ class Pages:
         session = await self._sessions.update(key, change)
         if not session.settling:
             # Loading a page can now be work in itself, such as opening a message.
-            await self.mark(key, page, 0, busy=True)
+            await self._sessions.store.mark_page(key, page.id, 0, busy=True, lease=LEASE_SECONDS)
         await self._expect_page(key, expected=False)
         return session
 
     async def close(self, key: Key, page: Page, turn: int, *, has_successor: bool) -> None:
         if has_successor:
             await self._expect_page(key, expected=True)
-        await self.mark(key, page, turn, busy=False)
+        await self.mark_quiet(key, page, turn)
 
     async def _expect_page(self, key: Key, *, expected: bool) -> None:
         """Bridges the time between a page that follows a link and the page that it leads to."""
         store, turn = self._sessions.store, int(time.time() * 1000)
         await store.mark_page(key, _NEXT_PAGE, turn, busy=expected, lease=LEASE_SECONDS)
 
-    async def mark(self, key: Key, page: Page, turn: int, *, busy: bool) -> None:
-        await self._sessions.store.mark_page(key, page.id, turn, busy=busy, lease=LEASE_SECONDS)
+    async def mark_busy(self, key: Key, page: Page, turn: int, session: Session) -> None:
+        """It counts as busy until it says otherwise, unless it is out of date and cannot save."""
+        epoch = page.epoch if page.epoch == session.epoch else ""
+        store = self._sessions.store
+        await store.mark_page(key, page.id, turn, busy=True, lease=LEASE_SECONDS, epoch=epoch)
+
+    async def mark_quiet(self, key: Key, page: Page, turn: int) -> None:
+        store = self._sessions.store
+        await store.mark_page(key, page.id, turn, busy=False, lease=_QUIET_LEASE_SECONDS)
 
     async def touch(self, key: Key, page: Page) -> PageAnswer:
         """The page has input, which ends settling."""
@@ -144,7 +153,7 @@ class Pages:
         """Whether to apply a save that an earlier load left behind. Most arrived long ago."""
         if save.change is None:
             # The closing page's own request may still be on its way.
-            await self._sessions.quiet(key, ignoring=_NEXT_PAGE)
+            await self._sessions.quiet(key, _is_delivering)
         session = await self._sessions.store.load(key) or Session()
         if session.epoch != page.epoch or saves.last_save(session, page) >= save.number:
             return False
@@ -177,3 +186,8 @@ class Pages:
         session = await self._sessions.update(key, change)
         await self._audit.record(key, flag, REASONS[flag], cause=session.epoch)
         return PageAnswer(session, flag)
+
+
+def _is_delivering(busy: BusyPage) -> bool:
+    """Whether a page that is loading should wait for this one."""
+    return busy.page != _NEXT_PAGE and not busy.is_silent

@@ -18,7 +18,7 @@ from hub.settings import Settings
 from hub.state.actions import HarnessWrite, apply_command, needs_default, new_epoch, read_command
 from hub.state.limits import Measured, check_values
 from hub.state.session import Session, new_id
-from hub.store.base import Key, Outdated, Store
+from hub.store.base import BusyPage, Key, Outdated, Store
 from hub.store.cache import Cache
 from hub.store.locks import Locks
 from hub.store.offload import sized_call
@@ -159,11 +159,20 @@ class Sessions:
         async with self.locks(key):
             await self.store.delete(key)
 
-    async def quiet(self, key: Key, ignoring: str = "") -> bool:
+    async def quiet(self, key: Key, counts: Callable[[BusyPage], bool] = lambda _: True) -> bool:
         """Wait for the session's pages to save. False if one is still busy after the limit."""
         deadline = time.monotonic() + QUIET_SECONDS
-        while await self.store.is_busy(key, ignoring) or await self.owed.any(key):
+        while await self._is_busy(key, counts) or await self.owed.any(key):
             if time.monotonic() > deadline:
                 return False
             await asyncio.sleep(_POLL_SECONDS)
         return True
+
+    async def _is_busy(self, key: Key, counts: Callable[[BusyPage], bool]) -> bool:
+        """A page that fell silent may hold unsaved work, until a harness's write outdates that."""
+        if not (pages := list(filter(counts, await self.store.busy_pages(key)))):
+            return False
+        if not all(page.is_silent for page in pages):
+            return True
+        session = await self.store.load(key, use=False) or _NEW
+        return any(page.epoch == session.epoch for page in pages)

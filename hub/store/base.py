@@ -33,6 +33,13 @@ class Upload(NamedTuple):
     time: float
 
 
+class BusyPage(NamedTuple):
+    page: str
+    epoch: str
+    #: Its lease has ended, so it is frozen or was killed.
+    is_silent: bool
+
+
 class Outdated(Exception):
     """Someone else changed the session since it was loaded: load it again and retry."""
 
@@ -91,11 +98,13 @@ class Store(Protocol):
     async def events(self, episode: str) -> list[bytes]:
         """The newest `MAX_EVENTS`, oldest first."""
 
-    async def mark_page(self, key: Key, page: str, turn: int, *, busy: bool, lease: float) -> None:
+    async def mark_page(
+        self, key: Key, page: str, turn: int, *, busy: bool, lease: float, epoch: str = ""
+    ) -> None:
         """Record for `lease` seconds that a page is busy or quiet.
 
-        Signals can overtake each other: the highest `turn` wins, and quiet wins a tie.
+        Signals can overtake each other: the highest `turn` wins, and quiet wins a tie. A busy
+        mark with an `epoch` outlasts its lease, until it is replaced or the session is deleted.
         """
 
-    async def is_busy(self, key: Key, ignoring: str = "") -> bool:
-        """Whether any page is busy, other than the one named."""
+    async def busy_pages(self, key: Key) -> list[BusyPage]: ...

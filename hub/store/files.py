@@ -15,7 +15,7 @@ from typing import IO
 from hub.settings import Settings
 from hub.state.session import Session
 from hub.store import log, logfile
-from hub.store.base import MAX_EVENTS, Key, Listing, Outdated, Upload
+from hub.store.base import MAX_EVENTS, BusyPage, Key, Listing, Outdated, Upload
 from hub.store.cache import Cache
 from hub.store.folder import StateFolder, entries
 from hub.store.listing import SessionIndex, scan_sessions
@@ -112,6 +112,7 @@ class FileStore:
     async def delete(self, key: Key) -> None:
         async with self._locks(key):
             self._tails.drop(key)
+            self._marks.forget(key)
             with self._folder:
                 self._folder.check()
                 with suppress(FileNotFoundError):
@@ -252,11 +253,13 @@ class FileStore:
     def _events_file(self, episode: str) -> str:
         return f"{self._folder.episode(episode)}/hub.events"
 
-    async def mark_page(self, key: Key, page: str, turn: int, *, busy: bool, lease: float) -> None:
-        self._marks.mark(key, page, turn, busy=busy, lease=lease)
+    async def mark_page(
+        self, key: Key, page: str, turn: int, *, busy: bool, lease: float, epoch: str = ""
+    ) -> None:
+        self._marks.mark(key, page, turn, busy=busy, lease=lease, epoch=epoch)
 
-    async def is_busy(self, key: Key, ignoring: str = "") -> bool:
-        return self._marks.is_busy(key, ignoring)
+    async def busy_pages(self, key: Key) -> list[BusyPage]:
+        return self._marks.busy(key)
 
 
 def _remove_tree(path: str) -> None:

@@ -12,7 +12,7 @@ from hub.state.session import Session
 from hub.store import log
 from hub.store import redis_keys as keys
 from hub.store import redis_scripts as scripts
-from hub.store.base import MAX_EVENTS, Key, Listing, Outdated, Upload
+from hub.store.base import MAX_EVENTS, BusyPage, Key, Listing, Outdated, Upload
 from hub.store.cache import Cache
 from hub.store.offload import sized_call
 from hub.store.redis_link import Argument, Link
@@ -78,7 +78,7 @@ class RedisStore:
 
     async def delete(self, key: Key) -> None:
         at = keys.session_keys(key)
-        names = [at.head, at.log, at.used, at.uploads, at.uploaders]
+        names = [at.head, at.log, at.used, at.uploads, at.uploaders, at.pages]
         uploads = await self._link.run(scripts.DELETE, names, at.member, _WITNESS_SECONDS + 600)
         self._tails.drop(key)
         await self._uploads.release(uploads)
@@ -142,13 +142,18 @@ class RedisStore:
     async def events(self, episode: str) -> list[bytes]:
         return list(await self._link.call("LRANGE", keys.events(episode), 0, -1))
 
-    async def mark_page(self, key: Key, page: str, turn: int, *, busy: bool, lease: float) -> None:
-        arguments = (keys.escape(page), 2 * turn + (not busy), math.ceil(1000 * lease))
+    async def mark_page(
+        self, key: Key, page: str, turn: int, *, busy: bool, lease: float, epoch: str = ""
+    ) -> None:
+        rank, lasting = 2 * turn + (not busy), epoch if busy else ""
+        arguments = (keys.escape(page), rank, math.ceil(1000 * lease), lasting)
         await self._link.run(scripts.MARK_PAGE, [keys.session_keys(key).pages], *arguments)
 
-    async def is_busy(self, key: Key, ignoring: str = "") -> bool:
-        pages = [keys.session_keys(key).pages]
-        return bool(await self._link.run(scripts.IS_BUSY, pages, keys.escape(ignoring)))
+    async def busy_pages(self, key: Key) -> list[BusyPage]:
+        found = await self._link.run(scripts.BUSY_PAGES, [keys.session_keys(key).pages])
+        return [
+            BusyPage(keys.unescape(page), e.decode(), bool(silent)) for page, e, silent in found
+        ]
 
     async def _tail(self, key: Key, *, use: bool = True) -> _Tail | None:
         cached = self._tails.get(key)

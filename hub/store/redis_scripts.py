@@ -79,14 +79,14 @@ return {'ok', version, chain, chain_bytes}
 """
 )
 
-# KEYS: head, log, used, uploads, uploaders. ARGV: member, how many seconds to remember it.
+# KEYS: head, log, used, uploads, uploaders, pages. ARGV: member, how many seconds to remember it.
 # Returns the uploads. The version stays for a while, to tell a deletion from a loss.
 DELETE = (
     _NOW
     + """
 local version = redis.call('HGET', KEYS[1], 'version') or 0
 local uploads = redis.call('HVALS', KEYS[4])
-redis.call('UNLINK', KEYS[1], KEYS[2], KEYS[4])
+redis.call('UNLINK', KEYS[1], KEYS[2], KEYS[4], KEYS[6])
 redis.call('ZREM', KEYS[3], ARGV[1])
 redis.call('SREM', KEYS[5], ARGV[1])
 redis.call('HSET', KEYS[1], 'version', math.max(version + 1, now))
@@ -132,15 +132,16 @@ redis.call('RPUSH', KEYS[1], ARGV[1])
 redis.call('LTRIM', KEYS[1], -ARGV[2], -1)
 """
 
-# A page's field is "<rank> <end of its lease>". The rank is twice the turn, and one more if quiet.
-_LIVE_PAGES = (
+# A page's field is "<rank> <end of its lease> <epoch>". The rank is twice the turn, and one more
+# if quiet. Only a mark that outlasts its lease has an epoch.
+_MARKS = (
     _NOW
     + """
-local ranks, fields = {}, redis.call('HGETALL', KEYS[1])
+local marks, fields = {}, redis.call('HGETALL', KEYS[1])
 for at = 1, #fields, 2 do
-    local rank, lease_end = string.match(fields[at + 1], '(%S+) (%S+)')
-    if tonumber(lease_end) > now then
-        ranks[fields[at]] = tonumber(rank)
+    local rank, lease_end, epoch = string.match(fields[at + 1], '(%S+) (%S+) ?(%S*)')
+    if tonumber(lease_end) > now or epoch ~= '' then
+        marks[fields[at]] = {rank = tonumber(rank), lease_end = tonumber(lease_end), epoch = epoch}
     else
         redis.pcall('HDEL', KEYS[1], fields[at])
     end
@@ -148,23 +149,31 @@ end
 """
 )
 
-# ARGV: page, rank, the lease in ms.
+# ARGV: page, rank, the lease in ms, the epoch.
 MARK_PAGE = (
-    _LIVE_PAGES
+    _MARKS
     + """
-if ranks[ARGV[1]] and ranks[ARGV[1]] > tonumber(ARGV[2]) then return end
-redis.call('HSET', KEYS[1], ARGV[1], string.format('%s %.0f', ARGV[2], now + ARGV[3]))
-if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[3]) then redis.call('PEXPIRE', KEYS[1], ARGV[3]) end
+if marks[ARGV[1]] and marks[ARGV[1]].rank > tonumber(ARGV[2]) then return end
+local latest = now + ARGV[3]
+redis.call('HSET', KEYS[1], ARGV[1], string.format('%s %.0f %s', ARGV[2], latest, ARGV[4]))
+marks[ARGV[1]] = {lease_end = latest, epoch = ARGV[4]}
+for _, mark in pairs(marks) do
+    if mark.epoch ~= '' then return redis.call('PERSIST', KEYS[1]) end
+    latest = math.max(latest, mark.lease_end)
+end
+redis.call('PEXPIRE', KEYS[1], latest - now)
 """
 )
 
-# ARGV: a page to ignore.
-IS_BUSY = (
-    _LIVE_PAGES
+BUSY_PAGES = (
+    _MARKS
     + """
-for page, rank in pairs(ranks) do
-    if rank % 2 == 0 and page ~= ARGV[1] then return 1 end
+local busy = {}
+for page, mark in pairs(marks) do
+    if mark.rank % 2 == 0 then
+        busy[#busy + 1] = {page, mark.epoch, mark.lease_end > now and 0 or 1}
+    end
 end
-return 0
+return busy
 """
 )

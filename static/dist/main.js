@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (30f504b17c2a7a9e). Do not edit.
+// Made by scripts/build-runtime from static/runtime (e3d5488c9bd77998). Do not edit.
 (function () {
   'use strict';
 
@@ -1786,6 +1786,7 @@
   dragstart drop dragend`.split(/\s+/);
   /** Well inside the hub's lease on a busy page. */
   const RENEWAL = 2000;
+  const RETRY_PAUSE$1 = 500;
   const LONGEST_NAVIGATION = 5000;
 
   let inputTurn = 0;
@@ -1824,7 +1825,7 @@
     if (standing.abandoned) return false;
     if (stepping) {
       closeLast();
-      void awaited(tellHub("/_hub/signal", signalOf("quiet"), true));
+      void awaited(sayQuiet());
       return true;
     }
     if (toldBusyAt === null) void stayBusy();
@@ -1866,7 +1867,13 @@
     while (isWorking()) await whenQuiet();
     clearInterval(renewing);
     toldBusyAt = null;
-    void tellHub("/_hub/signal", signalOf("quiet"), true);
+    void sayQuiet();
+  }
+
+  /** The hub counts the page as busy until it has this, so a failure is not the end of it. */
+  async function sayQuiet(signal = signalOf("quiet")) {
+    const answer = await tellHub("/_hub/signal", signal, true);
+    if (mayPass(answer)) nativeTimeout(() => sayQuiet(signal), RETRY_PAUSE$1);
   }
 
   async function catchUp() {

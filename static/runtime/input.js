@@ -1,7 +1,7 @@
 // Telling the hub of input, so that /go waits for the save that follows it.
 
 import { awaited, holdQuiet, hurryTimers, isWorking, startWork, whenQuiet } from "./activity.js";
-import { standing, startAgain, tellHub, tellHubNow } from "./link.js";
+import { mayPass, standing, startAgain, tellHub, tellHubNow } from "./link.js";
 import { elapsed, nativeTimeout, wrapMethod } from "./native.js";
 import { rememberSid, sid } from "./place.js";
 import { saveNow, saveOnClosing } from "./saver.js";
@@ -14,6 +14,7 @@ const INPUT_EVENTS = `pointerdown pointerup mousedown mouseup click dblclick aux
   dragstart drop dragend`.split(/\s+/);
 /** Well inside the hub's lease on a busy page. */
 const RENEWAL = 2000;
+const RETRY_PAUSE = 500;
 const LONGEST_NAVIGATION = 5000;
 
 let inputTurn = 0;
@@ -52,7 +53,7 @@ export function signalWork() {
   if (standing.abandoned) return false;
   if (stepping) {
     closeLast();
-    void awaited(tellHub("/_hub/signal", signalOf("quiet"), true));
+    void awaited(sayQuiet());
     return true;
   }
   if (toldBusyAt === null) void stayBusy();
@@ -94,7 +95,13 @@ async function stayBusy() {
   while (isWorking()) await whenQuiet();
   clearInterval(renewing);
   toldBusyAt = null;
-  void tellHub("/_hub/signal", signalOf("quiet"), true);
+  void sayQuiet();
+}
+
+/** The hub counts the page as busy until it has this, so a failure is not the end of it. */
+async function sayQuiet(signal = signalOf("quiet")) {
+  const answer = await tellHub("/_hub/signal", signal, true);
+  if (mayPass(answer)) nativeTimeout(() => sayQuiet(signal), RETRY_PAUSE);
 }
 
 async function catchUp() {

@@ -1,7 +1,12 @@
 """The last click reaches /go, whatever happens to the page or to its requests."""
 
-import pytest
+import time
+from contextlib import suppress
 
+import pytest
+from playwright.sync_api import Error
+
+from hub.sessions.pages import LEASE_SECONDS
 from tests.runtime.conftest import notes, settle
 
 
@@ -147,6 +152,55 @@ def test_a_page_leaves_alone_what_a_browser_cannot_hold(session, open_tab):
     open_tab(session.page_url).click("text=Star n0")
     assert list(session.changes()) == ["notes[id=n0].stars"]
     assert session.current()["account"] == 12345678901234567891
+
+
+def test_a_page_that_stays_frozen_after_a_click_is_flagged_until_it_saves(session, open_tab):
+    page = open_tab(session.page_url, saveDelay=300)
+    held = []
+    page.route("**/freeze", lambda route: held.append(route))
+    page.evaluate("""() => document.addEventListener("click", () => setTimeout(() => {
+        const request = new XMLHttpRequest();
+        request.open("GET", "/freeze", false);
+        request.send();
+    }))""")
+    with page.expect_request("**/freeze"):
+        page.click("text=Star n0", no_wait_after=True)
+    page.wait_for_timeout(1000 * LEASE_SECONDS)
+    assert session.flags() == "not_quiet"
+    held[0].fulfill(body="")
+    page.evaluate("cuaHub.quiet()")
+    assert (stars(session, 0), session.flags()) == (1, None)
+
+
+@pytest.mark.slow
+def test_a_page_that_is_killed_before_it_saves_is_flagged_until_a_reset(session, open_tab):
+    page = open_tab(session.page_url)
+    page.route("**/post?*", lambda route: route.abort())
+    page.click("text=Star n0")
+    with page.expect_event("crash"), suppress(Error):
+        page.goto("chrome://crash")
+    time.sleep(LEASE_SECONDS)
+    assert session.flags() == "not_quiet"
+    session.post("reset")
+    assert session.flags() is None
+
+
+@pytest.mark.slow
+def test_a_quiet_signal_that_fails_is_sent_again(session, open_tab):
+    page = open_tab(session.page_url)
+    lost = []
+
+    def lose_the_first(route):
+        if "quiet" in route.request.post_data and not lost:
+            lost.append(route.abort())
+        else:
+            route.continue_()
+
+    page.route("**/_hub/signal?*", lose_the_first)
+    with page.expect_response(lambda reply: "quiet" in (reply.request.post_data or "")):
+        page.click("text=Star n0")
+    assert lost
+    assert session.flags() is None
 
 
 @pytest.mark.slow

@@ -27,7 +27,7 @@ async def test_an_unknown_session_is_nothing_and_reading_it_creates_nothing(stor
     assert list(await store.history(KEY)) == []
     assert await store.uploads(KEY) == []
     assert await store.get_upload(KEY, "a.txt") is None
-    assert not await store.is_busy(KEY)
+    assert not await store.busy_pages(KEY)
     await store.delete(KEY)
     assert await store.sessions("") == []
 
@@ -206,17 +206,24 @@ async def test_the_newest_events_are_kept_in_order(store):
 async def test_each_pages_latest_signal_decides_whether_it_is_busy(store, signals, busy):
     for page, turn, is_busy in signals:
         await store.mark_page(KEY, page, turn, busy=is_busy, lease=60)
-    assert await store.is_busy(KEY) is busy
-    assert not await store.is_busy(KEY._replace(sid="another"))
+    assert bool(await store.busy_pages(KEY)) is busy
+    assert not await store.busy_pages(KEY._replace(sid="another"))
 
 
-async def test_a_busy_page_can_be_ignored(store):
-    await store.mark_page(KEY, "(a)", 1_800_000_000_000, busy=True, lease=60)
-    assert [await store.is_busy(KEY, name) for name in ("(a)", "b")] == [False, True]
+async def test_a_busy_mark_with_an_epoch_lasts_until_it_is_replaced_or_deleted(store):
+    for page in ("(a)", "b"):
+        await store.mark_page(KEY, page, 1_800_000_000_000, busy=True, lease=0.02, epoch="e")
+    await store.mark_page(KEY, "b", 1_800_000_000_000, busy=False, lease=0.02)
+    await asyncio.sleep(0.05)
+    await store.mark_page(KEY._replace(sid="another"), "c", 1, busy=True, lease=60)
+    assert await store.busy_pages(KEY._replace(sid="another")) == [("c", "", False)]
+    assert await store.busy_pages(KEY) == [("(a)", "e", True)]
+    await store.delete(KEY)
+    assert await store.busy_pages(KEY) == []
 
 
-async def test_a_page_that_vanishes_is_busy_only_for_its_lease(store):
+async def test_a_mark_with_no_epoch_ends_with_its_lease(store):
     await store.mark_page(KEY, "quiet", 1, busy=False, lease=60)
     await store.mark_page(KEY, "vanished", 1, busy=True, lease=0.02)
     await asyncio.sleep(0.05)
-    assert not await store.is_busy(KEY)
+    assert not await store.busy_pages(KEY)

@@ -86,12 +86,14 @@ async def signal(call: Call) -> Response:
             await call.hub.audit.record(call.key, "graded_read", detail, cause="go")
         return json_reply({})
     if sent.kind == "input":
-        answer = await pages.touch(call.key, page)
-        await pages.mark(call.key, page, sent.turn, busy=answer.refusal is None)
-        return _standing(page, answer.session)
-    if sent.kind != "look":
-        await pages.mark(call.key, page, sent.turn, busy=sent.kind == "busy")
-    return _standing(page, await call.session() or Session())
+        session, refusal = await pages.touch(call.key, page)
+    else:
+        session, refusal = await call.session() or Session(), None
+    if sent.kind == "quiet" or refusal:
+        await pages.mark_quiet(call.key, page, sent.turn)
+    elif sent.kind != "look":
+        await pages.mark_busy(call.key, page, sent.turn, session)
+    return _standing(page, session)
 
 
 async def save(call: Call) -> Response:
