@@ -116,3 +116,12 @@ def clock_start(clock: str | None, timezone: str | None) -> float | None:
         return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).timestamp()
     except (ValueError, OverflowError):
         raise BadInput(f"the clock is {clock!r}: write it like 2026-03-02T09:00:00Z") from None
+
+
+def hour_start(clock: str, timezone: str | None) -> int:
+    """When the hour of a fixed clock began in `timezone`, in Unix seconds."""
+    start = clock_start(clock, timezone) or 0
+    offset = ZoneInfo(timezone or "UTC").utcoffset(
+        datetime.fromisoformat(clock).replace(tzinfo=None)
+    )
+    return int(start - (start + (offset.total_seconds() if offset else 0)) % 3600)

@@ -81,8 +81,10 @@ class Call(HubCall, frozen=True):
 
     @property
     def target(self) -> SessionRef:
-        site = self.site
-        return SessionRef(self.key, site.app, self.legacy, partial(self.hub.default, site))
+        return SessionRef(self.key, self.site.app, self.legacy, self.default)
+
+    async def default(self) -> bytes | None:
+        return await self.hub.default(self.site, self.episode.options if self.episode else None)
 
     async def session(self) -> Session | None:
         session = await self.hub.store.load(self.key)

@@ -12,8 +12,8 @@ from hub.errors import Damaged, Forbidden, HubError
 from hub.server import logs
 from hub.server.metrics import Metrics
 from hub.sessions.audit import EVENT_KINDS, Audit
-from hub.sessions.defaults import Defaults
-from hub.sessions.episodes import Episode, Episodes
+from hub.sessions.defaults import Defaults, read_shipped
+from hub.sessions.episodes import Episode, EpisodeOptions, Episodes
 from hub.sessions.expiry import Expiry
 from hub.sessions.lifecycle import Lifecycle
 from hub.sessions.pages import Pages
@@ -41,11 +41,13 @@ class Services:
         self.episodes = Episodes(store)
         self.audit = Audit(store, self.metrics.event, self.episodes)
         self.sessions = Sessions(store, settings, self.episodes)
-        self.defaults = Defaults(store)
+        self.defaults = Defaults(store, settings)
         self.tickets = Tickets(store)
         self.pages = Pages(self.sessions, self.episodes, self.audit, settings)
         self.lifecycle = Lifecycle(self.sessions, self.episodes, self.audit)
-        self.expiry = Expiry(self.sessions, self.episodes, self.tickets, settings.ttl)
+        self.expiry = Expiry(
+            self.sessions, self.episodes, self.tickets, self.defaults, settings.ttl
+        )
 
         # The store has three quarters.
         self.diffs = Cache[tuple[object, ...], tuple[str, bytes]](settings.cache_bytes // 4)
@@ -94,14 +96,19 @@ class Services:
     def is_legacy(self, episode: Episode | None) -> bool:
         return ((episode and episode.options.compat) or self.settings.compat) == "legacy"
 
-    async def default(self, site: Site) -> bytes | None:
-        if site.bundle is None:
+    async def default(
+        self, site: Site, options: EpisodeOptions | None = None, *, exact: bool = False
+    ) -> bytes | None:
+        """For pages with these options; see `Defaults.get`."""
+        if site.shipped_default:
+            return read_shipped(site.shipped_default)
+        if site.build is None:
             return None
-        return await self.defaults.get(site.name, site.bundle.hash, site.bundle.shipped_default)
+        return await self.defaults.get(site.build, options or EpisodeOptions(), exact=exact)
 
     async def has_default(self, site: Site) -> bool:
         """False if one is to be captured, as for a damaged one. An app with logic needs none."""
         try:
-            return site.has_logic or await self.default(site) is not None
+            return site.has_logic or await self.default(site, exact=True) is not None
         except Damaged:
             return False

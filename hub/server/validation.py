@@ -33,7 +33,7 @@ async def validate_seed(call: Call, command: HarnessWrite, strictness: str) -> l
         raise BadInput(f"validate is {strictness[:50]!r}: use 1 or strict")
     if not command.action.startswith("set"):
         return []
-    default = await call.hub.default(call.site)
+    default = await call.default()
     try:
         return await asyncio.to_thread(_warnings, command, call.site, default)
     except NotFound as error:

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 
 from hub.errors import Damaged, HubError
+from hub.sessions.defaults import Defaults
 from hub.sessions.episodes import Episode, Episodes
 from hub.sessions.service import Sessions
 from hub.sessions.tickets import Tickets
@@ -21,12 +22,18 @@ _ABANDONED_SECONDS = 3600
 
 class Expiry:
     def __init__(
-        self, sessions: Sessions, episodes: Episodes, tickets: Tickets, ttl: float
+        self,
+        sessions: Sessions,
+        episodes: Episodes,
+        tickets: Tickets,
+        defaults: Defaults,
+        ttl: float,
     ) -> None:
         self._sessions = sessions
         self._store = sessions.store
         self._episodes = episodes
         self._tickets = tickets
+        self._defaults = defaults
         self._ttl = ttl
         # Soon after a start, but not during it.
         self._episodes_due = time.time() + min(_pause(ttl), 30)
@@ -73,6 +80,10 @@ class Expiry:
                     await self._remove(key, now - self._ttl)
                     await asyncio.sleep(0)
         await self._tickets.drop_orphans()
+        # Listed first: a default that is captured after this is for an episode that is seen below.
+        if dated := await self._defaults.dated():
+            episodes = await self._episodes.all()
+            await self._defaults.drop_unused(dated, (episode.options for episode in episodes))
 
     async def _remove(self, key: Key, unused_since: float) -> None:
         async with self._sessions.locks(key):

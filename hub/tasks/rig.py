@@ -8,12 +8,12 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
 import httpx2
 
-from hub.browser.playwright.capture import capture_missing
 from hub.catalog import app_name
 from hub.client import HubClient
 from hub.client.connection import blocking_http
@@ -22,6 +22,7 @@ from hub.launch import find_hub, launch_hub
 from hub.sandbox import Sandbox
 from hub.sandbox.tools import write_tools
 from hub.settings import Settings
+from hub.tasks.defaults import CapturedDefaults
 from hub.tasks.options import RunOptions
 from hub.tasks.sources import parse, read_script, script_bytes
 
@@ -32,12 +33,19 @@ _HUB_PATIENCE = 30
 
 class Rig:
     def __init__(
-        self, options: RunOptions, scratch: Path, sandbox: Sandbox, client: HubClient
+        self,
+        options: RunOptions,
+        scratch: Path,
+        sandbox: Sandbox,
+        client: HubClient,
+        defaults: CapturedDefaults,
     ) -> None:
         self.options, self.scratch, self.sandbox, self.client = options, scratch, sandbox, client
         self.tools = scratch / "tools"
+        self._defaults = defaults
         listed = client.apps()
         self._kinds: dict[str, str] = {app["name"]: app["kind"] for app in listed}
+        self._capturable = {a["name"] for a in listed if a["kind"] == "mounted" and not a["logic"]}
         #: What identifies each app's files.
         self.builds: dict[str, str] = {a["name"]: a["build"] for a in listed if a.get("build")}
         self._names = {app_name(alias): app["name"] for app in listed for alias in app["aliases"]}
@@ -68,11 +76,20 @@ class Rig:
     def require_bundle(self, app: str) -> None:
         if self.kind(app) == "missing":
             raise Abort(f"the hub has no page for {app}: mount its built bundle with --apps")
+        if breakage := self._defaults.breakage(name := self.app(app)):
+            raise Abort(
+                f"the mounted bundle of {name} does not render ({breakage}): mend it, or if it "
+                f"has a stand-in, give the hub --stand-in {name}"
+            )
+
+    def capture_defaults(self, apps: Iterable[str], clock: str | None) -> None:
+        """Setups read the apps' default states, and so do some pages."""
+        self._defaults.provide(sorted(self._capturable.intersection(map(self.app, apps))), clock)
 
 
 @contextmanager
 def open_rig(options: RunOptions, apps: Iterable[str]) -> Iterator[Rig]:
-    """Also captures the default states that these apps lack, since setups read them."""
+    """Also captures the default states that these apps lack."""
     with ExitStack() as stack:
         folder = tempfile.TemporaryDirectory(prefix="cua-run-", ignore_cleanup_errors=True)
         scratch = Path(stack.enter_context(folder)).resolve()
@@ -87,10 +104,13 @@ def open_rig(options: RunOptions, apps: Iterable[str]) -> Iterator[Rig]:
         client = stack.enter_context(HubClient(url, token))
         # A wrong token would otherwise fail every rollout, one by one.
         client.episode().delete()
-        rig = Rig(options, scratch, sandbox, client)
+        http = stack.enter_context(blocking_http(client.url))
+        defaults = CapturedDefaults(http, client.url, token, options.timezone)
+        rig = Rig(options, scratch, sandbox, client, defaults)
         stack.callback(sandbox.close)
-        names = set(map(rig.app, apps))
-        capture_missing(client.url, token, [app for app in names if rig.kind(app) != "missing"])
+        # All at once, for the clock that the first groups will have.
+        now = datetime.now(UTC).isoformat() if options.time == "stepped" else None
+        rig.capture_defaults(apps, options.clock or now)
         yield rig
 
 

@@ -5,7 +5,8 @@
   const later = globalThis.setTimeout.bind(globalThis);
   const now = performance.now.bind(performance);
   const pause = (ms) => new Promise((resolve) => later(resolve, ms));
-  const painted = () => new Promise((resolve) => requestAnimationFrame(() => later(resolve)));
+  const nextFrame = requestAnimationFrame.bind(globalThis);
+  const painted = () => new Promise((resolve) => nextFrame(() => later(resolve)));
 
   const timers = new Set();
   let requests = 0;
@@ -50,6 +51,8 @@
   async function settle() {
     await painted();
     if (globalThis.cuaHub) {
+      // In stepped time, a save's delay passes only when the clock is moved.
+      await globalThis.cuaHub.advance?.(Date.now() + 2 * LONGEST_SAVE_DELAY, () => false);
       await globalThis.cuaHub.quiet();
       return painted();
     }

@@ -1,10 +1,11 @@
 """The server's side of a check: which apps a URL has, and the harness's calls to each."""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 import httpx2
 
@@ -43,6 +44,10 @@ class RemoteApp:
     hub: str | None = None
     kind: str | None = None
     has_default: bool = False
+    blank_on_load: bool = False
+    #: What the hub gives its pages.
+    clock: str | None = None
+    timezone: str | None = None
 
     def page(self, sid: str) -> str:
         return f"{self.url}/?sid={sid}"
@@ -69,13 +74,40 @@ class RemoteApp:
         if not reply.is_success:
             raise BadReply(f"the action {action} was answered {_describe(reply)}")
 
-    async def put_default(self, state: State) -> None:
-        url = f"{self.hub}/_hub/apps/{quote(self.name)}/default"
-        reply = await _request(self.http, "PUT", url, codec.dumps(state))
+    async def saved(self, sid: str) -> State | None:
+        """The session's state. Unlike `go`, it never gives the app's default."""
+        body = _json_object(await _request(self.http, "GET", f"{self.url}/state?sid={sid}"))
+        return body.get("stored_state") if body else None
+
+    async def has_default_for(self, clock: str, timezone: str) -> bool:
+        return (await _request(self.http, "HEAD", self._default_url(clock, timezone))).is_success
+
+    async def put_default(self, state: State, clock: str = "", timezone: str = "") -> None:
+        """With no clock, it is the default only until one is captured for a page's own."""
+        await self._as_admin("PUT", self._default_url(clock, timezone), state)
+
+    @asynccontextmanager
+    async def in_episode(self, **options: Any) -> AsyncIterator["RemoteApp"]:
+        """The same app, in an episode that lasts for the block."""
+        episodes = f"{self.hub}/_hub/episodes"
+        episode = await self._as_admin("POST", episodes, options)
+        key = episode["harness_url"].rpartition("/")[2]
+        try:
+            yield replace(self, url=f"{self.hub}/_hub/e/{key}/{quote(self.name)}")
+        finally:
+            await self._as_admin("DELETE", f"{episodes}/{episode['id']}")
+
+    def _default_url(self, clock: str, timezone: str) -> str:
+        query = urlencode({"clock": clock, "timezone": timezone})
+        return f"{self.hub}/_hub/apps/{quote(self.name)}/default?{query}"
+
+    async def _as_admin(self, method: str, url: str, body: State | None = None) -> State:
+        reply = await _request(self.http, method, url, None if body is None else codec.dumps(body))
         if reply.status_code == 401:
             raise Unauthorized("the hub wants its admin token: set CUA_GYM_ADMIN_TOKEN")
-        if not reply.is_success:
+        if (answer := _json_object(reply)) is None:
             raise BadReply(f"the hub answered {_describe(reply)}")
+        return answer
 
 
 def new_sid() -> str:
@@ -120,6 +152,9 @@ async def hub_targets(
             hub=url,
             kind=app["kind"],
             has_default=app["has_default"],
+            blank_on_load=app["blank_on_load"],
+            clock=listing.get("clock"),
+            timezone=listing.get("timezone"),
         )
         for name, app in {app["name"]: app for app in chosen}.items()
     ]

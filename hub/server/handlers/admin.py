@@ -13,6 +13,7 @@ from hub.server.diffs import cached_diff
 from hub.server.replies import JsonReply, json_reply
 from hub.server.validation import site_schema
 from hub.sessions.episodes import Episode, EpisodeOptions, new_episode
+from hub.settings import clock_start
 from hub.state import codec
 from hub.state.flags import Flag
 from hub.state.limits import check_values
@@ -118,16 +119,17 @@ async def audit(call: HubCall) -> Response:
 
 async def get_default(call: HubCall) -> Response:
     site = call.hub.sites.get(call.arguments[0])
-    if (default := await call.hub.default(site)) is None:
+    options = _clock_options(call)
+    if (default := await call.hub.default(site, options, exact=options is not None)) is None:
         raise NotFound(f"{site.name} has no default state: run `cua-hub defaults capture`")
     return JsonReply(default)
 
 
 async def put_default(call: HubCall) -> Response:
     site = call.hub.sites.get(call.arguments[0])
-    if site.bundle is None:
+    if site.build is None:
         raise Conflict(f"{site.name} has no bundle to keep a default for: mount it with --apps")
-    if site.bundle.shipped_default:
+    if site.shipped_default:
         raise Conflict(f"{site.name} takes its default from its mock.defaults.json: edit that")
     body, settings = await read_body(call), call.hub.settings
 
@@ -136,13 +138,22 @@ async def put_default(call: HubCall) -> Response:
         return codec.read_state(body, "the body", max_depth=settings.max_depth)
 
     state = await sized_call(len(body), read)
-    await call.hub.defaults.put(site.name, site.bundle.hash, state)
+    await call.hub.defaults.put(site.build, state, _clock_options(call))
     return json_reply({"success": True})
 
 
 async def get_schema(call: HubCall) -> Response:
     site = call.hub.sites.get(call.arguments[0])
     return json_reply(site_schema(site, await call.hub.default(site)))
+
+
+def _clock_options(call: HubCall) -> EpisodeOptions | None:
+    """The clock and the timezone that a default is for, if the query has `clock`."""
+    if (clock := call.param("clock")) is None:
+        return None
+    options = EpisodeOptions(clock=clock or None, timezone=call.param("timezone") or None)
+    clock_start(options.clock, options.timezone)
+    return options
 
 
 def _addresses(call: HubCall, episode: Episode) -> dict[str, object]:

@@ -47,7 +47,8 @@ async def apps(call: HubCall) -> Response:
         }
         for site in call.hub.sites.all()
     ]
-    return json_reply({"apps": listed})
+    settings = call.hub.settings
+    return json_reply({"apps": listed, "clock": settings.clock, "timezone": settings.timezone})
 
 
 async def health(call: HubCall) -> Response:

@@ -171,5 +171,5 @@ async def _missing(call: Call, stored: bytes | None) -> dict[str, bytes]:
     if stored is None or not (app.fill_defaults or app.preseed_keys):
         return {}
     present = codec.members(stored)
-    default = codec.members(await call.hub.default(call.site) or codec.EMPTY)
+    default = codec.members(await call.default() or codec.EMPTY)
     return {key: text for key, text in default.items() if key not in present}

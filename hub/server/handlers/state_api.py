@@ -124,4 +124,4 @@ async def _read(call: Call) -> tuple[Session | None, dict[str, str]]:
 async def _unseeded(call: Call) -> bytes:
     if call.legacy and call.site.app.fresh_go != "default":
         return codec.EMPTY
-    return await call.hub.default(call.site) or codec.EMPTY
+    return await call.default() or codec.EMPTY

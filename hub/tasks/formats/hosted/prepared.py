@@ -64,6 +64,8 @@ class Prepared:
         )
         self.workspace = Workspace(rig, task, self.episode.harness_url, self.sid, stepped)
         try:
+            # Only now: the hub keeps an hour's defaults while an episode is in that hour.
+            rig.capture_defaults(task.apps, conditions.clock)
             self._set_up()
             seeded = self._seeded_sids()
             self.starts = self._find_starts(seeded)
