@@ -57,6 +57,7 @@ class App(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     built_in: bool = False
     stands_in_for: str | None = None
     blank_on_load: bool = False
+    broken_copies: tuple[str, ...] = ()
 
     legacy: Legacy = Legacy()
     fresh_go: Literal["default", "empty", "null", "404", "html"] = "default"

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin, type ResolvedConfig, runnerImport } from "vite";
 
-/** Writes the app's demo state beside its build, where a host looks for an app's default. */
+/** Writes the app's demo state where the hub looks for it: its own, and the one as a stand-in. */
 function emitDefaults(): Plugin {
   let config: ResolvedConfig;
   return {
@@ -14,9 +14,13 @@ function emitDefaults(): Plugin {
     },
     async writeBundle() {
       const source = resolve(config.root, "src/state/demo.ts");
-      const { module } = await runnerImport<{ demoState: () => object }>(source);
-      const target = resolve(config.root, config.build.outDir, "../mock.defaults.json");
-      await writeFile(target, `${JSON.stringify(module.demoState(), null, 1)}\n`);
+      const files = { "../mock.defaults.json": false, "stand-in.defaults.json": true };
+      for (const [file, cuaStandIn] of Object.entries(files)) {
+        Object.assign(globalThis, { cuaStandIn });
+        const { module } = await runnerImport<{ demoState: () => object }>(source);
+        const text = JSON.stringify(module.demoState(), null, cuaStandIn ? 0 : 1);
+        await writeFile(resolve(config.root, config.build.outDir, file), `${text}\n`);
+      }
     },
   };
 }

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -36,10 +37,11 @@ class Bundle:
             raise NotFound(f"cannot read the bundle in {self.dist}: {error.strerror}") from None
         return digest.hexdigest()[:32]
 
-    @cached_property
-    def shipped_default(self) -> Path | None:
-        path = self.folder / "mock.defaults.json"
-        return path if path.is_file() else None
+    def is_among(self, copies: tuple[str, ...]) -> bool:
+        """By its build, or else by its source, since other tools may build that differently."""
+        return bool(copies) and any(
+            folder_digest(self.folder / part) in copies for part in ("dist", "src")
+        )
 
     @cached_property
     def logic_file(self) -> Path | None:
@@ -66,6 +68,19 @@ class Site:
         return self.bundle is not None and self.bundle.logic_file is not None
 
     @property
+    def build(self) -> str | None:
+        """Names this app with this bundle, so that a rebuilt app does not inherit a default."""
+        return self.bundle and f"{self.name}-{self.bundle.hash}"
+
+    @cached_property
+    def shipped_default(self) -> Path | None:
+        if self.bundle is None:
+            return None
+        # A stand-in's demo data has other names under the original's name.
+        name = "dist/stand-in.defaults.json" if self.kind == "stand_in" else "mock.defaults.json"
+        return path if (path := self.bundle.folder / name).is_file() else None
+
+    @property
     def built_in(self) -> str | None:
         """The name of the built-in app that is served here, if one is."""
         return self.page.name if self.kind in ("built_in", "stand_in") else None
@@ -89,7 +104,7 @@ class Sites:
             if self._sites[app.name].bundle is None:
                 self._sites[app.name] = Site(app.name, app, app, bundle, "built_in")
             other = self._sites.get(app_name(app.stands_in_for or ""))
-            if other and (other.bundle is None or app.name in replaced):
+            if other and replaced is not None and (app.name in replaced or _needs_stand_in(other)):
                 self._sites[other.name] = Site(other.name, other.app, app, bundle, "stand_in")
         aliases = {app_name(a): site for site in self.all() for a in site.app.aliases}
         self._by_name = aliases | self._sites
@@ -122,6 +137,21 @@ def is_inside(path: str | Path, real_folder: Path) -> bool:
     return os.path.realpath(path).startswith(os.path.join(real_folder, ""))
 
 
+def folder_digest(folder: Path) -> str:
+    """Of its files' names and contents, without hidden files or the line ends that Git may add."""
+    digest = hashlib.sha256()
+    for name in sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*")):
+        if "/." not in f"/{name}":
+            with suppress(OSError):
+                content = (folder / name).read_bytes().replace(b"\r\n", b"\n")
+                digest.update(b"%b %d\n%b" % (os.fsencode(name), len(content), content))
+    return digest.hexdigest()[:16]
+
+
+def _needs_stand_in(site: Site) -> bool:
+    return site.bundle is None or site.bundle.is_among(site.app.broken_copies)
+
+
 def _is_built(folder: Path) -> bool:
     return os.path.isfile(folder / "dist" / "index.html")
 
@@ -147,14 +177,18 @@ def _mounted(roots: tuple[Path, ...]) -> dict[str, Path]:
     return found
 
 
-def _replaced(wanted: tuple[str, ...], built_ins: list[App]) -> set[str]:
-    """The built-in apps that `--stand-in` asks for, by either of their two names."""
+def _replaced(wanted: tuple[str, ...], built_ins: list[App]) -> set[str] | None:
+    """The built-in apps that `--stand-in` asks for, by either of their names. None for `none`."""
     standing = [app for app in built_ins if app.stands_in_for]
     owners = {
         app_name(n): app.name for app in standing for n in (app.name, app.stands_in_for or "")
     }
-    names = {app_name(name) for value in wanted for name in value.split(",")} - {""}
+    names = set(map(app_name, wanted))
+    if "none" in names:
+        if names != {"none"}:
+            raise BadInput("--stand-in none cannot go with another --stand-in: leave one out")
+        return None
     if unknown := names - owners.keys() - {"all"}:
         choices = ", ".join(sorted(app.stands_in_for or "" for app in standing))
-        raise BadInput(f"there is no stand-in for {min(unknown)!r}: use all, or one of {choices}")
+        raise BadInput(f"there is no stand-in for {min(unknown)!r}: use all, none, {choices}")
     return set(owners.values()) if "all" in names else {owners[name] for name in names}

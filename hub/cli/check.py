@@ -70,6 +70,9 @@ def command(
         if url is None:
             kinds = ["mounted" if served["apps"] else "built_in"]
             kinds += ["stand_in"] if served["stand_in"] else []
+            if served["apps"] and not served["stand_in"]:
+                # A broken bundle is to fail, and not to be passed over.
+                served["stand_in"] = ("none",)
             state_dir = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cua-hub-")))
             hub = stack.enter_context(launch_hub(*as_flags(**served), state_dir=state_dir))
             url, token = hub.url, hub.token

@@ -69,7 +69,7 @@ _COUNT = click.IntRange(1)
 OPTIONS: dict[str, tuple[Any, str]] = {
     "apps": (_PATH, "Mount the built bundles PATH/*/dist."),
     "catalog": (_PATH, "A TOML file that adds to the catalog."),
-    "stand_in": (str, "Serve the built-in app in place of this mounted one, or of all."),
+    "stand_in": (str, "Serve the built-in app even if this one renders; or all, or none."),
     "allow_logic": (bool, "Run the logic.py of mounted apps."),
     "host": (str, "The address to listen on."),
     "port": (click.IntRange(0, 65535), "The port to listen on; 0 takes a free one."),

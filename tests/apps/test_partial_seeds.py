@@ -1,5 +1,8 @@
 """A seed that gives a part of the state leaves the rest making sense."""
 
+import json
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -16,6 +19,25 @@ def test_a_seeded_code_and_tip_are_charged(open_app):
     app = open_app("food", {"cart": cart}, "/checkout")
     app.click_at(app.button("Place order"))
     assert app.state()["orders"][0] == like(subtotal=34, promoDiscount=5, tip=4)
+
+
+@pytest.mark.parametrize(
+    ("original", "seed", "shown", "ours"),
+    [
+        ("monday", {"activeWorkspaceId": "ws-1"}, "Sprint Planning", "Nora|Ravi|Roadmap|spokeline"),
+        ("google_drive", {"viewMode": "grid"}, "Work Projects", "Noor|Tomas|fernhill"),
+        ("uber_eats", {"activeOrderId": None}, "Bella Italia", "Robin|Forno|Ember|Portland"),
+        ("outlook_web", {"searchQuery": ""}, "Megan Bowen", "Nora|Tomas|Harrowgate|@harrow"),
+    ],
+)
+def test_a_stand_in_fills_a_seed_with_the_published_names(
+    open_app, http, original, seed, shown, ours
+):
+    app = open_app(original, seed)
+    expect(app.page.get_by_text(shown).first).to_be_visible()
+    default = http.get(f"/{original}/go?sid=unused").text
+    assert shown in default
+    assert re.findall(ours, default + json.dumps(app.state())) == []
 
 
 def test_seeding_only_users_hands_them_the_demos_drive(open_app):

@@ -18,7 +18,7 @@ OWN_APPS = [*(name for name, app in CATALOG.items() if app.stands_in_for), "note
 def pytest_generate_tests(metafunc):
     if "mounted" in metafunc.fixturenames:
         folder = metafunc.config.getoption("--apps")
-        sites = Sites(Settings(apps=folder)).all() if folder else []
+        sites = Sites(Settings(apps=folder, stand_in="none")).all() if folder else []
         metafunc.parametrize("mounted", [site.name for site in sites if site.kind == "mounted"])
 
 
@@ -31,7 +31,7 @@ def own_outcomes(check):
 
 @pytest.fixture(scope="module")
 def mounted_outcomes(check, pytestconfig):
-    with launch_hub("--apps", pytestconfig.getoption("--apps")) as hub:
+    with launch_hub("--apps", pytestconfig.getoption("--apps"), "--stand-in=none") as hub:
         yield cache(lambda app: check(hub.url, app, hub.token))
 
 

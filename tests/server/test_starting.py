@@ -7,7 +7,7 @@ from starlette.testclient import TestClient
 
 from hub import HubError, Settings, create_app
 from hub.bundles.ports import app_ports
-from hub.bundles.sites import Sites
+from hub.bundles.sites import Sites, folder_digest
 from hub.cli import serve
 from hub.launch import launch_hub
 from tests.faults.kit import call
@@ -32,6 +32,29 @@ def test_a_built_in_app_stands_in_unless_the_other_is_mounted(copy_app):
     assert Sites(Settings(apps=[root])).get("google_drive").kind == "mounted"
     for name in ("all", "drive", "google_drive_mock"):
         assert Sites(Settings(apps=[root], stand_in=(name,))).get("google_drive").kind == "stand_in"
+
+
+@pytest.mark.parametrize("part", ["dist", "src"])
+def test_a_broken_copy_has_its_stand_in_until_it_is_mended(copy_app, tmp_path, part):
+    folder, catalog = copy_app("monday_mock"), tmp_path / "catalog.toml"
+    (folder / part).mkdir(exist_ok=True)
+    (script := folder / part / "state.js").write_bytes(b"useWrong();\n")
+    catalog.write_text(f'[apps.monday]\nbroken_copies = ["{folder_digest(folder / part)}"]')
+
+    def kind(*stand_in, app="monday"):
+        return Sites(Settings(apps=folder.parent, catalog=catalog, stand_in=stand_in)).get(app).kind
+
+    script.write_bytes(b"useWrong();\r\n")
+    (folder / part / ".DS_Store").touch()
+    assert (kind(), kind("none"), kind("None", app="uber_eats")) == (
+        "stand_in",
+        "mounted",
+        "missing",
+    )
+    with pytest.raises(HubError, match="leave one out"):
+        kind("none,monday")
+    script.write_bytes(b"useRight();\n")
+    assert kind() == "mounted"
 
 
 def test_ports_follow_the_mock_folders_in_byte_order_built_or_not(copy_app):

@@ -152,7 +152,8 @@ def _runtime_tag(call: HubCall) -> str:
         "mirrorKey": app.mirror_key,
     }
     source = f"{call.base}/_hub/runtime.js?v={runtime_version()}"
-    return f'<script src="{source}" data-hub="{html.escape(json.dumps(config))}"></script>'
+    tag = f'<script src="{source}" data-hub="{html.escape(json.dumps(config))}"></script>'
+    return tag + ("<script>cuaStandIn = true</script>" if call.site.kind == "stand_in" else "")
 
 
 def _policy(call: HubCall, *, block_outside: bool) -> str:

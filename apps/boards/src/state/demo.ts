@@ -1,6 +1,7 @@
 import { demoBoards } from "./demoBoards";
 import { demoColumns } from "./demoColumns";
 import { COLORS } from "./palette";
+import { published } from "./published";
 import type { Activity, Notification, State, Update, User, View } from "./types";
 
 export const DEMO_CREATED = "2026-11-02T09:00:00Z";
@@ -29,7 +30,7 @@ function users(): User[] {
     id: `user-${index + 1}`,
     name,
     email: `${name.toLowerCase().replace(" ", ".")}@spokeline.example`,
-    initials: initialsOf(name),
+    initials: initialsOf(published(name)),
     color,
     role,
     isCurrentUser: index === 0,
@@ -157,18 +158,25 @@ function content(): Pick<State, "boards" | "groups" | "items"> {
 }
 
 export function demoState(): State {
-  return {
+  const iconOf = (name: string) => published(name).slice(0, 1);
+  return published({
     currentUserId: "user-1",
     users: keyed(users()),
     workspaces: keyed([
       {
         id: "ws-1",
         name: "Product",
-        icon: "P",
+        icon: iconOf("Product"),
         color: COLORS.indigo,
         boardIds: ["board-1", "board-2", "board-3"],
       },
-      { id: "ws-2", name: "Outreach", icon: "O", color: COLORS.pink, boardIds: ["board-4"] },
+      {
+        id: "ws-2",
+        name: "Outreach",
+        icon: iconOf("Outreach"),
+        color: COLORS.pink,
+        boardIds: ["board-4"],
+      },
     ]),
     activeWorkspaceId: "ws-1",
     activeBoardId: "board-1",
@@ -188,5 +196,5 @@ export function demoState(): State {
       itemDetailOpenId: null,
       notificationsPanelOpen: false,
     },
-  };
+  });
 }

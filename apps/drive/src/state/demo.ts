@@ -1,4 +1,5 @@
 import demoFiles from "./demoFiles.json";
+import { published } from "./published";
 import type { Item, ItemType, Role, State, User } from "./types";
 
 export const DEMO_TIME = Date.UTC(2026, 2, 12, 16);
@@ -35,7 +36,7 @@ const byId = <T extends { id: string }>(all: T[]) => Object.fromEntries(all.map(
 
 function person(name: string, index: number): User {
   const email = `${name.toLowerCase().replace(" ", ".")}@fernhill.example`;
-  return { id: numbered("user", index + 1), name, email, avatar: "" };
+  return { id: numbered("user", index + 1), name, email: published(email), avatar: "" };
 }
 
 function landscape(hue: number): string {
@@ -49,7 +50,7 @@ function landscape(hue: number): string {
 }
 
 function item(id: string, sketch: Sketch, index: number): Item {
-  const { in: folder, owner = 1, shared = {}, hue, type, ...fields } = sketch;
+  const { in: folder, owner = 1, shared = {}, hue, type, ...fields } = published(sketch);
   const modifiedAt = DEMO_TIME - ((index * 233) % 1500) * HOUR;
   const createdAt = modifiedAt - 700 * HOUR;
   const picture = hue === undefined ? undefined : landscape(hue);
@@ -75,7 +76,7 @@ function item(id: string, sketch: Sketch, index: number): Item {
   };
 }
 
-export const demoUsers = (): User[] => PEOPLE.map(person);
+export const demoUsers = (): User[] => published(PEOPLE).map(person);
 
 export function demoState(): State {
   const users = demoUsers();

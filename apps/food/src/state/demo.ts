@@ -3,6 +3,7 @@ import { demoMenuItems } from "./demoMenus";
 import { demoCategories, demoPromotions, demoRestaurants, demoReviews } from "./demoRestaurants";
 import { courier } from "./orderActions";
 import { bill, cents, subtotalOf } from "./pricing";
+import { published } from "./published";
 import type { MenuItem, Order, Restaurant, State, User } from "./types";
 import { noFilters } from "./userActions";
 
@@ -105,7 +106,7 @@ function demoOrders(restaurants: Restaurant[], menu: MenuItem[]): Order[] {
 export function demoState(): State {
   const menuItems = demoMenuItems();
   const restaurants = demoRestaurants(menuItems);
-  return {
+  return published<State>({
     user: demoUser(),
     categories: demoCategories(),
     restaurants,
@@ -122,5 +123,5 @@ export function demoState(): State {
       recentSearches: ["Ramen", "Tacos", "Croissant"],
       activeFilters: noFilters(),
     },
-  };
+  });
 }

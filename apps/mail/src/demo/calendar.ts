@@ -2,6 +2,7 @@ import { addDays, setDay } from "date-fns";
 import { dayEndStamp, dayStamp, utcStamp } from "../model/dates";
 import type { Loose } from "../model/records";
 import { birthdayOfTomas, type Person, person } from "./people";
+import { published } from "./published";
 
 export const demoCalendars: Loose[] = [
   { id: "cal-default", name: "Calendar", color: "#2563A8" },
@@ -42,7 +43,7 @@ export function demoEvents(now: Date): Loose[] {
     })),
     {
       id: "evt-1on1",
-      subject: "Catch-up with Tomas",
+      subject: published("Catch-up with Tomas"),
       ...at(2, 14, 30),
       recurrence: "weekly",
       location: "Loft",
@@ -94,7 +95,7 @@ export function demoEvents(now: Date): Loose[] {
     },
     {
       id: "evt-birthday",
-      subject: "Tomas Reyes's birthday",
+      subject: published("Tomas Reyes's birthday"),
       calendarId: "cal-birthdays",
       ...allDay(birthdayOfTomas(now)),
     },
@@ -108,7 +109,7 @@ export function demoEvents(now: Date): Loose[] {
     },
     {
       id: "evt-lunch",
-      subject: "Welcome lunch for Kenji",
+      subject: published("Welcome lunch for Kenji"),
       ...at(-4, 12, 60),
       location: "Canteen",
       attendees: guests("kenji", "marisol"),
@@ -133,13 +134,13 @@ export function demoTasks(now: Date): Loose[] {
       categories: ["Blue category"],
     },
     {
-      title: "Answer Greta about the tooling budget",
+      title: published("Answer Greta about the tooling budget"),
       dueDate: due(1),
       importance: "high",
       categories: ["Red category"],
     },
     { title: "Draft the roadmap slides for the away day", dueDate: due(4) },
-    { title: "Read Farah's changes to the warranty", dueDate: due(-1) },
+    { title: published("Read Farah's changes to the warranty"), dueDate: due(-1) },
     { title: "Pick field photos for the brochure", dueDate: due(9), importance: "low" },
     { title: "Reserve the showroom for the walkthrough", dueDate: due(-3), completed: true },
     { title: "Claim expenses for the orchard visit", dueDate: due(-6), completed: true },

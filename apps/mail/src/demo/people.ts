@@ -1,10 +1,11 @@
 import { addWeeks, format, setDay } from "date-fns";
 import type { Loose } from "../model/records";
 import type { Address } from "../model/types";
+import { published } from "./published";
 
-const COMPANY = "Harrowgate Instruments";
+const COMPANY = published("Harrowgate Instruments");
 
-export const demoUser = {
+export const demoUser = published({
   id: "user-1",
   displayName: "Nora Lindqvist",
   email: "nora.lindqvist@harrowgate.example",
@@ -12,10 +13,10 @@ export const demoUser = {
   jobTitle: "Product Manager",
   company: COMPANY,
   timezone: "America/New_York",
-};
+});
 
 /** Name, job title, department, and the company if it is not the user's. */
-const PEOPLE = {
+const PEOPLE = published({
   imani: ["Imani Okafor", "Design Lead", "Design"],
   tomas: ["Tomas Reyes", "Engineering Manager", "Engineering"],
   greta: ["Greta Halloran", "Financial Controller", "Finance"],
@@ -34,7 +35,7 @@ const PEOPLE = {
   samir: ["Samir Haddad", "Test Engineer", "Certification", "Quillon Labs"],
   airline: ["Larkwing Air", "", "", "Larkwing Air"],
   hotel: ["Tidewater Lodge", "", "", "Tidewater Lodge"],
-} as const;
+} as const);
 export type Person = keyof typeof PEOPLE;
 
 const FAVORITES = ["imani", "tomas", "devraj", "celia", "beatrix"];
@@ -42,7 +43,10 @@ const FAVORITES = ["imani", "tomas", "devraj", "celia", "beatrix"];
 export function person(key: Person): Address {
   const [name, , , company = COMPANY] = PEOPLE[key];
   const mailbox = name === company ? "bookings" : name.toLowerCase().replace(" ", ".");
-  return { name, email: `${mailbox}@${company.split(" ")[0]?.toLowerCase() || "postbox"}.example` };
+  return {
+    name,
+    email: `${mailbox}@${company.match(/\w+/)?.[0].toLowerCase() || "postbox"}.example`,
+  };
 }
 
 export const birthdayOfTomas = (now: Date): Date => addWeeks(setDay(now, 2), 1);

@@ -1,0 +1,35 @@
+import { renaming } from "@apps/shared/standIn";
+
+export const published = renaming(
+  {
+    "Nora Lindqvist": "Sarah Johnson",
+    "Tomas Okafor": "Alex Chen",
+    "Ravi Menon": "Mike Roberts",
+    "Elena Duarte": "Emily Davis",
+    "Kai Whitfield": "Jordan Lee",
+    "Mei Halloran": "Priya Patel",
+  },
+  {
+    "nora.lindqvist@spokeline.example": "sarah@company.com",
+    "tomas.okafor@spokeline.example": "alex@company.com",
+    "ravi.menon@spokeline.example": "mike@company.com",
+    "elena.duarte@spokeline.example": "emily@company.com",
+    "kai.whitfield@spokeline.example": "jordan@company.com",
+    "mei.halloran@spokeline.example": "priya@company.com",
+    Product: "Main Workspace",
+    Outreach: "Marketing",
+    "Product Roadmap": "Team Projects",
+    "App Sprints": "Sprint Planning",
+    Defects: "Bug Tracker",
+    "Editorial Plan": "Content Calendar",
+    "Winter release": "This Quarter",
+    "Spring release": "Next Quarter",
+    Shipped: "Completed",
+    "Sprint 31": "Sprint 12",
+    "Sprint 32": "Sprint 13 (Planned)",
+    "To fix": "Active Bugs",
+    Closed: "Resolved",
+    "Before launch": "January",
+    "Launch month": "February",
+  },
+);
