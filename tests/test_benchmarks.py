@@ -28,7 +28,7 @@ def test_a_short_run_rewrites_the_tables_of_the_page(hub, tmp_path):
 @pytest.mark.parametrize(
     ("command", "row"),
     [
-        ("speed --jpeg --at-once=2 --episodes=1 --rounds=1", "| `Engine`, JPEG | "),
+        ("speed --playwright --at-once=2 --episodes=1 --rounds=1", "| Plain Playwright | "),
         ("walk --actions=3", "| drive | "),
         ("memory --rollouts=5 --every=5", "| 5 | "),
     ],

@@ -3,11 +3,12 @@
 import asyncio
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import click
 
 from benchmarks.rollouts.memory import memory_over_time
-from benchmarks.rollouts.speed import Contender, Speed, measure, print_speeds
+from benchmarks.rollouts.speed import Contender, Speed, measure, print_speeds, rehearse
 from benchmarks.rollouts.walk import differences, walk_three_ways
 from benchmarks.rollouts.workload import write_tasks
 from hub.tasks import Engine
@@ -27,30 +28,35 @@ def main() -> None:
 
 @main.command()
 @bundles_option
+@click.option("--release", type=FOLDER, help="A checkout of another release, to compare with.")
+@click.option("--playwright", is_flag=True, help="Compare with a plain async Playwright loop.")
 @click.option("--browsergym", metavar="PYTHON", help="An interpreter that has browsergym-core.")
+@click.option("--browsers", type=COUNT, help="Also measure the engine with this many Chromiums.")
 @click.option("--jpeg", is_flag=True, help="Also measure the engine with JPEG screenshots.")
 @click.option("--at-once", default=12, type=COUNT)
 @click.option("--episodes", default=2, type=COUNT, help="For each of those.")
 @click.option("--rounds", default=3, type=COUNT, help="BrowserGym is slow, and plays only one.")
 @apps_argument
 def speed(
-    bundles: Path,
-    browsergym: str | None,
-    jpeg: bool,
-    at_once: int,
-    episodes: int,
-    rounds: int,
-    apps: tuple[str, ...],
+    bundles: Path, at_once: int, episodes: int, rounds: int, apps: tuple[str, ...], **peers: Any
 ) -> None:
-    """Steps a second and memory a rollout. Ratios are to the first row, round by round."""
+    """Steps a second in scored episodes, memory a rollout, and CPU time by thread."""
     contenders = [Contender("`Engine`", "engine")]
-    contenders += [Contender("`Engine`, JPEG", "engine", keywords={"image": "jpeg"})] * jpeg
-    slow = [Contender("BrowserGym", "browsergym", python=browsergym)] if browsergym else []
+    if count := peers["browsers"]:
+        contenders.append(Contender(f"`browsers={count}`", "engine", keywords={"browsers": count}))
+    if peers["jpeg"]:
+        contenders.append(Contender("`Engine`, JPEG", "engine", keywords={"image": "jpeg"}))
+    if release := peers["release"]:
+        contenders.append(Contender(release.name, "engine", source=release))
+    if peers["playwright"]:
+        contenders.append(Contender("Plain Playwright", "playwright"))
+    python = peers["browsergym"]
+    slow = [Contender("BrowserGym", "browsergym", python=python)] if python else []
     found: dict[str, list[Speed]] = {}
-    for contender in contenders + slow + contenders * (rounds - 1):
-        with tempfile.TemporaryDirectory() as scratch:
-            measured = measure(contender, bundles, apps, Path(scratch), at_once, episodes)
-        found.setdefault(contender.name, []).append(measured)
+    with tempfile.TemporaryDirectory() as scratch:
+        course = asyncio.run(rehearse(bundles, apps, Path(scratch), at_once, episodes))
+        for contender in contenders + slow + contenders * (rounds - 1):
+            found.setdefault(contender.name, []).append(measure(contender, course))
     print_speeds(found)
 
 

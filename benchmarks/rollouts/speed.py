@@ -1,5 +1,6 @@
-"""Steps a second and memory a rollout, for the engine and for what it is compared with."""
+"""Speed, memory and CPU time in scored episodes, for the engine and for its peers."""
 
+import asyncio
 import json
 import os
 import select
@@ -7,6 +8,7 @@ import shlex
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager
@@ -17,15 +19,20 @@ from typing import IO, Any
 import psutil
 
 from benchmarks.report import print_heading, print_row
-from benchmarks.rollouts.workload import VIEWPORT, megabytes, write_tasks
+from benchmarks.rollouts.cpu import ALL, KINDS, by_kind, cpu_seconds
+from benchmarks.rollouts.workload import CLOCK, VIEWPORT, aimed_clicks, megabytes, write_tasks
 from hub.browser.chromium import launch_options
 from hub.browser.playwright.capture import capture_missing
 from hub.errors import Unavailable
 from hub.launch import launch_hub
+from hub.tasks import Engine
 
 _SCRIPT = Path(__file__).with_name("contender.py")
 _ROOT = Path(__file__).parents[2]
-_CLICKS = 15
+_CLICKS, _WARMING_CLICKS = 15, 3
+#: How many trails of clicks each app has.
+_TRAILS = 2
+_SEED = 1
 _SAMPLE_SECONDS = 4
 
 
@@ -41,41 +48,70 @@ class Contender:
 
 
 @dataclass(frozen=True)
+class Course:
+    """What every contender plays."""
+
+    bundles: Path
+    tasks: Path
+    #: For each seat, its episodes: an app and its clicks. The first only warms the seat up.
+    seats: list[list[tuple[str, list[dict[str, Any]]]]]
+
+    @property
+    def timed_episodes(self) -> int:
+        return sum(len(seat) - 1 for seat in self.seats)
+
+
+@dataclass(frozen=True)
 class Speed:
     steps_a_second: float
     megabytes_a_rollout: float
+    #: CPU milliseconds for an episode, by kind.
+    cpu: dict[str, float]
 
 
-def measure(
-    contender: Contender,
-    bundles: Path,
-    apps: Sequence[str],
-    scratch: Path,
-    seats: int,
-    episodes: int,
-) -> Speed:
+async def rehearse(
+    bundles: Path, apps: Sequence[str], scratch: Path, seats: int, episodes: int
+) -> Course:
+    """Find each app's clicks. A seat goes on to the next app with each episode."""
+    tasks = write_tasks(scratch, apps)
+    async with Engine(tasks, apps=bundles, clock=CLOCK, seed=_SEED) as engine:
+
+        async def trail(app: str, number: int) -> list[dict[str, Any]]:
+            async with (await engine.group(app))[0] as rollout:
+                return await aimed_clicks(rollout, f"{app} {number}", _CLICKS)
+
+        keys = [(app, number) for number in range(_TRAILS) for app in apps]
+        found = await asyncio.gather(*(trail(*key) for key in keys))
+    trails = [(app, clicks) for (app, _), clicks in zip(keys, found, strict=True)]
+    played = [[trails[(s + e) % len(trails)] for e in range(episodes + 1)] for s in range(seats)]
+    for seat in played:
+        seat[0] = seat[0][0], seat[0][1][:_WARMING_CLICKS]
+    return Course(bundles, tasks, played)
+
+
+def measure(contender: Contender, course: Course) -> Speed:
     """The hub's CPU time counts, and its memory does not."""
-    places = [{seat: apps[seat % len(apps)]} for seat in range(seats)]
-    if contender.function == "engine":
-        places = [{seat: app for place in places for seat, app in place.items()}]
+    # BrowserGym blocks, so each of its seats is a process.
+    is_blocking = contender.function == "browsergym"
+    shares = [[seat] for seat in course.seats] if is_blocking else [course.seats]
     with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         with chdir(contender.source):
-            hub = stack.enter_context(launch_hub("--apps", bundles))
-        capture_missing(hub.url, hub.token, apps)
+            hub = stack.enter_context(launch_hub("--apps", course.bundles))
+        capture_missing(hub.url, hub.token, {app for seat in course.seats for app, _ in seat})
         job = {
             "url": hub.url,
             "token": hub.token,
-            "tasks": str(write_tasks(scratch / "tasks", apps)),
-            "chromium": str(_offline_chromium(scratch)),
+            "tasks": str(course.tasks),
+            "programs": str(_write_programs(scratch)),
             "viewport": VIEWPORT,
-            "clicks": _CLICKS,
-            "episodes": episodes,
-            "keywords": contender.keywords,
+            "keywords": {"clock": CLOCK, "seed": _SEED} | contender.keywords,
         }
-        players = [stack.enter_context(_player(contender, job | {"seats": p})) for p in places]
+        players = [stack.enter_context(_player(contender, job | {"seats": s})) for s in shares]
         for player in players:
             _expect(player.stdout, "ready", contender)
-        start = time.monotonic()
+        processes = [psutil.Process(player.pid) for player in players]
+        before, start = cpu_seconds(processes, hub.process.pid), time.monotonic()
         for player in players:
             print(file=player.stdin, flush=True)
         waiting, samples = [player.stdout for player in players if player.stdout], list[float]()
@@ -83,27 +119,41 @@ def measure(
             ended = select.select(waiting, [], [], _SAMPLE_SECONDS)[0]
             seconds = time.monotonic() - start
             if not (ended and samples) and len(waiting) == len(players):
-                samples.append(sum(megabytes(psutil.Process(each.pid)) for each in players))
+                samples.append(sum(map(megabytes, processes)))
             for output in ended:
                 _expect(output, "done", contender)
                 waiting.remove(output)
-    return Speed(seats * episodes * _CLICKS / seconds, statistics.mean(samples) / seats)
+        used = by_kind(before, cpu_seconds(processes, hub.process.pid))
+    return Speed(
+        course.timed_episodes * _CLICKS / seconds,
+        statistics.median(samples) / len(course.seats),
+        {name: 1000 * each / course.timed_episodes for name, each in used.items()},
+    )
 
 
 def print_speeds(found: dict[str, list[Speed]]) -> None:
-    """Medians of each contender's rounds."""
+    """Medians of each contender's rounds. A ratio is the first's figure over the row's."""
 
     def cells(values: list[float], first: list[float]) -> tuple[str, str]:
-        ratios = [value / base for value, base in zip(values, first, strict=False)]
+        ratios = [ours / value for value, ours in zip(values, first, strict=False)]
         spread = f"{min(ratios):.2f}–{max(ratios):.2f}" if len(ratios) > 1 else "one round"
-        ratio = "" if values is first else f"{statistics.median(ratios):.2f} ({spread})"
+        ratio = "" if values is first else f"{statistics.median(ratios):.2f}× ({spread})"
         return f"{statistics.median(values):.3g}", ratio
 
     steps = [[each.steps_a_second for each in rounds] for rounds in found.values()]
     sizes = [[each.megabytes_a_rollout for each in rounds] for rounds in found.values()]
-    print_heading("", "Steps a second", "Ratio (range)", "MB a rollout", "Ratio (range)")
+    print_heading("", "Steps a second", "`Engine`'s are", "MB a rollout", "`Engine`'s are")
     for name, rates, size in zip(found, steps, sizes, strict=True):
         print_row(name, *cells(rates, steps[0]), *cells(size, sizes[0]))
+
+    print_heading("CPU ms an episode", *found)
+    for kind in KINDS:
+        row = []
+        for rounds in found.values():
+            share = statistics.median(each.cpu[kind] / each.cpu[ALL] for each in rounds)
+            used = statistics.median(each.cpu[kind] for each in rounds)
+            row.append(f"{used:,.0f}" + ("" if kind == ALL else f" ({share:.1%})"))
+        print_row(kind, *row)
 
 
 @contextmanager
@@ -124,11 +174,12 @@ def _expect(output: IO[str] | None, word: str, contender: Contender) -> None:
         raise Unavailable(f"{contender.name} failed: its error is above")
 
 
-def _offline_chromium(scratch: Path) -> Path:
-    """The same Chromium as the others have, which looks up no outside host."""
+def _write_programs(folder: Path) -> Path:
+    """The engine's Chromium, which looks up no outside host; and a browser for setups to start."""
     options = launch_options()
     rules = (flag for flag in options["args"] if flag.startswith("--host-resolver-rules"))
     command = shlex.join([options.get("executable_path", "chromium"), *rules])
-    (script := scratch / "chromium").write_text(f'#!/bin/sh\nexec {command} "$@"\n')
-    script.chmod(0o755)
-    return script
+    for name, line in {"chromium": f'exec {command} "$@"', "google-chrome": ""}.items():
+        (folder / name).write_text(f"#!/bin/sh\n{line}\n")
+        (folder / name).chmod(0o755)
+    return folder

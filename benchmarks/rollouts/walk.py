@@ -11,23 +11,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
-from benchmarks.rollouts.workload import random_actions
+from benchmarks.rollouts.workload import CLOCK, aimed, random_actions
 from hub.state.diff import items_diff
 from hub.tasks import Engine
-from hub.tasks.engine.rollout import Rollout
 
-_CLOCK = "2031-05-14T09:00:00Z"
 _LONGEST_PAUSE = 1.5
 #: Walks that only pause can share the machine.
 _PAUSED_AT_ONCE = 8
-#: Most clicks at random points would do nothing, and two walks that do nothing always agree.
-_CONTROLS = """[...document.querySelectorAll("button, input, textarea, select, a, [role], li, tr")]
-    .flatMap((each) => {
-        const box = each.getBoundingClientRect();
-        const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map(Math.floor);
-        const leaves = each.matches('a[href$="/go"], a[href*="/go?"]');
-        return !leaves && each.contains(document.elementFromPoint(x, y)) ? [{ x, y }] : [];
-    })"""
 
 
 @dataclass(frozen=True)
@@ -63,27 +53,18 @@ def differences(ways: list[Walked]) -> list[str]:
 
 
 async def _walk(engine: Engine, app: str, actions: int, seed: int, longest_pause: float) -> Walked:
-    (rollout,) = await engine.group(app, clock=_CLOCK, seed=seed)
+    (rollout,) = await engine.group(app, clock=CLOCK, seed=seed)
     async with rollout:
         start = await rollout.comparable_state()
         aim = random.Random(f"aim {app} {seed}")
         for action in islice(random_actions(f"{app} {seed}"), actions):
-            if action["type"] == "click" and (controls := await _controls(rollout)):
-                action |= aim.choice(controls)
             await asyncio.sleep(random.uniform(0, longest_pause))
-            await rollout.step(action)
+            await rollout.step(await aimed(action, rollout, aim))
         await rollout.rest()
         if rollout.failure:
             return Walked({"error": str(rollout.failure)}, changed=False)
         end = await rollout.comparable_state()
         return Walked(json.loads(end), changed=end != start)
-
-
-async def _controls(rollout: Rollout) -> list[dict[str, int]]:
-    """The middle of each thing on the screen that looks as if it could be clicked."""
-    if rollout.done or not rollout.screen or rollout.screen.desktop.pane.shown:
-        return []
-    return list(await rollout.screen.window.tab.evaluate(_CONTROLS))
 
 
 @contextmanager

@@ -4,25 +4,37 @@ import json
 import random
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-VIEWPORT = (1280, 720)
+from hub.tasks.engine.rollout import Rollout
 
-_SETUP = """import json, subprocess, urllib.request
-url = "{url}"
-open("/tmp/task_web_sid", "w").write("walk")
-state = json.load(urllib.request.urlopen(url + "/go?sid=walk"))["initial_state"]
-body = json.dumps({{"action": "set", "state": state}}).encode()
-urllib.request.urlopen(url + "/post?sid=walk", body)
-subprocess.Popen(["google-chrome", url + "/?sid=walk"])
+VIEWPORT = (1280, 720)
+CLOCK = "2031-05-14T09:00:00Z"
+
+# As the dataset's do, they import `requests`. A contender with no episodes gives each run a sid.
+_PREAMBLE = """import hashlib, json, os, subprocess, requests
+url, sid = "{url}", os.environ.get("BENCHMARK_SID", "walk")
 """
-_REWARD = """import urllib.request
-urllib.request.urlopen("{url}/go?sid=walk")
-print("REWARD: 0")
+_SETUP = """state = requests.get(f"{url}/go?sid={sid}").json()["initial_state"]
+requests.post(f"{url}/post?sid={sid}", json={"action": "set", "state": state}).raise_for_status()
+subprocess.Popen(["google-chrome", f"{url}/?sid={sid}"])
 """
+# Work that changes other fields gets another score.
+_REWARD = """changed = sorted(requests.get(f"{url}/go?sid={sid}").json()["state_diff"])
+print("REWARD:", hashlib.sha256(json.dumps(changed).encode()).digest()[0] / 256)
+"""
+#: Most clicks at random points would do nothing.
+_CONTROLS = """[...document.querySelectorAll("button, input, textarea, select, a, [role], li, tr")]
+    .flatMap((each) => {
+        const box = each.getBoundingClientRect();
+        const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map(Math.floor);
+        const leaves = each.matches('a[href$="/go"], a[href*="/go?"]');
+        return !leaves && each.contains(document.elementFromPoint(x, y)) ? [{ x, y }] : [];
+    })"""
 _KEYS = ("Enter", "Escape", "Tab", "ArrowDown", "Backspace", "Control+a")
 _WORDS = ("plan", "Quarterly report", "42", "a")
 
@@ -32,7 +44,7 @@ def write_tasks(root: Path, apps: Iterable[str]) -> Path:
     copy = {"files": [{"url": "./initial_setup.py", "path": "/home/user/setup.py"}]}
     for app in apps:
         (folder := root / app).mkdir(parents=True)
-        url = f"__CUA_GYM_{app.upper()}_URL__"
+        preamble = _PREAMBLE.format(url=f"__CUA_GYM_{app.upper()}_URL__")
         spec = {
             "id": app,
             "instruction": "Look around.",
@@ -44,8 +56,8 @@ def write_tasks(root: Path, apps: Iterable[str]) -> Path:
             "evaluator": {"type": "python", "url": "./reward.py"},
         }
         (folder / "task.json").write_text(json.dumps(spec))
-        (folder / "initial_setup.py").write_text(_SETUP.format(url=url))
-        (folder / "reward.py").write_text(_REWARD.format(url=url))
+        (folder / "initial_setup.py").write_text(preamble + _SETUP)
+        (folder / "reward.py").write_text(preamble + _REWARD)
     return root
 
 
@@ -63,6 +75,29 @@ def random_actions(seed: str) -> Iterator[dict[str, Any]]:
             + [{"type": "scroll", **point, "dy": chance.choice((-300, 300))}]
             + [{"type": "drag", **point, **end}]
         )
+
+
+async def controls(rollout: Rollout) -> list[dict[str, int]]:
+    """The middle of each thing on the screen that looks as if it could be clicked."""
+    if rollout.done or not rollout.screen or rollout.screen.desktop.pane.shown:
+        return []
+    return list(await rollout.screen.window.tab.evaluate(_CONTROLS))
+
+
+async def aimed(action: dict[str, Any], rollout: Rollout, chance: random.Random) -> dict[str, Any]:
+    """A click is moved to a control, if there is one."""
+    found = await controls(rollout) if action["type"] == "click" else []
+    return action | chance.choice(found) if found else action
+
+
+async def aimed_clicks(rollout: Rollout, seed: str, count: int) -> list[dict[str, Any]]:
+    """Play that many clicks at controls, and return them, for others to repeat."""
+    chance, played = random.Random(seed), []
+    clicks = (action for action in random_actions(seed) if action["type"] == "click")
+    for click in islice(clicks, count):
+        played.append(await aimed(click, rollout, chance))
+        await rollout.step(played[-1])
+    return played
 
 
 def megabytes(process: psutil.Process) -> float:

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
@@ -42,10 +43,22 @@ class Browser:
         self.root = self.connection.browser
         self.root.listener = self._hear
         self._process: subprocess.Popen[bytes] | None = None
+        #: The last question whether it is there, and when that was asked.
+        self._asked: tuple[asyncio.Future[Message], float] | None = None
 
     @property
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
+
+    @property
+    def silence(self) -> float:
+        """The seconds for which it has left `answers_in` waiting."""
+        return time.monotonic() - self._asked[1] if self._asked and not self._asked[0].done() else 0
+
+    async def answers_in(self, seconds: float) -> bool:
+        if self._asked is None or self._asked[0].done():
+            self._asked = self.root.send("Browser.getVersion"), time.monotonic()
+        return bool((await asyncio.wait([self._asked[0]], timeout=seconds))[0])
 
     async def start(self) -> None:
         argv = direct_command(self._url, self.folder / "profile", headless=self.headless)

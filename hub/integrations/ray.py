@@ -1,11 +1,12 @@
-"""Playing a plan on a Ray cluster. Each node has an engine, and a task's attempts stay together."""
+"""Playing a plan on a Ray cluster. Each node has engines, and a task's attempts stay in one."""
 
 import asyncio
+import math
 import os
 from collections import Counter, deque
 from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from hub.tasks.engine.traces.trace import Trace, trace_folder
 from hub.tasks.formats.task import Task
 from hub.tasks.model import Outcome
 from hub.tasks.options import RunOptions
+from hub.tasks.sizing import Machine, Share
 
 Label = int | str
 #: A task's id, and the labels of its attempts.
@@ -40,8 +42,8 @@ class Job:
     load_agent: Callable[[], Agent]
     agent_name: str
     options: RunOptions
-    #: Rollouts at a time, on each node.
-    capacity: int
+    #: Rollouts at a time, on each node. With None, as many as suit it.
+    capacity: int | None
     #: What relative paths start from.
     folder: Path = field(default_factory=Path.cwd)
 
@@ -49,12 +51,13 @@ class Job:
 class Worker:
     """A Ray actor."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, share: Share) -> None:
         with suppress(FileNotFoundError):
             os.chdir(job.folder)
         self._job, self._stack, self._agent = job, ExitStack(), job.load_agent()
         tasks = self._stack.enter_context(job.open_tasks())
-        self._engine = Engine(tasks, options=job.options, capacity=job.capacity)
+        options = replace(job.options, browsers=share.browsers)
+        self._engine = Engine(tasks, options=options, capacity=share.capacity)
         self._ended: asyncio.Queue[Ended | Exception] = asyncio.Queue()
         self._playing: set[asyncio.Task[None]] = set()
 
@@ -100,6 +103,7 @@ class _Hired:
 
     actor: Any
     node: dict[str, Any]
+    share: Share
     playing: set[tuple[str, Label]] = field(default_factory=set)
 
 
@@ -143,8 +147,10 @@ class _Driver:
 
     async def results(self) -> AsyncGenerator[Ended, None]:
         for node in ray.nodes() if self._waiting else ():
-            if node["Alive"] and node["Resources"].get("CPU"):
-                self._hire(node)
+            if node["Alive"] and (has := node["Resources"]).get("CPU"):
+                machine = Machine(has["CPU"], has.get("memory", math.inf))
+                for share in machine.engines(self._job.capacity, self._job.options.browsers):
+                    self._hire(node, share)
         while self._waiting or any(worker.playing for worker in self._calls.values()):
             if not self._calls:
                 raise Unavailable(f"no worker is left: {self._trouble}")
@@ -167,15 +173,16 @@ class _Driver:
         if closing := [worker.actor.close.remote() for worker in self._calls.values()]:
             ray.wait(closing, num_returns=len(closing), timeout=_CLOSING)
 
-    def _hire(self, node: dict[str, Any]) -> None:
+    def _hire(self, node: dict[str, Any], share: Share) -> None:
         # It reserves no CPU, so that it does not wait for ever beside a trainer that has them all.
         place = NodeAffinitySchedulingStrategy(node["NodeID"], soft=False)
-        actor = ray.remote(Worker).options(num_cpus=0, scheduling_strategy=place).remote(self._job)
-        self._calls[actor.start.remote()] = _Hired(actor, node)
+        kind = ray.remote(Worker).options(num_cpus=0, scheduling_strategy=place)
+        actor = kind.remote(self._job, share)
+        self._calls[actor.start.remote()] = _Hired(actor, node, share)
 
     def _orders_for(self, worker: _Hired) -> list[Order]:
         orders = []
-        while self._waiting and len(worker.playing) < self._job.capacity:
+        while self._waiting and len(worker.playing) < worker.share.capacity:
             task, labels = order = self._waiting.popleft()
             worker.playing |= {(task, label) for label in labels}
             orders.append(order)
@@ -189,7 +196,7 @@ class _Driver:
         ray.kill(worker.actor)
         if worker.playing:
             # Its node may still be sound. If it is not, the new worker will fail to start.
-            self._hire(worker.node)
+            self._hire(worker.node, worker.share)
         self._losses.update(worker.playing)
         again: dict[str, list[Label]] = {}
         for task, label in sorted(worker.playing):

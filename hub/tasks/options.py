@@ -45,6 +45,8 @@ class RunOptions:
 
     viewport: tuple[int, int] = (1280, 720)
     headless: bool = True
+    #: How many Chromiums the rollouts are spread over. With None, as many as suit the machine.
+    browsers: int | None = None
     image: Literal["png", "jpeg"] = "png"
     accessibility: bool = False
     #: Whether traces keep pictures.
@@ -67,8 +69,9 @@ class RunOptions:
                 raise BadInput(f"{name} is {getattr(self, name)!r}: use {' or '.join(allowed)}")
         if not 0.001 <= self.tick <= 600:
             raise BadInput(f"the tick is {self.tick!r}: give from 0.001 to 600 seconds")
-        if self.max_steps is not None and self.max_steps < 1:
-            raise BadInput(f"max_steps is {self.max_steps}: it must be 1 or more")
+        for name in ("max_steps", "browsers"):
+            if (count := getattr(self, name)) is not None and count < 1:
+                raise BadInput(f"{name} is {count}: it must be 1 or more")
         kept = self.keep_traces
         if not (kept in ("all", "failures", "none") if isinstance(kept, str) else 0 <= kept <= 1):
             raise BadInput(

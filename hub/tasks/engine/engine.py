@@ -1,4 +1,4 @@
-"""Many rollouts at once, on one hub and in one Chromium.
+"""Many rollouts at once, on one hub and in a few Chromiums.
 
 async with Engine("tasks/", apps="websites/") as engine:
     for rollout in await engine.group("task-id", 8):
@@ -26,6 +26,7 @@ from hub.tasks.formats.selection import Selection
 from hub.tasks.formats.task import Task
 from hub.tasks.options import RunOptions
 from hub.tasks.rig import Rig
+from hub.tasks.sizing import Machine
 
 Location = str | os.PathLike[str]
 
@@ -45,12 +46,12 @@ class Engine:
         *,
         selection: Selection | None = None,
         apps: Location | None = None,
-        capacity: int = 16,
+        capacity: int | None = None,
         traces: Location | None = None,
         options: RunOptions | None = None,
         **keywords: Any,
     ) -> None:
-        if capacity < 1:
+        if capacity is not None and capacity < 1:
             raise BadInput(f"the capacity is {capacity}: it must be 1 or more")
         if options and (keywords or apps):
             raise BadInput("give `options` or keywords, and not both")
@@ -60,7 +61,7 @@ class Engine:
         options = options or RunOptions(**keywords)
         self.path = None if isinstance(path, list) else os.fspath(path)
         self.options = replace(options, source=self.path or options.source)
-        self.capacity = capacity
+        self.capacity = capacity or Machine.here().capacity
         self._traces = None if traces is None else Path(traces)
         self._selection = selection or Selection()
         self._files = ExitStack()

@@ -13,6 +13,7 @@ from hub.tasks.engine.traces.folders import keep_trace
 from hub.tasks.engine.traces.trace import Trace, trace_folder
 from hub.tasks.options import RunOptions
 from hub.tasks.rig import Rig, open_rig
+from hub.tasks.sizing import Machine
 
 #: Seconds for closing to go on with no progress. What a frozen hub keeps, it expires itself.
 _PATIENCE = 3
@@ -21,7 +22,7 @@ _PATIENCE = 3
 class Machinery:
     def __init__(self, rig: Rig, opened: ExitStack, capacity: int, traces: Path | None) -> None:
         self.rig, self._opened, self._traces = rig, opened, traces
-        self.browsers = Browsers(rig)
+        self.browsers = Browsers(rig, rig.options.browsers or Machine.here().browsers)
         #: Rollouts beyond the capacity wait here.
         self.turns = asyncio.Semaphore(capacity)
         #: Those that are not closed yet.
