@@ -1,12 +1,6 @@
-"""An agent loop and a dataset that a verl config can name. docs/trainers.md has the config.
+"""An agent loop and a dataset that a verl config can name. docs/trainers.md has the config."""
 
-A rollout is one sequence of tokens. Only those that the model generated are in its mask.
-"""
-
-import io
-import re
-from dataclasses import dataclass, field
-from pathlib import Path
+import asyncio
 from typing import Any
 from uuid import uuid4
 
@@ -16,31 +10,34 @@ from PIL import Image
 from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutput
 from verl.utils.profiler import simple_timer
 
-from hub.errors import Abort, BadInput
-from hub.tasks.engine.conversation import Json, Turn, text_message, user_message
+from hub.errors import Abort
+from hub.integrations import training
+from hub.integrations.training import Limits, Settings, images_in
+from hub.tasks.engine.conversation import Conversation, Json, Turn, text_message
 from hub.tasks.engine.dialects import find_dialect
 from hub.tasks.engine.engine import Engine
-from hub.tasks.engine.rollout import Rollout
-from hub.tasks.engine.screen import Observation
-from hub.tasks.formats.discover import open_tasks
-from hub.tasks.formats.selection import Selection
-
-#: verl makes a loop for each rollout, so the engines are kept here, for as long as the worker.
-_ENGINES: dict[tuple[str, str], Engine] = {}
+from hub.tasks.formats.task import Task
 
 
 class TaskDataset(torch.utils.data.Dataset):  # type: ignore[misc]
     """A row for each task that can run. Its "files" are task paths, with an optional #split."""
 
-    def __init__(self, data_files: Any, max_samples: int = -1, **_: Any) -> None:
-        self._rows: list[tuple[str, str, str]] = []
-        for source in [data_files] if isinstance(data_files, str) else data_files:
-            with open_tasks(*_chosen(source)) as tasks:
-                self._rows += [(source, t.id, t.instruction) for t in tasks if not t.problem]
-        if not self._rows:
-            raise BadInput(f"no task in {data_files} can run: `cua-hub tasks list` says why")
+    def __init__(
+        self,
+        data_files: Any,
+        max_samples: int = -1,
+        *,
+        config: Any = None,
+        processor: Any = None,
+        **_: Any,
+    ) -> None:
+        sources = [data_files] if isinstance(data_files, str) else data_files
+        found = [(source, task) for source in sources for task in training.runnable_tasks(source)]
         if max_samples > 0:
-            del self._rows[max_samples:]
+            del found[max_samples:]
+        if config is not None and processor is not None:
+            _check_lengths([task for _, task in found], config, processor)
+        self._rows = [(source, task.id, task.instruction) for source, task in found]
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -58,56 +55,24 @@ class TaskDataset(torch.utils.data.Dataset):  # type: ignore[misc]
         }
 
 
-@dataclass
-class _Sequence:
-    messages: list[Json]
-    tokens: list[int]
-    images: list[Image.Image]
-    logprobs: list[float] | None
-    #: For each token after the prompt, 1 if the model generated it.
-    mask: list[int] = field(default_factory=list)
-    #: The versions of the weights that generated it.
-    versions: Json = field(default_factory=dict)
-    metrics: Json = field(default_factory=dict)
-
-
 class TaskAgentLoop(AgentLoopBase):  # type: ignore[misc]
-    def __init__(
-        self,
-        *args: Any,
-        dialect: str = "qwen",
-        max_reply_tokens: int = 1024,
-        engine: Any = None,
-        **kwargs: Any,
-    ) -> None:
-        """`engine` has keywords for `Engine`."""
-        super().__init__(*args, **kwargs)
-        self._dialect, self._prompt = dialect, find_dialect(dialect).prompt
-        self._max_reply_tokens = max_reply_tokens
-        self._keywords = OmegaConf.to_container(OmegaConf.create(engine or {}), resolve=True)
-        self._request = uuid4().hex
-        # A shell's output must not be read as the end of a turn, or as a place for an image.
-        added = self.tokenizer.added_tokens_decoder.values()
-        self._special = "|".join(re.escape(token.content) for token in added if token.special)
+    def __init__(self, *args: Any, **keywords: Any) -> None:
+        super().__init__(*args, **keywords)
+        self._settings = _settings_in(keywords)
 
     async def run(self, sampling_params: Json, **row: Any) -> AgentLoopOutput:
         """Raises `Abort` for an `error`. verl then leaves the rollout out of its group."""
         task, config = row["extra_info"]["task"], self.rollout_config
-        engine = _engine_of(row["extra_info"]["path"], self._keywords)
-        size = max(config.n, config.val_kwargs.n)
+        engine = self._settings.engine_of(row["extra_info"]["path"])
+        sequence = _Sequence(self, sampling_params)
         # verl starts a prompt's rollouts together, but fewer than `size` of them to validate.
-        name = row.get("uid", self._request)
-        async with await engine.member(name, task, size, together=True) as rollout:
-            seen = await rollout.observe()
-            sequence = failure = None
-            try:
-                sequence = None if seen.done else await self._play(rollout, seen, sampling_params)
-            except Abort as error:
-                failure = error
-            outcome = await rollout.finish(failure=failure)
-        if outcome.reward is None or sequence is None:
-            raise Abort(f"a rollout of {task} has no reward: {failure or outcome.reason}")
+        size = max(config.n, config.val_kwargs.n)
+        rollout = await engine.member(row.get("uid", sequence.request), task, size, together=True)
+        outcome, truncated = await training.play(rollout, sequence, self._settings)
+        if outcome.reward is None or not sequence.mask:
+            raise Abort(f"a rollout of {task} has no reward: {outcome.reason}")
         prompt_length = len(sequence.tokens) - len(sequence.mask)
+        facts = {"acc": outcome.reward, "invalid": outcome.status != "scored"}
         return AgentLoopOutput(
             prompt_ids=sequence.tokens[:prompt_length],
             response_ids=sequence.tokens[prompt_length:],
@@ -116,91 +81,109 @@ class TaskAgentLoop(AgentLoopBase):  # type: ignore[misc]
             multi_modal_data={"images": sequence.images} if sequence.images else {},
             mm_processor_kwargs=self._get_mm_processor_kwargs(),
             reward_score=outcome.reward,
-            num_turns=len(sequence.messages) - 1,
+            num_turns=len(sequence.messages),
             metrics=sequence.metrics,
             extra_fields={
                 **sequence.versions,
-                "reward_extra_info": {"acc": outcome.reward, "invalid": outcome.status != "scored"},
+                "reward_extra_info": facts | {"truncated": truncated},
             },
         )
 
-    async def _play(self, rollout: Rollout, seen: Observation, sampling: Json) -> _Sequence:
-        """Until the rollout ends, or its next screenshot would not fit in `response_length`."""
-        asked, images = self._message(seen, rollout.instruction)
-        self._assert_mm_supported(bool(images))
-        prompt = self._prompt(rollout.viewport, rollout.stage.tools)
-        messages = [text_message("system", prompt), asked]
-        tokens = await self.ct_build_initial_tokens(messages, images=images or None)
-        sequence = _Sequence(messages, tokens, images, [] if sampling.get("logprobs") else None)
-        while True:
-            reply, usage = await self._generate(sequence, sampling)
-            with simple_timer("tool_calls", sequence.metrics):
-                seen = await rollout.step(reply, dialect=self._dialect, usage=usage)
-            if seen.done or not await self._show(sequence, seen):
-                return sequence
 
-    async def _generate(self, sequence: _Sequence, sampling: Json) -> tuple[str, Json]:
-        room = min(self._max_reply_tokens, self.rollout_config.response_length - len(sequence.mask))
-        with simple_timer("generate_sequences", sequence.metrics):
-            output = await self.server_manager.generate(
-                request_id=self._request,
-                prompt_ids=sequence.tokens,
-                sampling_params=sampling | {"max_tokens": room},
-                image_data=list(sequence.images) or None,
-                mm_processor_kwargs=self._get_mm_processor_kwargs(),
+class _Sequence(training.Sequence):
+    def __init__(self, loop: TaskAgentLoop, sampling: Json) -> None:
+        super().__init__(loop.tokenizer, _limits(loop.rollout_config))
+        self._loop, self._sampling, self.request = loop, sampling, uuid4().hex
+        self.messages: list[Json] = []
+        self.images: list[Image.Image] = []
+        self.logprobs: list[float] | None = [] if sampling.get("logprobs") else None
+        #: For each token after the prompt, 1 if the model generated it.
+        self.mask: list[int] = []
+        #: The versions of the weights that generated it.
+        self.versions: Json = {}
+        self.metrics: Json = {}
+
+    async def begin(self, messages: list[Json], screenshot: bytes) -> None:
+        self.messages, self.images = messages, images_in(*messages)
+        self._loop._assert_mm_supported(bool(self.images))
+        # The loop's own method would cut the start off a text that is too long.
+        build = self._loop.continuous_token_builder.build_initial_tokens
+        self.tokens = await asyncio.to_thread(build, messages, images=self.images or None)
+
+    async def generate(self, most: int) -> tuple[list[int], bool]:
+        with simple_timer("generate_sequences", self.metrics):
+            output = await self._loop.server_manager.generate(
+                request_id=self.request,
+                prompt_ids=self.tokens,
+                sampling_params=self._sampling | {"max_tokens": most},
+                image_data=list(self.images) or None,
+                mm_processor_kwargs=self._loop._get_mm_processor_kwargs(),
             )
-        if not (tokens := output.token_ids[:room]):
-            raise Abort(f"the model server generated nothing ({output.stop_reason})")
-        usage = {"prompt_tokens": len(sequence.tokens), "completion_tokens": len(tokens)}
-        logprobs = None if sequence.logprobs is None else output.log_probs[:room]
-        merged, sequence.mask, sequence.logprobs = await self.ct_merge_assistant_token(
-            sequence.tokens, tokens, sequence.mask, sequence.logprobs, logprobs
+        if not (tokens := output.token_ids[:most]) or output.stop_reason == "aborted":
+            raise Abort(f"the model server did not finish a reply ({output.stop_reason})")
+        logprobs = None if self.logprobs is None else output.log_probs[:most]
+        merged, self.mask, self.logprobs = await self._loop.ct_merge_assistant_token(
+            self.tokens, tokens, self.mask, self.logprobs, logprobs
         )
-        sequence.tokens = merged.token_ids
-        sequence.versions.setdefault(
-            "min_global_steps", output.extra_fields.get("min_global_steps")
-        )
-        sequence.versions["max_global_steps"] = output.extra_fields.get("max_global_steps")
-        # Some tokenizers count <tool_call> or <think> as special, so only the end is taken off.
-        ended = tokens[-1] == self.tokenizer.eos_token_id
-        reply = self.tokenizer.decode(tokens[:-1] if ended else tokens)
-        sequence.messages.append(text_message("assistant", self._plain(reply)))
-        return reply, usage
+        self.tokens = merged.token_ids
+        self.versions.setdefault("min_global_steps", output.extra_fields.get("min_global_steps"))
+        self.versions["max_global_steps"] = output.extra_fields.get("max_global_steps")
+        # verl's stop reason is the same for a reply that ended and one that was cut off.
+        return tokens, len(tokens) == most and tokens[-1] != self.tokenizer.eos_token_id
 
-    async def _show(self, sequence: _Sequence, seen: Observation) -> bool:
-        """Add the observation, unless it would leave no room for a reply."""
-        message, images = self._message(seen)
-        messages = [*sequence.messages, message]
-        merged, mask, logprobs = await self.ct_merge_context_msg(
-            sequence.messages, messages, sequence.tokens, sequence.mask, sequence.logprobs
+    async def add(self, reply: str, message: Json, screenshot: bytes, most: int) -> bool:
+        earlier = [*self.messages, text_message("assistant", reply)]
+        merged, mask, logprobs = await self._loop.ct_merge_context_msg(
+            earlier, [*earlier, message], self.tokens, self.mask, self.logprobs
         )
-        if len(mask) >= self.rollout_config.response_length:
+        if len(mask) - len(self.mask) > most:
             return False
-        sequence.messages, sequence.tokens = messages, merged.token_ids
-        sequence.mask, sequence.logprobs = mask, logprobs
-        sequence.images += images
+        self.messages, self.tokens = [*earlier, message], merged.token_ids
+        self.mask, self.logprobs = mask, logprobs
+        self.images += images_in(message)
         return True
 
-    def _message(self, seen: Observation, instruction: str = "") -> tuple[Json, list[Image.Image]]:
-        turn = Turn(seen.screenshot, self._plain(Turn.of(seen).note))
-        message = user_message(turn, _image, self._plain(instruction))
-        return message, [part["image"] for part in message["content"] if "image" in part]
 
-    def _plain(self, text: str) -> str:
-        return re.sub(self._special, " ", text) if self._special else text
+def _settings_in(entry: Any) -> Settings:
+    """verl gives a loop its own keywords too."""
+    ours = {name: entry[name] for name in Settings.__struct_fields__ if entry.get(name) is not None}
+    return Settings.read(OmegaConf.to_container(OmegaConf.create(ours), resolve=True))
 
 
-def _image(screenshot: bytes) -> Json:
-    return {"type": "image", "image": Image.open(io.BytesIO(screenshot)).convert("RGB")}
+def _limits(rollout: Any) -> Limits:
+    return Limits(
+        prompt={"data.max_prompt_length": rollout.prompt_length},
+        response={"data.max_response_length": rollout.response_length},
+        both={"actor_rollout_ref.rollout.max_model_len": rollout.max_model_len}
+        if rollout.max_model_len
+        else {},
+    )
 
 
-def _chosen(source: str) -> tuple[Path, Selection]:
-    path, _, split = source.partition("#")
-    return Path(path), Selection(splits=(split,) if split else ())
-
-
-def _engine_of(source: str, keywords: Json) -> Engine:
-    if (key := (source, repr(keywords))) not in _ENGINES:
-        path, selection = _chosen(source)
-        _ENGINES[key] = Engine(path, selection=selection, **keywords)
-    return _ENGINES[key]
+def _check_lengths(tasks: list[Task], data: Any, processor: Any) -> None:
+    """With a blank screenshot. This stops the trainer, where a loop can only fail its rollouts."""
+    rollout = OmegaConf.select(data, "..actor_rollout_ref.rollout")
+    path = rollout and rollout.agent.agent_loop_config_path
+    for entry in OmegaConf.load(path) if path else ():
+        if entry._target_ != f"{__name__}.TaskAgentLoop":
+            continue
+        settings = _settings_in(entry)
+        options = vars(Engine([]).options) | settings.engine
+        if options["condition"] == "code-only":
+            continue
+        # Of the tasks that are alike, the one with the longest instruction.
+        instructions = {
+            (task.viewport or tuple(options["viewport"]), task.max_steps or options["max_steps"]):
+            task.instruction
+            for task in sorted(tasks, key=lambda task: len(task.instruction))
+        }  # fmt: skip
+        for (viewport, steps), instruction in instructions.items():
+            blank = Image.new("RGB", viewport)
+            system = find_dialect(settings.dialect).prompt(viewport, {})
+            conversation = Conversation(system, instruction, turns=[Turn(blank, "")])
+            messages = conversation.template_messages(lambda _: {"type": "image"})
+            text = processor.apply_chat_template(messages, add_generation_prompt=True)
+            inputs = processor(text=[text], images=[blank], **data.get("mm_processor_kwargs") or {})
+            prompt = len(inputs["input_ids"][0])
+            screenshot = training.screenshot_length(conversation, prompt, processor.tokenizer)
+            _limits(rollout).check(settings, prompt, screenshot, steps or 1)

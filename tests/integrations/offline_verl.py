@@ -5,7 +5,7 @@ Only the generator is scripted. The processor is Qwen2-VL's, around a real token
 
 import asyncio
 import json
-import os
+import re
 import types
 from itertools import groupby
 
@@ -15,14 +15,6 @@ import ray
 import torch
 import transfer_queue
 from hydra import compose, initialize_config_module
-from transformers import (
-    AutoTokenizer,
-    ProcessorMixin,
-    Qwen2VLConfig,
-    Qwen2VLModel,
-    Qwen2VLProcessor,
-)
-from transformers.models.qwen2_vl.image_processing_pil_qwen2_vl import Qwen2VLImageProcessorPil
 from verl import DataProto
 from verl.trainer.ppo.utils import create_rl_dataset
 from verl.trainer.ppo.v1.agent_loop_tq import AgentLoopWorkerTQ
@@ -32,21 +24,13 @@ from verl.utils import tensordict_utils
 from verl.utils.dataset.rl_dataset import collate_fn
 from verl.workers.rollout.replica import TokenOutput
 
+from hub.errors import BadInput
 from hub.integrations import verl as ours
+from hub.integrations.training import ENGINES
+from tests.integrations.qwen_processor import FOLDER, qwen_processor
 from tests.tasks.kit import APPS, LAUNCH, bundle
 from tests.tasks.model_server import CLICK_ADD, STOP, qwen
 
-FOLDER = os.environ["SMALL_MODEL_FOLDER"]
-START, IMAGE, VIDEO, END = (
-    f"<|{n}|>" for n in ("vision_start", "image_pad", "video_pad", "vision_end")
-)
-TEMPLATE = (
-    "{% for m in messages %}<|im_start|>{{ m.role }}\n"
-    "{% if m.content is string %}{{ m.content }}{% else %}{% for part in m.content %}"
-    f"{{{{ part.text if part.type == 'text' else '{START}{IMAGE}{END}' }}}}"
-    "{% endfor %}{% endif %}<|im_end|>\n{% endfor %}"
-    "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
-)
 RESPONSE_LENGTH = 600
 SCRIPTS = {
     "solves": [CLICK_ADD, STOP],
@@ -55,19 +39,6 @@ SCRIPTS = {
     "errs": [CLICK_ADD, None],
     "runs long": [CLICK_ADD, *[qwen(action="wait", time=1)] * 20],
 }
-
-
-class StillsProcessor(Qwen2VLProcessor):
-    """Without the video processor, which needs torchvision."""
-
-    def __init__(self, image_processor, tokenizer, chat_template):
-        self.image_token, self.video_token = IMAGE, VIDEO
-        self.image_token_id, self.video_token_id = tokenizer.convert_tokens_to_ids([IMAGE, VIDEO])
-        ProcessorMixin.__init__(self, image_processor, tokenizer, chat_template=chat_template)
-        self.config = Qwen2VLConfig(image_token_id=self.image_token_id)
-        # As verl's hf_processor does.
-        for name in ("get_rope_index", "get_vision_position_ids"):
-            setattr(self, name, types.MethodType(getattr(Qwen2VLModel, name), self))
 
 
 class Generator:
@@ -88,11 +59,12 @@ class Generator:
         return TokenOutput(token_ids=tokens, log_probs=[-0.5] * len(tokens), extra_fields=versions)
 
 
-def configure(folder):
+def configure(folder, allow_truncation=True, lengths=(2000, RESPONSE_LENGTH)):
     (folder / "loop.yaml").write_text(
         "- name: cua_hub\n"
         "  _target_: hub.integrations.verl.TaskAgentLoop\n"
         "  dialect: qwen\n"
+        f"  allow_truncation: {allow_truncation}\n"
         f"  engine: {{apps: {APPS}, traces: {folder / 'traces'}}}\n"
     )
     rollout = {
@@ -108,8 +80,8 @@ def configure(folder):
         "data.custom_cls.path": "pkg://hub.integrations.verl",
         "data.custom_cls.name": "TaskDataset",
         "data.train_files": folder / "tasks",
-        "data.max_prompt_length": 2000,
-        "data.max_response_length": RESPONSE_LENGTH,
+        "data.max_prompt_length": lengths[0],
+        "data.max_response_length": lengths[1],
     }
     with initialize_config_module("verl.trainer.config", version_base=None):
         return compose("ppo_trainer", [f"{name}={value}" for name, value in settings.items()])
@@ -122,10 +94,8 @@ def step(tmp_path_factory):
     bundle(folder / "tasks", "a", setup=f"print(os.urandom(8).hex())\n{LAUNCH}")
     bundle(folder / "tasks", "desktop", app_type="gimp")
     config = configure(folder)
-    tokenizer = AutoTokenizer.from_pretrained(FOLDER, chat_template=TEMPLATE)
-    tokenizer.add_tokens([START, IMAGE, VIDEO, END], special_tokens=True)
-    tiles = Qwen2VLImageProcessorPil(min_pixels=28 * 28, max_pixels=80 * 28 * 28)
-    processor, generator = StillsProcessor(tiles, tokenizer, TEMPLATE), Generator(tokenizer)
+    processor = qwen_processor()
+    tokenizer, generator = processor.tokenizer, Generator(processor.tokenizer)
     [row] = create_rl_dataset(config.data.train_files, config.data, tokenizer, processor)
     batch = tensordict_utils.get_tensordict(collate_fn([row]) | {"uid": np.array(["u"], object)})
     tensordict_utils.assign_non_tensor_data(batch, "global_steps", 1)
@@ -138,7 +108,7 @@ def step(tmp_path_factory):
         await transfer_queue.async_kv_put(key="u", partition_id="train", tag=tag)
         await worker.generate_sequences(batch)
         await asyncio.gather(*worker.background_tasks)
-        for engine in ours._ENGINES.values():
+        for engine in ENGINES.values():
             await engine.close()
 
     ray.init(num_cpus=8, include_dashboard=False, object_store_memory=100 << 20)
@@ -195,6 +165,21 @@ def test_a_rollout_that_fills_its_length_is_scored_where_it_stands(step):
     assert 2 < len(step.calls["runs long"]) < len(SCRIPTS["runs long"])
     assert len(step.data["responses"][n]) <= RESPONSE_LENGTH
     assert step.data["rm_scores"][n].sum() == 1
+    reported = [each["reward_extra_info"]["truncated"] for each in step.data["extra_fields"]]
+    assert reported == [name == "runs long" for name in step.names]
+
+
+def test_lengths_that_cannot_hold_the_screenshots_stop_the_trainer_at_its_start(tmp_path):
+    bundle(tmp_path / "tasks", "a")
+    processor = qwen_processor()
+
+    def load(*lengths):
+        data = configure(tmp_path, allow_truncation=False, lengths=lengths).data
+        return create_rl_dataset(data.train_files, data, processor.tokenizer, processor)
+
+    with pytest.raises(BadInput, match=r"prompt_length from 512 .*response_length from") as refusal:
+        load(512, 512)
+    assert len(load(*re.findall(r"at least (\d+)", str(refusal.value)))) == 1
 
 
 def test_an_error_is_not_in_the_groups_advantage(step):

@@ -19,7 +19,10 @@ SMALL_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 
 NEEDS = {
     "openenv": ["openenv"],
+    "osworld": ["mm_agents", "loguru"],
     "ray": ["ray"],
+    # It is not on PyPI: put a checkout of THUDM/slime on PYTHONPATH.
+    "slime": ["slime", "transformers"],
     "verl": ["verl", "transfer_queue", "transformers"],
     "vision_model": ["torch", "transformers"],
 }

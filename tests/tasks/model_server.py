@@ -14,7 +14,7 @@ def model_server(answer):
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "{}")
             requests.append(SimpleNamespace(path=self.path, headers=self.headers, body=body))
             reply = answer(body)
             status, reply = reply if isinstance(reply, tuple) else (200, reply)
@@ -25,6 +25,8 @@ def model_server(answer):
             self.send_header("Retry-After-Ms", "1")
             self.end_headers()
             self.wfile.write(data)
+
+        do_GET = do_POST
 
         def log_message(self, *_):
             pass
