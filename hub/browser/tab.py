@@ -130,7 +130,7 @@ class Tab:
 
     async def evaluate_in_view(self, expression: str) -> list[Any]:
         """Its value in the page, and in each frame that is not hidden."""
-        values = await self.evaluate_in_frames(f"innerWidth && innerHeight ? {expression} : null")
+        values = await self.evaluate_in_frames(f"if (innerWidth && innerHeight) {{{expression}}}")
         return [each for each in (await self.evaluate(expression), *values.values()) if each]
 
     async def corner_of(self, frame: str) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from hub.browser.desktop import Desktop
 from hub.browser.devtools import CommandError
+from hub.browser.fonts import font_fault
 from hub.browser.outline import page_outline
 from hub.browser.tab import Blocked, PageError, Stalled, Tab
 from hub.errors import Abort
@@ -60,14 +61,14 @@ class Screen:
         return ((self._pace.now or 0) - (self._start or 0)) / 1000
 
     async def open(self, page: StartPage, *, may_be_blank: bool) -> Tab:
-        """A new tab, once its app has loaded and saved. Raises if it shows no app."""
+        """A new tab, once its app has loaded and saved. Raises if it cannot show the app."""
         window = self.window
         earlier = len(window.errors)
         try:
             tab = await self.desktop.open(page.url)
             await self.finish_saving()
             await self.desktop.finish_animations()
-            if not (fault := await self._fault(tab, may_be_blank)):
+            if not (fault := await self._fault(tab, may_be_blank) or await font_fault(tab)):
                 return tab
         except Blocked:
             # An app may greet its user with a dialog.
