@@ -1,11 +1,17 @@
 """The list of tasks to leave out, which `verify` writes and `--exclude` reads."""
 
+import csv
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from hub.errors import BadInput
 from hub.textfile import read_text
 
 _HEADER = "# cua-hub exclusion list, version 1: a task's id, a tab, and why"
+_HEADING = re.compile(r"(task[ _-]?)?id|task", re.IGNORECASE)
+#: The csv module refuses a longer field.
+_LONGEST_LINE = 100_000
 
 
 def write_exclusions(reasons: Mapping[str, str], path: Path) -> None:
@@ -14,5 +20,27 @@ def write_exclusions(reasons: Mapping[str, str], path: Path) -> None:
 
 
 def read_exclusions(path: Path) -> frozenset[str]:
-    ids = (line.strip().partition("\t")[0].strip() for line in read_text(path).split("\n"))
+    """Also as a spreadsheet saves it. Ids are in the first column, or in the one headed `id`."""
+    text = read_text(path)
+    if "\0" in text:
+        raise BadInput(f"{path} is not text: save it as CSV, or with an id on each line")
+    ids, column = set[str](), None
+    # Line by line, so that a stray quote in a reason cannot swallow the ids after it.
+    for line in filter(None, map(str.strip, text.split("\n"))):
+        cells = _cells(line)
+        headings = [place for place, cell in enumerate(cells) if _HEADING.fullmatch(cell)]
+        if column is None and headings:
+            column = headings[0]
+        # The whole line may be an id that has a comma.
+        ids |= {line, *cells[column or 0 :][:1]}
     return frozenset(each for each in ids if each and not each.startswith("# "))
+
+
+def _cells(line: str) -> list[str]:
+    unquoted = re.sub('^"[^"]*"', "", line)
+    mark = re.search("\t", unquoted) or re.search("[,;|]", unquoted)
+    reader = csv.reader(
+        [line[:_LONGEST_LINE]], delimiter=mark[0] if mark else "\t", skipinitialspace=True
+    )
+    # Opened as CSV, one of our own lines has its id and its reason in one cell.
+    return [cell.partition("\t")[0].strip() for cell in next(reader)]

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,13 @@ from typing import Any
 from hub.errors import BadInput
 from hub.tasks.formats.task import Task
 from hub.tasks.options import RunOptions
-from hub.tasks.sources import entries_of
+from hub.tasks.sources import entries_of, is_aside, own_entries
 
 #: By each part of a task, such as `reward.py` or `the app gmail`, a digest of it.
 Fingerprint = dict[str, str]
 
 _APP = "the app "
+_ASIDE = "its dotfiles or -report folders"
 
 
 def settings_of(options: RunOptions, catalogs: Iterable[Path] = ()) -> dict[str, Any]:
@@ -39,13 +40,16 @@ def fingerprints_of(
 ) -> dict[str, Fingerprint]:
     """By id, for the tasks that can run. `builds` says which build of each app is served."""
     # A module's variants share their files.
-    digest_of_path = cache(_digest_of_path)
+    digest_of_path, digest_of_aside = cache(_digest_of_path), cache(_digest_of_aside)
     found = {}
     for task in (each for each in tasks if not each.problem):
+        sources = {"its instruction": task.instruction, **task.parts(judge)}
         parts = {
             name: digest_of_path(part) if isinstance(part, Path) else _digest(part)
-            for name, part in {"its instruction": task.instruction, **task.parts(judge)}.items()
+            for name, part in sources.items()
         }
+        if any(part == task.folder / name for name, part in sources.items()):
+            parts[_ASIDE] = digest_of_aside(task.folder)
         found[task.id] = parts | {_APP + app: builds[app] for app in task.apps if app in builds}
     return found
 
@@ -54,12 +58,15 @@ def differences(earlier: Mapping[str, Fingerprint], now: Mapping[str, Fingerprin
     """What would make rows of the `earlier` tasks a mix with rows of those that run `now`."""
     before, after = _builds(earlier), _builds(now)
     both = sorted(before.keys() & after.keys())
-    found = [f"{app} is another build" for app in both if before[app] != after[app]]
+    # Version 2 of run.json has only the first half of a build's name.
+    found = [f"{app} is another build" for app in both if not after[app].startswith(before[app])]
     for id in sorted(earlier.keys() & now.keys()):
         # Version 2 of run.json lists this package's own files under a task that has none.
         has_files = any(not name.startswith(("its ", _APP)) for name in now[id])
         parts = earlier[id] | now[id] if has_files else now[id]
         names = sorted(name for name in parts if not name.startswith(_APP))
+        # Nor has that version this part.
+        names = [name for name in names if name != _ASIDE or name in earlier[id]]
         if changed := [name for name in names if earlier[id].get(name) != now[id].get(name)]:
             found.append(f"{id} differs in {', '.join(changed)}")
     return found
@@ -72,6 +79,23 @@ def _builds(tasks: Mapping[str, Fingerprint]) -> Fingerprint:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]
+
+
+def _digest_of_aside(folder: Path) -> str:
+    """Of the files that `entries_of` passes over, at any depth."""
+
+    def below(folder: Path, aside: bool) -> Iterator[Path]:
+        for path in own_entries(folder):
+            if path.is_dir() and not path.is_symlink():
+                yield from below(path, aside or is_aside(path.name))
+            elif aside or is_aside(path.name):
+                yield path
+
+    try:
+        paths = list(below(folder, False))
+    except OSError as error:
+        raise BadInput(f"cannot read {error.filename}: {error.strerror}") from None
+    return _digest(repr([(str(path.relative_to(folder)), _digest_of_path(path)) for path in paths]))
 
 
 def _digest_of_path(path: Path) -> str:

@@ -15,8 +15,9 @@ from hub.reports.fingerprints import Fingerprint, differences
 from hub.tasks.model import Status
 from hub.textfile import read_text
 
-#: Of run.json, and of the rows that it describes. Version 1 has no fingerprints.
-RESULTS_VERSION = 2
+#: Of run.json, and of the rows that it describes. Version 1 has no fingerprints, and those of
+#: version 2 leave out dotfiles and the contents of apps.
+RESULTS_VERSION = 3
 
 WriteMode = Literal["new", "resume", "overwrite"]
 
@@ -39,10 +40,14 @@ class Row(msgspec.Struct, frozen=True, omit_defaults=True):
 class ResultsFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.traces = path.with_name(f"{path.name.removesuffix('.jsonl')}.traces")
+        name = path.name.removesuffix(".jsonl")
+        self.traces = path.with_name(f"{name}.traces")
+        #: What the rows depend on, and a copy that outlives the traces, which are often deleted.
+        self.records = self.traces / "run.json", path.with_name(f"{name}.run.json")
         self.rows: list[Row] = []
         #: By task, what it was when its rows were written.
         self.fingerprints: dict[str, Fingerprint] = {}
+        self._settings: dict[str, Any] = {}
 
     def add(self, row: Row) -> None:
         with _writing(self.path), self.path.open("a", encoding="utf-8") as file:
@@ -62,13 +67,11 @@ class ResultsFile:
         rewarded = {row.task for row in self.rows if row.reward is not None}
         earlier = {id: parts for id, parts in self.fingerprints.items() if id in rewarded}
         if found := differences(earlier, fingerprints or {}):
-            more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
             raise Conflict(
-                f"since the earlier run, {'; '.join(found[:5])}{more}: undo that to resume, "
+                f"since the earlier run, {_some(found)}: undo that to resume, "
                 "or delete those tasks' rows, or change --out"
             )
-        now = fingerprints or {}
-        self.fingerprints = earlier | {id: earlier.get(id, {}) | now[id] for id in now}
+        self.fingerprints, self._settings = earlier, settings
         self.rows = [
             row
             for row in self.rows
@@ -77,8 +80,22 @@ class ResultsFile:
         with _writing(self.path):
             # Rows first: a crash must not leave old rows under a new run's fingerprints.
             _replace(self.path.resolve(), "".join(row.line() for row in self.rows))
-            record = {"version": RESULTS_VERSION, "fingerprints": self.fingerprints, **settings}
-            _replace(self.traces / "run.json", json.dumps(record) + "\n")
+        self._record(fingerprints or {})
+
+    def admit(self, machine: str, fingerprints: Mapping[str, Fingerprint]) -> None:
+        """Before another machine plays. Raises `Conflict` if its tasks or apps are others."""
+        if found := differences(self.fingerprints, fingerprints):
+            raise Conflict(
+                f"on {machine}, {_some(found)}: give it this run's tasks and apps, or change --out"
+            )
+        self._record(fingerprints)
+
+    def _record(self, more: Mapping[str, Fingerprint]) -> None:
+        self.fingerprints |= {id: self.fingerprints.get(id, {}) | more[id] for id in more}
+        record = self._settings | {"version": RESULTS_VERSION, "fingerprints": self.fingerprints}
+        with _writing(self.path):
+            for path in self.records:
+                _replace(path, json.dumps(record) + "\n")
 
 
 @contextmanager
@@ -98,6 +115,7 @@ def open_results(path: Path, mode: WriteMode, settings: dict[str, Any]) -> Itera
             if mode == "new":
                 raise Conflict(f"{path} has results: add --resume or --overwrite, or change --out")
             results.rows = read_rows(path)
+        if results.rows:
             earlier, results.fingerprints = _read_record(results)
             _check_settings(earlier, settings)
         yield results
@@ -119,21 +137,24 @@ def read_rows(path: Path) -> list[Row]:
 
 def recorded_time(path: Path) -> str | None:
     """The `--time` of the run that has results there, in which it resumes."""
-    has_rows = path.is_file() and path.stat().st_size
+    has_rows = path.is_file() and read_rows(path)
     return _read_record(ResultsFile(path))[0].get("time") if has_rows else None
 
 
 def _read_record(results: ResultsFile) -> tuple[dict[str, Any], dict[str, Fingerprint]]:
     """The earlier run's settings and fingerprints."""
-    if not (path := results.traces / "run.json").exists():
-        return {}, {}
+    if not (path := next(filter(Path.exists, results.records), None)):
+        raise Conflict(
+            f"{results.records[1]} is gone, so nothing says how the rows of {results.path} were "
+            "played: put it back, or change --out"
+        )
     try:
         earlier = msgspec.json.decode(read_text(path), type=dict[str, Any])
         if earlier.get("version") not in range(1, RESULTS_VERSION + 1):
             raise BadInput(f"{path} is from a newer release: upgrade cua-hub, or change --out")
         fingerprints = msgspec.convert(earlier.get("fingerprints", {}), dict[str, Fingerprint])
     except msgspec.DecodeError as error:
-        raise BadInput(f"{path} is damaged ({error}): delete it to resume anyway") from None
+        raise BadInput(f"{path} is damaged ({error}): put it back, or change --out") from None
     # A setting that it lacks is newer than it. Such runs had real time, and no side effects.
     return {"time": "real", "side-effects": None} | earlier, fingerprints
 
@@ -148,6 +169,11 @@ def _check_settings(earlier: dict[str, Any], settings: dict[str, Any]) -> None:
         raise Conflict(
             f"the earlier run {'; it '.join(changed)}: repeat it to resume, or change --out"
         )
+
+
+def _some(differences: list[str]) -> str:
+    more = f"; and {len(differences) - 5} more" if len(differences) > 5 else ""
+    return "; ".join(differences[:5]) + more
 
 
 def _replace(path: Path, text: str) -> None:

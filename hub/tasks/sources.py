@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import sys
 import threading
 import warnings
@@ -13,6 +14,10 @@ from types import ModuleType
 from hub.errors import BadInput, describe
 
 SCRIPT_SUFFIXES = (".py", ".sh")
+_DRAFT = re.compile(r".*~|\.#.*|\..*\.(sw[a-p]|new)|\.mock-states")
+#: The files that show a folder to be a report, a run's traces, a cache or a virtual environment.
+_OUTPUTS = (("report.json", "exclude.txt"), (".lock",), ("run.json", "index.html"),
+            ("CACHEDIR.TAG",), ("pyvenv.cfg",))  # fmt: skip
 _IMPORTING = threading.RLock()
 
 
@@ -36,13 +41,30 @@ def files_of(folder: Path) -> dict[str, Path]:
 
 
 def entries_of(folder: Path) -> Iterator[Path]:
-    """Without editors' drafts, and what a command that was run in this folder wrote."""
-    names = sorted(os.listdir(folder))
-    for name in names:
-        is_results = name.endswith(".traces") or f"{name.removesuffix('.jsonl')}.traces" in names
-        is_draft = name.startswith(".") or name.endswith("~")
-        if not (is_clutter(name) or is_results or is_draft or name.endswith("-report")):
+    """Without what `is_aside`, editors' drafts, and what a command that was run here wrote."""
+    return (path for path in own_entries(folder) if not is_aside(path.name))
+
+
+def is_aside(name: str) -> bool:
+    """Stored fingerprints have these apart from a task's other files, or not at all."""
+    return name.startswith(".") or name.endswith(("-report", ".traces"))
+
+
+def own_entries(folder: Path) -> Iterator[Path]:
+    """Without editors' drafts, tools' caches, and what a command that was run here wrote."""
+    names = set(os.listdir(folder))
+    for name in sorted(names):
+        run = re.sub(r"\.(jsonl|run\.json)$", "", name)
+        is_results = not names.isdisjoint((f"{run}.traces", f"{run}.run.json"))
+        is_draft = _DRAFT.fullmatch(name)
+        if not (is_clutter(name) or is_results or is_draft or _is_output(folder / name)):
             yield folder / name
+
+
+def _is_output(folder: Path) -> bool:
+    return is_aside(folder.name) and any(
+        all(os.path.exists(folder / name) for name in names) for names in _OUTPUTS
+    )
 
 
 def read_script(path: Path) -> str:

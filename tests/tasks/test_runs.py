@@ -10,6 +10,7 @@ import sys
 import psutil
 import pytest
 
+from hub.reports.exclusions import read_exclusions
 from tests.tasks.kit import (
     ADD_ONE,
     APPS,
@@ -74,15 +75,19 @@ def test_a_run_is_recorded_as_the_stored_sample_and_that_resumes(cli):
     scripts = {"initial_setup.py": SEED, "reward.py": "print(0.5)", "golden_patch.py": "pass"}
     write_files(cli.tasks / "a", scripts | {"task.json": SPEC})
     cli.run("golden", "--time", "real")
-    record, sample = cli.out.with_suffix(".traces") / "run.json", SAMPLES / "run-2.json"
+    record, sample = cli.out.with_suffix(".traces") / "run.json", SAMPLES / "run-3.json"
     written, stored = (json.loads(path.read_text()) for path in (record, sample))
     for each in written, stored:
         assert each["fingerprints"]["a"].pop("the app tally")
     assert written == stored
-    record.write_text(json.dumps(stored))
-    assert keys(cli.run("golden", "--resume", "--rollouts", 2)) == [("a", 0, 0.5), ("a", 1, 0.5)]
+    second = json.loads((SAMPLES / "run-2.json").read_text())
+    del second["fingerprints"]["a"]["the app tally"]
+    for count, each in enumerate((stored, second), 2):
+        record.write_text(json.dumps(each))
+        rows = cli.run("golden", "--resume", "--rollouts", count)
+        assert keys(rows) == [("a", number, 0.5) for number in range(count)]
     assert cli.trace("a", 1)["setup"]["time"] == "real"
-    record.write_text(json.dumps(stored | {"version": 3}))
+    record.write_text(json.dumps(stored | {"version": 4}))
     assert (
         "newer release" in cli("run", "--agent=golden", "--resume", "--out", cli.out, code=1).stderr
     )
@@ -104,17 +109,51 @@ def test_resuming_names_what_would_make_a_mix(cli, start_hub, tmp_path):
     assert "a differs in reward.py" in refusal()
     reward.write_text(text)
 
+    for name in (".limits", "sales-report/totals.csv"):
+        write_files(reward.parent, {name: "1"})
+        assert "a differs in its dotfiles or -report folders" in refusal()
+        (reward.parent / name).unlink()
+
+    shutil.rmtree(cli.out.with_suffix(".traces"))
+    assert "had --seed None" in refusal("--seed", 1)
+    kept = cli.out.with_suffix(".run.json").rename(tmp_path / "kept")
+    assert "results.run.json is gone" in refusal()
+    kept.rename(cli.out.with_suffix(".run.json"))
+
     shutil.copytree(APPS, tmp_path / "apps")
-    with (tmp_path / "apps/tally_mock/dist/app.js").open("a") as file:
-        file.write("// Rebuilt.\n")
+    script = tmp_path / "apps/tally_mock/dist/app.js"
+    script.write_text(script.read_text().replace("count + 1", "count - 10"))
     first, cli.hub = cli.hub, start_hub("--apps", tmp_path / "apps")
     assert "the app tally is another build" in refusal("--id", "b")
     cli.hub = first
 
     # A task with no reward yet may be mended, and a limit raised.
     bundle(cli.tasks, "b")
+    # What an editor or one of our commands leaves in a task's folder is no part of it.
+    outputs = (
+        "verify-report/report.json",
+        "verify-report/exclude.txt",
+        "own.jsonl",
+        "own.run.json",
+    )
+    write_files(reward.parent, dict.fromkeys((".reward.py.swp", *outputs), ""))
     rows = cli.run("golden", "--resume", "--script-timeout", "10m")
     assert keys(rows) == [("a", 0, 1), ("b", 0, 1)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"a","noop scores 1"\r\n"b,1","has a comma"\r\n',
+        '\ufeffa;noop scores 1, twice\n"b,1";\n',
+        'a\t"a stray quote\nb,1\tc',
+        '"a\tnoop scores 1, twice",\nb,1',
+        'reason,Task ID\nc,a\nc,"b,1"',
+    ],
+)
+def test_an_exclusion_list_reads_the_same_from_a_spreadsheet(tmp_path, text):
+    (tmp_path / "list").write_text(text)
+    assert read_exclusions(tmp_path / "list") & {"a", "b,1", "c"} == {"a", "b,1"}
 
 
 def test_a_trace_still_has_the_fields_of_the_first_version(cli):

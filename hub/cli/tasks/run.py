@@ -19,7 +19,7 @@ from hub.cli.tasks._playing import announced_engine, played_with_bar, with_bar
 from hub.cli.tasks._side_effects import row_maker, side_effect_options
 from hub.cli.tasks._terminal import interruptible, run_async, say
 from hub.errors import BadInput
-from hub.reports.results import open_results, recorded_time
+from hub.reports.results import ResultsFile, open_results, recorded_time
 from hub.tasks.formats.task import Task
 from hub.tasks.options import RunOptions
 
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from hub.agents.players import Agent
     from hub.agents.runner import Plan, Played
 
-#: Plays a plan, and writes its traces into a folder.
-Play = Callable[["Plan", Path], AbstractAsyncContextManager[AsyncIterator["Played"]]]
+#: Plays a plan, and writes its traces into the folder of these results.
+Play = Callable[["Plan", ResultsFile], AbstractAsyncContextManager[AsyncIterator["Played"]]]
 #: With it, the build of each app, where this process knows it.
 Ready = tuple[Play, dict[str, str]]
 
@@ -95,7 +95,7 @@ def run(
             # Each trace links back to this page.
             reports.write_run_page(results.rows, tasks, results.traces)
             try:
-                async with play(plan, results.traces) as played:
+                async with play(plan, results) as played:
                     async for each in played:
                         results.add(row := row_of(each))
                         if row.reason and row.status != "skipped":
@@ -123,7 +123,8 @@ async def _here(
 ) -> AsyncIterator[Ready]:
     jobs = flags["jobs"] if options.headless else 1
     async with announced_engine(tasks, options, jobs) as engine:
-        yield partial(played_with_bar, engine), (await engine.start()).builds
+        builds = (await engine.start()).builds
+        yield lambda plan, results: played_with_bar(engine, plan, results.traces), builds
 
 
 @asynccontextmanager
@@ -142,4 +143,7 @@ async def _on_cluster(
         capacity=flags["jobs"],
     )
     with connected(flags["ray"]):
-        yield lambda plan, to: with_bar(play_on_cluster(job, plan, traces=to, warn=say), plan), {}
+        yield (
+            lambda plan, to: with_bar(play_on_cluster(job, plan, traces=to.traces, warn=say), plan),
+            {},
+        )
