@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
 
+from hub.agents.answers import take_answer
 from hub.agents.hand import Hand
 from hub.browser.devtools import CommandError, Message, SessionEnded
 from hub.browser.playwright.relay import Relay
@@ -17,6 +18,8 @@ _OWN_ANSWER = 0.5
 #: Playwright's `fill` takes the focus with no click, so the field is asked where it is.
 _FOCUSED = """(({x, y, width, height}) => [x + width / 2, y + height / 2].map(Math.floor))(
     document.activeElement.getBoundingClientRect())"""
+#: The page runtime then takes a save only from the app's own code: see its caller.js.
+_IS_SCRIPTED = 'void Object.defineProperty(globalThis, "cuaScripted", { value: true })'
 
 
 class Driven:
@@ -42,6 +45,7 @@ class Driven:
         # Playwright's side answers dialogs from here on, since the agent may have a listener.
         rollout.window.answer_dialog = None
         try:
+            await driven._mark_pages()
             await driven.relay.start()
             yield driven
         finally:
@@ -58,6 +62,7 @@ class Driven:
             "tabs": self._tabs,
             "viewport": self._rollout.viewport,
             "accepts_dialogs": self._rollout.options.headless,
+            "stepped": self._rollout.group.conditions.stepped,
         }
 
     async def close(self) -> None:
@@ -82,6 +87,12 @@ class Driven:
             await rollout.rest(ticks if seconds is None else seconds)
         await rollout.note(call, error, actions=actions)
 
+    async def _mark_pages(self) -> None:
+        await self._window.add_script(_IS_SCRIPTED)
+        for tab in self._window.tabs:
+            # A dialog that is open holds this up, so it is not waited for.
+            tab.session.send("Runtime.evaluate", expression=_IS_SCRIPTED)
+
     def _accept(self, dialog: tuple[Tab, Message] | None) -> None:
         if dialog and dialog is self._window.dialog:
             tab, default = dialog[0], dialog[1].get("defaultPrompt", "")
@@ -93,6 +104,11 @@ class Driven:
                 params["call"], params.get("error"), params.get("tab"), params.get("seconds")
             )
             return {}
+        if method == "Cua.answer":
+            take_answer(self._rollout, params["text"])
+            return {}
+        if method == "Browser.cancelDownload":
+            self._window.downloads.unwanted.add(params["guid"])
         if method == "Cua.acceptDialogSoon":
             asyncio.get_running_loop().call_later(_OWN_ANSWER, self._accept, self._window.dialog)
             return {}

@@ -1,7 +1,8 @@
 """What comes of an agent's own failure. The rules are the same for every kind of agent.
 
 Once it has acted, it is scored on what it left, whether it raised or ran out of time. Before that,
-it is more likely broken than wrong, so the rollout is an `error`. `Abort` always makes one.
+it is more likely broken than wrong, so the rollout is an `error`. `Abort` always makes one, and so
+does the failure of a server that the agent needs.
 """
 
 import asyncio
@@ -9,6 +10,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
+from hub.agents.outages import is_outage
 from hub.errors import Abort, Skip, describe
 
 if TYPE_CHECKING:
@@ -39,6 +41,8 @@ async def agents_turn(rollout: "Rollout") -> AsyncIterator[None]:
             await rollout.stop_looping_pages()
         else:
             said = error if isinstance(error, Raised) else describe(error)
+            if is_outage(error):
+                raise Abort(f"a server that the agent needs has failed: {said}") from None
             trace.trouble = f"the agent raised {said}"
         tried = isinstance(error, Raised) and error.by_page
         if not (tried or rollout.steps_taken or trace.split_opening()[1]):

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 
 from playwright.sync_api import Error, Page, Playwright
 
+from hub.agents.answers import take_answer
 from hub.agents.driven import Driven
 from hub.agents.failures import Raised, agents_turn
 from hub.agents.human import wait_for_person
@@ -29,8 +30,11 @@ async def drive(
     threads: PlaywrightThreads, agent: Callable[[str, Page], object], rollout: Rollout
 ) -> None:
     loop, connected, stopped = asyncio.get_running_loop(), asyncio.Event(), threading.Event()
+    answer: object = None
 
     def work(playwright: Playwright) -> None:
+        nonlocal answer
+
         def listen(call: str, page: Page | None, error: str | None) -> None:
             if stopped.is_set():
                 loop.call_soon_threadsafe(rollout.trace.add, call, None, error)
@@ -41,11 +45,11 @@ async def drive(
             loop.call_soon_threadsafe(connected.set)
             try:
                 with driver.recorded(listen):
-                    agent(rollout.instruction, driver.page)
+                    answer = agent(rollout.instruction, driver.page)
             except Abort:
                 raise
             except (Exception, SystemExit) as error:
-                raise Raised(describe(error), by_page=isinstance(error, Error)) from None
+                raise Raised(describe(error), by_page=isinstance(error, Error)) from error
 
     def on_end(ended: asyncio.Future[None]) -> None:
         # Or asyncio would report the exception of an agent that was left behind.
@@ -61,6 +65,7 @@ async def drive(
         async with agents_turn(rollout):
             try:
                 await asyncio.shield(ended)
+                take_answer(rollout, answer)
             except asyncio.CancelledError:
                 # Closing the relay fails the call that it is in, and all its later ones.
                 stopped.set()

@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from hub.agents.answers import take_answer
 from hub.agents.failures import agents_turn
 from hub.agents.page_players import ask_person, drive, solve
 from hub.agents.threads import PlaywrightThreads
@@ -19,7 +20,7 @@ from hub.tasks.formats.task import Policy, Solution, Task
 from hub.tasks.model import check_callable
 
 #: Does the work of a rollout that has started. The runner then scores it.
-Player = Callable[[Rollout], Awaitable[None]]
+Player = Callable[[Rollout], Awaitable[object]]
 #: Gives the player for a task, or raises `Skip`.
 Agent = Callable[[Task], Player]
 
@@ -54,7 +55,7 @@ def player_for(solution: Solution | None, what: str = "") -> Player:
 async def step(agent: Player, rollout: Rollout) -> None:
     """For an agent that steps the rollout itself."""
     async with agents_turn(rollout):
-        await agent(rollout)
+        take_answer(rollout, await agent(rollout))
 
 
 async def _patch(script: Command, rollout: Rollout) -> None:

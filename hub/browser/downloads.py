@@ -1,5 +1,6 @@
 """Bringing a window's downloads into its home folder, under the names that Chromium gives."""
 
+import errno
 import itertools
 import os
 import shutil
@@ -22,7 +23,11 @@ class Downloads:
         self.under_way: dict[str, str] = {}
         #: Those that have landed since this was last emptied.
         self.landed: list[Path] = []
+        #: The ids of those that the agent has cancelled.
+        self.unwanted: set[str] = set()
         self._home = home
+        #: One that its source refuses, as with a 404, is cancelled before it makes any progress.
+        self._flowing: set[str] = set()
         #: By frame, the request for a page that has been answered, and is not yet shown.
         self._unshown: dict[str, str] = {}
 
@@ -44,10 +49,16 @@ class Downloads:
         return self._unshown.pop(params["frameId"], None) is not None
 
     def progress(self, params: Message) -> None:
-        if params["state"] != "inProgress":
-            name = self.under_way.pop(params["guid"])
-            if params["state"] == "completed":
-                self.keep(name, self.arrivals / params["guid"])
+        """Raises `OSError` if the machine has lost it, as on a full disk."""
+        id = params["guid"]
+        if params["state"] == "inProgress":
+            self._flowing.add(id)
+            return
+        name = self.under_way.pop(id)
+        if params["state"] == "completed":
+            self.keep(name, self.arrivals / id)
+        elif id in self._flowing - self.unwanted:
+            raise OSError(errno.EIO, "Chromium broke it off, as it does when the disk is full")
 
     def keep(self, name: str, file: Path) -> None:
         if self._home is None:

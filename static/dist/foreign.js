@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (e3d5488c9bd77998). Do not edit.
+// Made by scripts/build-runtime from static/runtime (40cf5563b364fa5a). Do not edit.
 (function () {
   'use strict';
 

@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (e3d5488c9bd77998). Do not edit.
+// Made by scripts/build-runtime from static/runtime (40cf5563b364fa5a). Do not edit.
 (function () {
   'use strict';
 
@@ -583,6 +583,186 @@
     }
   }
 
+  // Where this page is: the app's base path, and the session's sid.
+
+
+  /**
+   * @type {{root: string, prefix: string, blockOutside: boolean, domain: string | null,
+   *   preseedKeys: string[], preseedWrapper: object | null, mirrorKey: string | null}}
+   */
+  const config = JSON.parse(document.currentScript?.dataset.hub ?? "null");
+
+  /**
+   * @param {string} path
+   * @param {string} folder
+   */
+  function isUnder(path, folder) {
+    return `${path}/`.startsWith(`${folder}/`);
+  }
+
+  // A hub that has a public path can also be reached without it.
+  const root = isUnder(location.pathname, config.root) ? config.root : "";
+  const depth = (root + config.prefix).split("/").length;
+
+  /** With no closing slash, and spelt as in the page's own URL. */
+  const base = location.pathname.replace(/\/+/g, "/").split("/").slice(0, depth).join("/");
+
+  const SID_KEY_START = "cua-hub-sid ";
+  const sidKey = SID_KEY_START + base;
+
+  /** The URL's, else the tab's, else the one that this browser last used in this app. */
+  const sid =
+    new URLSearchParams(location.search).get("sid") ??
+    new URLSearchParams(location.hash.split("?")[1]).get("sid") ??
+    nativeSession?.getItem(sidKey) ??
+    nativeLocal?.getItem(sidKey) ??
+    "";
+
+  /** @param {(storage: Storage, key: string, value: string) => unknown} store */
+  function rememberSid(store) {
+    for (const storage of [nativeSession, nativeLocal]) {
+      if (storage && storage.getItem(sidKey) !== sid) store(storage, sidKey, sid);
+    }
+  }
+
+  /**
+   * Sets the sid, and leaves the other parameters as they were written.
+   * @param {URL} url
+   */
+  function pinSid(url) {
+    if ((url.searchParams.get("sid") ?? "") !== sid) {
+      const pairs = url.search.slice(1).split("&");
+      const others = pairs.filter((pair) => pair && !/^sid(=|$)/.test(pair));
+      url.search = [...others, ...(sid ? [`sid=${encodeURIComponent(sid)}`] : [])].join("&");
+    }
+    return url;
+  }
+
+  function pinOwnUrl() {
+    const url = new URL(location.href);
+    // Scripts join URLs carelessly, and a router finds no route at "//".
+    url.pathname = url.pathname.replace(/\/+/g, "/");
+    nativeReplaceState(history.state, "", pinSid(url));
+  }
+
+  // This page's line to the hub: who it is, what it last knew, and how it calls.
+
+
+  /** @typedef {{status: number, body: any}} Answer Its status is 0 if the hub did not answer. */
+
+  const standing = {
+    // Drawn before chance is seeded, or two rollouts would be one page.
+    page: Array.from(crypto.getRandomValues(new Uint32Array(2)), (n) => n.toString(36)).join("-"),
+    epoch: "-",
+    rev: 0,
+    /** The page has had input, so what it saves is the agent's work. */
+    touched: false,
+    /** How many inputs it has had. */
+    inputs: 0,
+    /** The session is hardened, so none of its state may be left in the browser's profile. */
+    private: false,
+    /** The page is about to be replaced, and nothing more that it does counts. */
+    abandoned: false,
+  };
+
+  const MARK_HEADER = "X-Hub-Page";
+
+  function pageMark() {
+    return `${standing.page} ${standing.epoch} ${standing.rev}`;
+  }
+
+  /** @param {string} path */
+  const hubUrl = (path) => `${location.origin}${base}${path}?sid=${encodeURIComponent(sid)}`;
+
+  /**
+   * @param {number} status
+   * @param {string} text
+   * @returns {Answer}
+   */
+  function answerOf(status, text) {
+    try {
+      return { status, body: JSON.parse(text) };
+    } catch {
+      return { status: status < 400 ? 0 : status, body: { error: "The hub does not answer." } };
+    }
+  }
+
+  /**
+   * @param {string} path
+   * @param {string} body
+   * @param {boolean} [keepalive] The request outlives the page.
+   */
+  async function tellHub(path, body, keepalive = false) {
+    try {
+      const headers = { [MARK_HEADER]: pageMark(), "Content-Type": "application/json" };
+      const reply = await nativeFetch(hubUrl(path), { method: "POST", headers, body, keepalive });
+      return answerOf(reply.status, await reply.text());
+    } catch {
+      return answerOf(0, "");
+    }
+  }
+
+  /**
+   * Blocks the page, for what the hub must know before the app or the agent goes on.
+   * @param {string} path
+   * @param {string} body
+   * @param {string} [mark] Another page's, to speak for it. With none, it is not the app's.
+   */
+  function tellHubNow(path, body, mark = pageMark()) {
+    try {
+      const request = new XMLHttpRequest();
+      nativeOpenRequest.call(request, "POST", hubUrl(path), false);
+      if (mark) request.setRequestHeader(MARK_HEADER, mark);
+      request.setRequestHeader("Content-Type", "application/json");
+      nativeSendRequest.call(request, body);
+      return answerOf(request.status, request.responseText);
+    } catch {
+      return answerOf(0, "");
+    }
+  }
+
+  /** @param {Answer} answer Whether it is a failure that the same request may not meet again. */
+  function mayPass({ status }) {
+    return status === 0 || status === 408 || status === 429 || status >= 500;
+  }
+
+  function startAgain() {
+    if (standing.abandoned) return;
+    standing.abandoned = true;
+    location.reload();
+  }
+
+  // Telling the app's saves from those that an agent's own script sends, as with `page.evaluate`.
+
+
+  const FRAMES = 30;
+
+  /** The file of each caller, nearest first. Code that was evaluated has none. */
+  function callingFiles() {
+    const hooks = /** @type {any} */ (Error);
+    const { prepareStackTrace, stackTraceLimit } = hooks;
+    try {
+      hooks.stackTraceLimit = FRAMES;
+      hooks.prepareStackTrace = (/** @type {Error} */ _, /** @type {any[]} */ frames) =>
+        frames.map((frame) => frame.getFileName() ?? "");
+      return /** @type {string[]} */ (/** @type {unknown} */ (new Error().stack));
+    } finally {
+      Object.assign(hooks, { prepareStackTrace, stackTraceLimit });
+    }
+  }
+
+  /**
+   * Call it as a save is handed over. The hub hears of a forged one as a write from outside the app.
+   * The engine sets `cuaScripted` where an agent can run scripts.
+   */
+  function refuseIfForged() {
+    if (!Reflect.get(globalThis, "cuaScripted")) return false;
+    const files = callingFiles();
+    if (/^https?:/.test(files.find((file) => file !== files[0]) ?? "")) return false;
+    tellHubNow("/post", "{}", "");
+    return true;
+  }
+
   // What changed between two states, in the form that hub/state/changes.py applies.
 
   /** @typedef {Record<string, any>} Change */
@@ -738,155 +918,6 @@
       Object.hasOwn(state, key) ? mergedWith(state[key], value) : value,
     ]);
     return { ...state, ...Object.fromEntries(entries) };
-  }
-
-  // Where this page is: the app's base path, and the session's sid.
-
-
-  /**
-   * @type {{root: string, prefix: string, blockOutside: boolean, domain: string | null,
-   *   preseedKeys: string[], preseedWrapper: object | null, mirrorKey: string | null}}
-   */
-  const config = JSON.parse(document.currentScript?.dataset.hub ?? "null");
-
-  /**
-   * @param {string} path
-   * @param {string} folder
-   */
-  function isUnder(path, folder) {
-    return `${path}/`.startsWith(`${folder}/`);
-  }
-
-  // A hub that has a public path can also be reached without it.
-  const root = isUnder(location.pathname, config.root) ? config.root : "";
-  const depth = (root + config.prefix).split("/").length;
-
-  /** With no closing slash, and spelt as in the page's own URL. */
-  const base = location.pathname.replace(/\/+/g, "/").split("/").slice(0, depth).join("/");
-
-  const SID_KEY_START = "cua-hub-sid ";
-  const sidKey = SID_KEY_START + base;
-
-  /** The URL's, else the tab's, else the one that this browser last used in this app. */
-  const sid =
-    new URLSearchParams(location.search).get("sid") ??
-    new URLSearchParams(location.hash.split("?")[1]).get("sid") ??
-    nativeSession?.getItem(sidKey) ??
-    nativeLocal?.getItem(sidKey) ??
-    "";
-
-  /** @param {(storage: Storage, key: string, value: string) => unknown} store */
-  function rememberSid(store) {
-    for (const storage of [nativeSession, nativeLocal]) {
-      if (storage && storage.getItem(sidKey) !== sid) store(storage, sidKey, sid);
-    }
-  }
-
-  /**
-   * Sets the sid, and leaves the other parameters as they were written.
-   * @param {URL} url
-   */
-  function pinSid(url) {
-    if ((url.searchParams.get("sid") ?? "") !== sid) {
-      const pairs = url.search.slice(1).split("&");
-      const others = pairs.filter((pair) => pair && !/^sid(=|$)/.test(pair));
-      url.search = [...others, ...(sid ? [`sid=${encodeURIComponent(sid)}`] : [])].join("&");
-    }
-    return url;
-  }
-
-  function pinOwnUrl() {
-    const url = new URL(location.href);
-    // Scripts join URLs carelessly, and a router finds no route at "//".
-    url.pathname = url.pathname.replace(/\/+/g, "/");
-    nativeReplaceState(history.state, "", pinSid(url));
-  }
-
-  // This page's line to the hub: who it is, what it last knew, and how it calls.
-
-
-  /** @typedef {{status: number, body: any}} Answer Its status is 0 if the hub did not answer. */
-
-  const standing = {
-    // Drawn before chance is seeded, or two rollouts would be one page.
-    page: Array.from(crypto.getRandomValues(new Uint32Array(2)), (n) => n.toString(36)).join("-"),
-    epoch: "-",
-    rev: 0,
-    /** The page has had input, so what it saves is the agent's work. */
-    touched: false,
-    /** How many inputs it has had. */
-    inputs: 0,
-    /** The session is hardened, so none of its state may be left in the browser's profile. */
-    private: false,
-    /** The page is about to be replaced, and nothing more that it does counts. */
-    abandoned: false,
-  };
-
-  const MARK_HEADER = "X-Hub-Page";
-
-  function pageMark() {
-    return `${standing.page} ${standing.epoch} ${standing.rev}`;
-  }
-
-  /** @param {string} path */
-  const hubUrl = (path) => `${location.origin}${base}${path}?sid=${encodeURIComponent(sid)}`;
-
-  /**
-   * @param {number} status
-   * @param {string} text
-   * @returns {Answer}
-   */
-  function answerOf(status, text) {
-    try {
-      return { status, body: JSON.parse(text) };
-    } catch {
-      return { status: status < 400 ? 0 : status, body: { error: "The hub does not answer." } };
-    }
-  }
-
-  /**
-   * @param {string} path
-   * @param {string} body
-   * @param {boolean} [keepalive] The request outlives the page.
-   */
-  async function tellHub(path, body, keepalive = false) {
-    try {
-      const headers = { [MARK_HEADER]: pageMark(), "Content-Type": "application/json" };
-      const reply = await nativeFetch(hubUrl(path), { method: "POST", headers, body, keepalive });
-      return answerOf(reply.status, await reply.text());
-    } catch {
-      return answerOf(0, "");
-    }
-  }
-
-  /**
-   * Blocks the page, for what the hub must know before the app or the agent goes on.
-   * @param {string} path
-   * @param {string} body
-   * @param {string} [mark] Another page's, to speak for it.
-   */
-  function tellHubNow(path, body, mark = pageMark()) {
-    try {
-      const request = new XMLHttpRequest();
-      nativeOpenRequest.call(request, "POST", hubUrl(path), false);
-      request.setRequestHeader(MARK_HEADER, mark);
-      request.setRequestHeader("Content-Type", "application/json");
-      nativeSendRequest.call(request, body);
-      return answerOf(request.status, request.responseText);
-    } catch {
-      return answerOf(0, "");
-    }
-  }
-
-  /** @param {Answer} answer Whether it is a failure that the same request may not meet again. */
-  function mayPass({ status }) {
-    return status === 0 || status === 408 || status === 429 || status >= 500;
-  }
-
-  function startAgain() {
-    if (standing.abandoned) return;
-    standing.abandoned = true;
-    location.reload();
   }
 
   // A session's own localStorage and sessionStorage, which never fail and never outlive its state.
@@ -1516,7 +1547,7 @@
   /** @param {string} text What the app keeps under its `mirror_key`. */
   function mirrorState(text) {
     const state = objectIn(text);
-    if (state) void saveFromApp(state, false);
+    if (state && !refuseIfForged()) void saveFromApp(state, false);
   }
 
   /**
@@ -2186,7 +2217,12 @@
   }
 
   function routeRequests() {
-    wrapMethod(globalThis, "fetch", (_, __, [input, init]) => awaited(fetchForApp(input, init)));
+    wrapMethod(globalThis, "fetch", (_, __, [input, init]) => {
+      const request = input instanceof Request ? input : { method: "GET", url: input };
+      const isSave = routed(init?.method ?? request.method, request.url).purpose === "save";
+      if (isSave && refuseIfForged()) return Promise.resolve(new Response(null, { status: 403 }));
+      return awaited(fetchForApp(input, init));
+    });
 
     /** @type {WeakMap<XMLHttpRequest, Purpose>} */
     const purposes = new WeakMap();
@@ -2201,7 +2237,7 @@
     });
     wrapMethod(XMLHttpRequest.prototype, "send", (original, request, [body]) => {
       const purpose = purposes.get(request);
-      if (purpose === "save") void postBody(body);
+      if (purpose === "save" && !refuseIfForged()) void postBody(body);
       original.call(request, purpose === "save" ? null : body);
       if (request.readyState === XMLHttpRequest.DONE) return;
       request.addEventListener("loadend", holdQuiet(), { once: true });
@@ -2223,6 +2259,7 @@
     wrapMethod(Navigator.prototype, "sendBeacon", (original, self, [written, body]) => {
       const { url, purpose } = routed("POST", written);
       if (purpose === "other") return original.call(self, url, body);
+      if (purpose === "save" && refuseIfForged()) return false;
       fetchForApp(written, { method: "POST", body, keepalive: true }).catch(() => {});
       return true;
     });

@@ -1,5 +1,6 @@
 // What becomes of the app's own calls to the state API.
 
+import { refuseIfForged } from "./caller.js";
 import { isObject } from "./changes.js";
 import { standing, startAgain } from "./link.js";
 import { config } from "./place.js";
@@ -62,7 +63,7 @@ function objectIn(text) {
 /** @param {string} text What the app keeps under its `mirror_key`. */
 export function mirrorState(text) {
   const state = objectIn(text);
-  if (state) void saveFromApp(state, false);
+  if (state && !refuseIfForged()) void saveFromApp(state, false);
 }
 
 /**

@@ -61,13 +61,13 @@ export async function tellHub(path, body, keepalive = false) {
  * Blocks the page, for what the hub must know before the app or the agent goes on.
  * @param {string} path
  * @param {string} body
- * @param {string} [mark] Another page's, to speak for it.
+ * @param {string} [mark] Another page's, to speak for it. With none, it is not the app's.
  */
 export function tellHubNow(path, body, mark = pageMark()) {
   try {
     const request = new XMLHttpRequest();
     nativeOpenRequest.call(request, "POST", hubUrl(path), false);
-    request.setRequestHeader(MARK_HEADER, mark);
+    if (mark) request.setRequestHeader(MARK_HEADER, mark);
     request.setRequestHeader("Content-Type", "application/json");
     nativeSendRequest.call(request, body);
     return answerOf(request.status, request.responseText);

@@ -2,6 +2,7 @@
 
 import { awaited, holdQuiet } from "./activity.js";
 import { expectReply, postFromApp, startRead } from "./api.js";
+import { refuseIfForged } from "./caller.js";
 import { MARK_HEADER, pageMark } from "./link.js";
 import { nativeFetch, wrapMethod } from "./native.js";
 import { pinSid } from "./place.js";
@@ -89,7 +90,12 @@ async function fetchForApp(input, init) {
 }
 
 export function routeRequests() {
-  wrapMethod(globalThis, "fetch", (_, __, [input, init]) => awaited(fetchForApp(input, init)));
+  wrapMethod(globalThis, "fetch", (_, __, [input, init]) => {
+    const request = input instanceof Request ? input : { method: "GET", url: input };
+    const isSave = routed(init?.method ?? request.method, request.url).purpose === "save";
+    if (isSave && refuseIfForged()) return Promise.resolve(new Response(null, { status: 403 }));
+    return awaited(fetchForApp(input, init));
+  });
 
   /** @type {WeakMap<XMLHttpRequest, Purpose>} */
   const purposes = new WeakMap();
@@ -104,7 +110,7 @@ export function routeRequests() {
   });
   wrapMethod(XMLHttpRequest.prototype, "send", (original, request, [body]) => {
     const purpose = purposes.get(request);
-    if (purpose === "save") void postBody(body);
+    if (purpose === "save" && !refuseIfForged()) void postBody(body);
     original.call(request, purpose === "save" ? null : body);
     if (request.readyState === XMLHttpRequest.DONE) return;
     request.addEventListener("loadend", holdQuiet(), { once: true });
@@ -126,6 +132,7 @@ export function routeRequests() {
   wrapMethod(Navigator.prototype, "sendBeacon", (original, self, [written, body]) => {
     const { url, purpose } = routed("POST", written);
     if (purpose === "other") return original.call(self, url, body);
+    if (purpose === "save" && refuseIfForged()) return false;
     fetchForApp(written, { method: "POST", body, keepalive: true }).catch(() => {});
     return true;
   });

@@ -30,7 +30,9 @@ class Driver:
         viewport: tuple[int, int],
         *,
         accepts_dialogs: bool = True,
+        stepped: bool = False,
     ) -> None:
+        self._stepped = stepped
         self.browser: Browser = playwright.chromium.connect_over_cdp(url, timeout=0)
         self.context = self.browser.contexts[0]
         self._line = self.browser.new_browser_cdp_session()
@@ -51,11 +53,18 @@ class Driver:
                 "Cua.note", {"call": call, "error": error, "tab": tab, "seconds": seconds}
             )
 
+    def answer(self, returned: object) -> None:
+        """For an agent in another process."""
+        if returned is not None:
+            with suppress(Error):
+                self._line.send("Cua.answer", {"text": str(returned)})
+
     @contextmanager
     def recorded(self, listener: Listener | None = None) -> Iterator[None]:
         with recording(
             listener or self.note,
             on_wait=lambda call, page, seconds: self.note(call, page, None, seconds),
+            stepped=self._stepped,
         ):
             yield
 

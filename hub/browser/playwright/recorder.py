@@ -8,6 +8,8 @@ from typing import Any
 
 from playwright import sync_api as api
 
+from hub.browser.playwright.waiting import WAITS, pauses
+
 _OWNERS = (api.Browser, api.BrowserContext, api.Page, api.Frame, api.Locator, api.ElementHandle,
            api.Mouse, api.Keyboard, api.Touchscreen)  # fmt: skip
 _ACTIONS = """bring_to_front check clear click close dblclick dispatch_event down drag_and_drop
@@ -24,11 +26,14 @@ _thread = threading.local()
 
 @contextmanager
 def recording(
-    listener: Listener, on_wait: Callable[[str, api.Page | None, float], None] | None = None
+    listener: Listener,
+    on_wait: Callable[[str, api.Page | None, float], None] | None = None,
+    *,
+    stepped: bool = False,
 ) -> Iterator[None]:
     """Report this thread's actions, and its waits in seconds. Other threads are left alone."""
     _wrap_actions()
-    _thread.listener, _thread.on_wait = listener, on_wait
+    _thread.listener, _thread.on_wait, _thread.stepped = listener, on_wait, stepped
     try:
         yield
     finally:
@@ -38,7 +43,7 @@ def recording(
 @cache
 def _wrap_actions() -> None:
     for owner in _OWNERS:
-        for name in _ACTIONS:
+        for name in (*_ACTIONS, *WAITS):
             method = vars(owner).get(name)
             if callable(method) and not hasattr(method, "is_recorded"):
                 setattr(owner, name, _recorded(method))
@@ -53,6 +58,10 @@ def _recorded(method: Callable[..., Any]) -> Callable[..., Any]:
         words = [*map(_shown, args), *(f"{key}={_shown(value)}" for key, value in kwargs.items())]
         action = f"{_subject(self)}.{method.__name__}({', '.join(words)})"
         page = self if isinstance(self, api.Page) else getattr(self, "page", None)
+        for seconds in pauses(self, method.__name__, args, kwargs) if _thread.stepped else ():
+            _thread.on_wait(f"wait for {action}", page, seconds)
+        if method.__name__ in WAITS:
+            return method(self, *args, **kwargs)
         try:
             result = method(self, *args, **kwargs)
         except api.Error as error:

@@ -1,7 +1,7 @@
 """Letting Playwright drive one window, as if that were a whole browser.
 
 Playwright's `connect_over_cdp` would otherwise attach to every rollout's tabs. Through this it
-sees only its window's, and code that is not trusted cannot reach the machine's files either.
+sees only its window's, and opens no file. Code that is not trusted cannot upload one either.
 """
 
 import asyncio
@@ -31,6 +31,7 @@ _PAGE_DOMAINS = ("Accessibility", "CSS", "DOM", "Emulation", "Fetch", "Input", "
                  "Page", "Runtime")  # fmt: skip
 _REACHING_THE_DISK = ("Page.setDownloadBehavior", "Network.loadNetworkResource",
                       "Input.dispatchDragEvent", "DOM.setFileInputFiles")  # fmt: skip
+_WEB_URLS = ("http://", "https://", "about:blank", "data:", "blob:")
 
 #: Given a method and its parameters before Chromium is. A reply answers in Chromium's place.
 Observer = Callable[[str, Message], Awaitable[Message | None]]
@@ -97,6 +98,7 @@ class Relay:
         asker = {"sessionId": command["sessionId"]} if "sessionId" in command else {}
         head = asker | {"id": command["id"]}
         try:
+            _check_url(params)
             own = self._sessions.get(command.get("sessionId", ""))
             if (reply := await self._observer(method, params)) is None:
                 reply = await (
@@ -136,7 +138,6 @@ class Relay:
             return {}
         if method.partition(".")[0] not in _PAGE_DOMAINS or method in _REACHING_THE_DISK:
             raise CommandError(f"a task's own code may not use {method}")
-        _check_url(method, params)
         return None
 
     async def _for_browser(self, method: str, params: Message, asker: Message) -> Message | None:
@@ -213,7 +214,8 @@ class Relay:
         return task
 
 
-def _check_url(method: str, params: Message) -> None:
+def _check_url(params: Message) -> None:
+    """Even a trusted client goes where its policy says, and the task's reward is on this disk."""
     url = params.get("url")
-    if isinstance(url, str) and not url.startswith(("http://", "https://", "about:blank")):
-        raise CommandError(f"a task's own code may use {method} only with an http URL")
+    if url and not str(url).lower().startswith(_WEB_URLS):
+        raise CommandError("an agent may open only web pages: give an http URL")

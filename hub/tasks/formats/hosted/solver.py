@@ -33,7 +33,7 @@ def main(bundle: str, file: str) -> None:
         driver = Driver(playwright, **window)
         try:
             with driver.recorded():
-                solve(*arguments, driver.page)
+                driver.answer(solve(*arguments, driver.page))
         except Abort as error:
             _leave(UNUSABLE, str(error))
         except (Exception, SystemExit) as error:
