@@ -37,6 +37,7 @@ def parse() -> tuple[argparse.Namespace, list[str]]:
     parser.add_argument("--skip-build", action="store_true", help="use the built-in apps as built")
     parser.add_argument("--no-attach", action="store_true", help="leave the hub in the background")
     parser.add_argument("--stop", action="store_true", help="end the hub on the state folder")
+    parser.add_argument("--rollout", action="store_true", help="set up, and score one rollout")
     options, serve_flags = parser.parse_known_args()
 
     # These flags of `serve` matter here too.
@@ -190,6 +191,14 @@ def serve(options: argparse.Namespace, serve_flags: list[str]) -> int:
         raise
 
 
+def first_rollout() -> int:
+    # The built-in tasks need no sandbox, so they run even where the doctor cannot supply one.
+    subprocess.run(hub_command("doctor", "--fix"), check=False)
+    task = ("builtin:examples", "--id=food-order-pizza", "--agent=oracle")
+    out = (f"--out={ROOT / 'first-rollout.jsonl'}", "--overwrite")
+    return subprocess.run(hub_command("tasks", "run", *task, *out), check=False).returncode
+
+
 def main() -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"cua-hub needs Python 3.11 or later; this is {sys.version.split()[0]}.")
@@ -199,7 +208,7 @@ def main() -> int:
     if options.stop:
         stop(options.state_dir)
         return 0
-    if record := running_hub(options.state_dir):
+    if not options.rollout and (record := running_hub(options.state_dir)):
         sys.exit(f"A hub is already running at {record['url']}: end it with --stop.")
     if not options.skip_install:
         install()
@@ -209,7 +218,7 @@ def main() -> int:
     # Without this, --skip-install would run whichever copy the interpreter has installed.
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), os.getenv("PYTHONPATH")]))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    return serve(options, serve_flags)
+    return first_rollout() if options.rollout else serve(options, serve_flags)
 
 
 if __name__ == "__main__":

@@ -1,24 +1,20 @@
-"""Finding Chromium, and starting it with little to do but show the apps."""
+"""Starting Chromium with little to do but show the apps."""
 
 import importlib.util
 import ipaddress
 import os
-import shutil
-import sys
+import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from hub.browser.programs import find_chromium
 from hub.errors import Unavailable
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser
-
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-# Chromium without its user interface takes a third of the CPU time to open a page.
-_HEADLESS_PROGRAMS = ("chromium-headless-shell", "chrome-headless-shell", *_PROGRAMS)
 
 # Playwright already turns off sync, updates, first-run work and background networking. It also
 # passes --disable-features, which a second one here would replace.
@@ -76,8 +72,16 @@ _DIRECT_FLAGS = (
     "RenderDocument,IsolateSandboxedIframes,Translate,HttpsUpgrades,MediaRouter,OptimizationHints",
 )
 
-_NOT_FOUND = "Chromium was not found: put `chromium` on PATH, or run `playwright install chromium`"
+#: Full Chromium makes a socket 45 bytes below its TMPDIR, and dies if that path is over 103 bytes.
+_LONGEST_TMPDIR = 50
 _LOOPBACK_NAMES = ("127.0.0.1", "::1", "localhost", "*.localhost")
+
+
+def require_playwright() -> None:
+    if importlib.util.find_spec("playwright") is None:
+        raise Unavailable(
+            "this needs Playwright: install cua-hub with its extra, pip install '.[playwright]'"
+        )
 
 
 def launch_options(url: str | None = None, *, headless: bool = True) -> dict[str, Any]:
@@ -86,17 +90,13 @@ def launch_options(url: str | None = None, *, headless: bool = True) -> dict[str
     When the hub is on this machine (or `url` is left out), no other host resolves. A remote hub
     may need a proxy or redirect elsewhere, so there names resolve as usual.
     """
-    if importlib.util.find_spec("playwright") is None:
-        raise Unavailable(
-            "this needs Playwright: install cua-hub with its extra, pip install '.[playwright]'"
-        )
-    options: dict[str, Any] = {"args": list(_FLAGS)}
+    require_playwright()
+    program = find_chromium(headless=headless)
+    options: dict[str, Any] = {"args": list(_FLAGS), "executable_path": str(program)}
     if not headless:
         options["headless"] = False
-    # With none on PATH, Playwright looks for the one that it downloads itself.
-    programs = _HEADLESS_PROGRAMS if headless else _PROGRAMS
-    if program := next(filter(None, map(shutil.which, programs)), None):
-        options["executable_path"] = program
+    if len(os.fsencode(tempfile.gettempdir())) > _LONGEST_TMPDIR:
+        options["env"] = os.environ | {"TMPDIR": "/tmp"}
     host = urlsplit(url or "").hostname or "localhost"
     if _is_loopback(host):
         rules = (f"EXCLUDE {name}" for name in dict.fromkeys((*_LOOPBACK_NAMES, host)))
@@ -106,32 +106,21 @@ def launch_options(url: str | None = None, *, headless: bool = True) -> dict[str
 
 def direct_command(url: str, profile: Path, *, headless: bool) -> list[str]:
     """The command that starts Chromium for the DevTools protocol on a pipe."""
-    flags = [*launch_options(url)["args"], *_DIRECT_FLAGS, f"--user-data-dir={profile}"]
+    flags = [
+        *launch_options(url, headless=headless)["args"],
+        *_DIRECT_FLAGS,
+        f"--user-data-dir={profile}",
+    ]
     flags += ["--headless"] if headless else []
-    return [str(_program(headless)), *flags]
+    return [str(find_chromium(headless=headless)), *flags]
 
 
 def has_headless_shell() -> bool:
-    return "headless" in _program(headless=True).name
-
-
-def _program(headless: bool) -> Path:
-    """The one on PATH, else the newest that Playwright has downloaded."""
-    if program := launch_options(headless=headless).get("executable_path"):
-        return Path(program)
-    cache = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
-    folder = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or cache / "ms-playwright")
-    patterns = ["chromium-*/*/chrome", "chromium-*/*/*.app/Contents/MacOS/*"]
-    for pattern in ["chromium_headless_shell-*/*/*headless?shell"] * headless + patterns:
-        if found := sorted(folder.glob(pattern)):
-            return found[-1]
-    raise Unavailable(_NOT_FOUND)
+    return "headless" in find_chromium().name
 
 
 def launch_error(error: Exception) -> Unavailable:
     """What to raise when `chromium.launch` fails."""
-    if "Executable doesn't exist" in str(error):
-        return Unavailable(_NOT_FOUND)
     cause = str(error).partition("\n")[0]
     return Unavailable(f"Chromium did not start: {cause}")
 

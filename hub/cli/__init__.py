@@ -7,7 +7,18 @@ import click
 
 from hub.errors import HubError
 
-COMMANDS = ("serve", "env", "defaults", "check", "schema", "describe", "tasks", "export", "import")
+COMMANDS = (
+    "serve",
+    "env",
+    "defaults",
+    "check",
+    "schema",
+    "describe",
+    "tasks",
+    "doctor",
+    "export",
+    "import",
+)
 
 
 class _Commands(click.Group):

@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 import click
 
-from hub.browser.chromium import launch_options
+from hub.browser.chromium import require_playwright
 from hub.cli.options import DURATION, SIZE, F, as_flags, settings_options
 from hub.errors import BadInput
 from hub.reports.exclusions import read_exclusions
@@ -176,7 +176,7 @@ def read_options(flags: dict[str, Any], *, headless: bool = True) -> RunOptions:
             flag = name.replace("_", "-")
             raise click.UsageError(f"--{flag} is for a hub that tasks starts: leave out --url")
     # Says how to install Playwright, before the modules that need it are imported.
-    launch_options()
+    require_playwright()
     same = ("url", "state_dir", "isolation", "judge", "pass_env", "timezone", "clock", "seed",
             "viewport", "screenshots", "page_timeout", "agent_timeout", "tick", "max_steps",
             "condition", "keep_traces")  # fmt: skip

@@ -1,0 +1,1 @@
+"""What the engine needs of a machine, and installing it: `cua-hub doctor`."""
