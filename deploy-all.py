@@ -195,7 +195,7 @@ def first_rollout() -> int:
     # The built-in tasks need no sandbox, so they run even where the doctor cannot supply one.
     subprocess.run(hub_command("doctor", "--fix"), check=False)
     task = ("builtin:examples", "--id=food-order-pizza", "--agent=oracle")
-    out = (f"--out={ROOT / 'first-rollout.jsonl'}", "--overwrite")
+    out = (f"--out={ROOT / 'first-run.jsonl'}", "--overwrite")
     return subprocess.run(hub_command("tasks", "run", *task, *out), check=False).returncode
 
 
