@@ -30,6 +30,7 @@ def test_a_short_run_rewrites_the_tables_of_the_page(hub, tmp_path):
     [
         ("speed --playwright --at-once=2 --episodes=1 --rounds=1", "| Plain Playwright | "),
         ("walk --actions=3", "| drive | "),
+        ("hostile --actions=150", "of which 0 went wrong"),
         ("memory --rollouts=5 --every=5", "| 5 | "),
     ],
 )

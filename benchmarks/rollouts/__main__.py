@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from benchmarks.rollouts.hostile import Played, play_hostile
 from benchmarks.rollouts.memory import memory_over_time
 from benchmarks.rollouts.speed import Contender, Speed, measure, print_speeds, rehearse
 from benchmarks.rollouts.walk import differences, walk_three_ways
@@ -98,6 +99,41 @@ def memory(bundles: Path, rollouts: int, every: int, apps: tuple[str, ...]) -> N
 
     with tempfile.TemporaryDirectory() as scratch:
         asyncio.run(run(write_tasks(Path(scratch), apps)))
+
+
+@main.command()
+@bundles_option
+@click.option("--actions", default=5000, type=COUNT)
+@click.option("--seed", default=1, help="Of the first rollout. Each further one has the next.")
+@click.option("--at-once", default=3, type=COUNT)
+@click.option("--traces", type=Path, help="A folder to keep them in, for `tasks replay`.")
+@apps_argument
+def hostile(
+    bundles: Path, actions: int, seed: int, at_once: int, traces: Path | None, apps: tuple[str, ...]
+) -> None:
+    """Whether hostile actions give an error or an endless step. If so, the exit code is 1."""
+    found: list[Played] = []
+
+    def report(played: Played) -> None:
+        found.append(played)
+        figures = f"{played.seed} | {played.actions} | {played.slowest_step:.1f}"
+        ending = f"{played.outcome.status} | {played.outcome.reason or ''}"
+        click.echo(f"| {played.task} | {figures} | {ending} |")
+
+    async def run(tasks: Path) -> None:
+        click.echo("| Task | Seed | Actions | Slowest step, s | Status | Reason |")
+        click.echo("|---|---|---|---|---|---|")
+        keywords: dict[str, Any] = {"capacity": at_once, "traces": traces, "max_steps": None}
+        async with Engine(tasks, apps=bundles, hub_flags=("--stand-in=all",), **keywords) as engine:
+            await play_hostile(engine, actions, seed, report)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        write_tasks(Path(scratch), apps[::3], tabs=2)
+        asyncio.run(run(write_tasks(Path(scratch), apps)))
+    unsound = sum(not played.is_sound for played in found)
+    given = sum(played.actions for played in found)
+    click.echo(f"\n{given} actions in {len(found)} rollouts, of which {unsound} went wrong.")
+    raise SystemExit(bool(unsound))
 
 
 if __name__ == "__main__":

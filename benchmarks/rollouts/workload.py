@@ -10,6 +10,7 @@ from typing import Any
 
 import psutil
 
+from hub.errors import HubError
 from hub.tasks.engine.rollout import Rollout
 
 VIEWPORT = (1280, 720)
@@ -21,32 +22,34 @@ url, sid = "{url}", os.environ.get("BENCHMARK_SID", "walk")
 """
 _SETUP = """state = requests.get(f"{url}/go?sid={sid}").json()["initial_state"]
 requests.post(f"{url}/post?sid={sid}", json={"action": "set", "state": state}).raise_for_status()
-subprocess.Popen(["google-chrome", f"{url}/?sid={sid}"])
+subprocess.Popen(["google-chrome", *(f"{url}/?sid={sid}" + "&again" * n for n in range(TABS))])
 """
 # Work that changes other fields gets another score.
 _REWARD = """changed = sorted(requests.get(f"{url}/go?sid={sid}").json()["state_diff"])
 print("REWARD:", hashlib.sha256(json.dumps(changed).encode()).digest()[0] / 256)
 """
 #: Most clicks at random points would do nothing.
-_CONTROLS = """[...document.querySelectorAll("button, input, textarea, select, a, [role], li, tr")]
+_CONTROLS = "button, input, textarea, select, a, [role], li, tr"
+_MIDDLES = """[...document.querySelectorAll(%r)]
     .flatMap((each) => {
         const box = each.getBoundingClientRect();
         const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map(Math.floor);
         const leaves = each.matches('a[href$="/go"], a[href*="/go?"]');
-        return !leaves && each.contains(document.elementFromPoint(x, y)) ? [{ x, y }] : [];
+        return !leaves && each.contains(document.elementFromPoint(x, y)) ? [[x, y]] : [];
     })"""
 _KEYS = ("Enter", "Escape", "Tab", "ArrowDown", "Backspace", "Control+a")
 _WORDS = ("plan", "Quarterly report", "42", "a")
 
 
-def write_tasks(root: Path, apps: Iterable[str]) -> Path:
-    """Each task's id is its app's name."""
+def write_tasks(root: Path, apps: Iterable[str], tabs: int = 1) -> Path:
+    """Each task's id is its app's name, and says so if it starts with several tabs."""
     copy = {"files": [{"url": "./initial_setup.py", "path": "/home/user/setup.py"}]}
     for app in apps:
-        (folder := root / app).mkdir(parents=True)
+        name = app if tabs == 1 else f"{app}-in-{tabs}-tabs"
+        (folder := root / name).mkdir(parents=True)
         preamble = _PREAMBLE.format(url=f"__CUA_GYM_{app.upper()}_URL__")
         spec = {
-            "id": app,
+            "id": name,
             "instruction": "Look around.",
             "app_type": f"{app}_mock",
             "config": [
@@ -56,7 +59,7 @@ def write_tasks(root: Path, apps: Iterable[str]) -> Path:
             "evaluator": {"type": "python", "url": "./reward.py"},
         }
         (folder / "task.json").write_text(json.dumps(spec))
-        (folder / "initial_setup.py").write_text(preamble + _SETUP)
+        (folder / "initial_setup.py").write_text(preamble + _SETUP.replace("TABS", str(tabs)))
         (folder / "reward.py").write_text(preamble + _REWARD)
     return root
 
@@ -77,11 +80,14 @@ def random_actions(seed: str) -> Iterator[dict[str, Any]]:
         )
 
 
-async def controls(rollout: Rollout) -> list[dict[str, int]]:
+async def controls(rollout: Rollout, selector: str = _CONTROLS) -> list[dict[str, int]]:
     """The middle of each thing on the screen that looks as if it could be clicked."""
-    if rollout.done or not rollout.screen or rollout.screen.desktop.pane.shown:
-        return []
-    return list(await rollout.screen.window.tab.evaluate(_CONTROLS))
+    if not rollout.done and rollout.screen and not rollout.screen.desktop.pane.shown:
+        with suppress(HubError):
+            tab, top = rollout.screen.window.tab, rollout.screen.desktop.devices.top
+            middles = await tab.evaluate(_MIDDLES % selector)
+            return [{"x": int(x * tab.zoom), "y": int(y * tab.zoom) + top} for x, y in middles]
+    return []
 
 
 async def aimed(action: dict[str, Any], rollout: Rollout, chance: random.Random) -> dict[str, Any]:
