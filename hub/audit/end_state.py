@@ -52,7 +52,7 @@ class EndState:
             clock, actions = setup.clock, (each for step in steps for each in step.actions)
             elapsed = sum(action.get("seconds", setup.tick) for action in actions)
         else:
-            clock, elapsed = setup.began, steps[-1].seconds if steps else 0
+            clock, elapsed = setup.clock or setup.began, steps[-1].seconds if steps else 0
         return cls(
             sessions=sessions,
             instruction=trace.instruction,

@@ -19,9 +19,9 @@ _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 # The rest of /etc may hold the machine's secrets.
 _SETTINGS = ("alternatives", "chromium*", "fonts", "group", "hosts", "ld.so.*", "mime.types",
              "nsswitch.conf", "os-release", "passwd", "protocols", "python3*", "services",
-             "ssl/certs", "ssl/openssl.cnf")  # fmt: skip
-_NETWORK_SETTINGS = ("ca-certificates", "gai.conf", "npmrc", "pip.conf", "pki/ca-trust",
-                     "pki/tls/cert*", "resolv.conf", "ssl/cert.pem")  # fmt: skip
+             "ssl/certs", "ssl/openssl.cnf", "ssl/cert.pem", "ca-certificates", "pki/ca-trust",
+             "pki/tls/cert*")  # fmt: skip
+_NETWORK_SETTINGS = ("gai.conf", "npmrc", "pip.conf", "resolv.conf")
 
 
 class Bubblewrap(NamedTuple):
@@ -78,9 +78,7 @@ def arguments_for(view: View, shared: Sequence[str]) -> list[str]:
     mounts.sort(key=lambda mount: len(Path(mount[-1]).parts))
     sealed = [seen for source, seen, writable in view.mounts if not (source or writable)]
     mounts += [("--remount-ro", seen) for seen in sealed + ["/"] * (not view.writable_root)]
-    cwd = next(mount.seen for mount in view.mounts if mount.source == view.cwd)
-    words = [word for mount in mounts for word in mount]
-    return [*["--share-net"] * view.online, *words, "--chdir", cwd, "--"]
+    return ["--share-net"] * view.online + [word for mount in mounts for word in mount]
 
 
 def python_folders() -> list[str]:

@@ -1,34 +1,42 @@
 """A running program, held to its limits. Whatever it starts ends with it."""
 
 import asyncio
+import json
 import os
 import selectors
-import signal
-import subprocess
+import socket
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
+from hub.errors import Abort
 from hub.settings import MIB
 
-_POLL = 0.02
+#: The most that a pipe can be made to hold.
+_CHUNK = MIB
 
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
+    """For a program together with all that it starts."""
+
     seconds: float = 120
     memory: int = 2048 * MIB
     output: int = 8 * MIB
+    #: Threads count too.
+    processes: int = 4096
     file_size: int = 1024 * MIB
+    #: For all the files in the folders that it may write to.
+    disk: int | None = None
 
-    def wrap(self, argv: Sequence[str]) -> list[str]:
-        """A shell sets the limits, since `preexec_fn` is not safe in a program with threads."""
-        limits = f"ulimit -d {self.memory // 1024}; ulimit -f {self.file_size // 512}; ulimit -c 0"
-        return ["/bin/sh", "-c", f'{{ {limits}; }} 2>/dev/null; exec "$@"', "sh", *argv]
+    def describe(self, passed: str) -> str:
+        if passed == "processes":
+            return f"started more than {self.processes:,} processes and threads"
+        return f"used more than {getattr(self, passed) // MIB:,} MiB of {passed}"
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,8 @@ class Finished:
     seconds: float
     #: Which limit ended it, if one did.
     overran: str | None
+    #: Whether that limit was on its disk, memory or processes.
+    exhausted: bool = False
 
     @property
     def last_line(self) -> str:
@@ -53,20 +63,26 @@ class Finished:
 
 
 class Program:
-    """From `Sandbox.start`. A thread of its own reads its output, so that anyone can wait."""
+    """From `Sandbox.start`. A thread starts it and reads its output, so that anyone can wait."""
 
     def __init__(
         self,
-        process: "subprocess.Popen[bytes]",
-        most_output: int,
-        linger: float,
-        on_end: Callable[[], None],
+        launch: Callable[[Mapping[int, int]], socket.socket],
+        descriptors: Mapping[int, int],
+        limits: Limits,
+        on_end: Callable[["Program"], None],
     ) -> None:
-        self._process, self._most_output, self._linger = process, most_output, linger
-        self._overran: str | None = None
+        """`launch` returns the line to its supervisor. The `descriptors` are closed after it."""
+        self._limits = limits
+        self._line: socket.socket | None = None
+        self._is_killed = False
+        self._flooded: str | None = None
+        self._timed_out: str | None = None
+        self._lock = threading.Lock()
         self._finished: Future[Finished] = Future()
         self._finished.set_running_or_notify_cancel()
-        threading.Thread(target=self._follow, args=(on_end,), daemon=True).start()
+        arguments = (launch, dict(descriptors), on_end)
+        threading.Thread(target=self._follow, args=arguments, daemon=True).start()
 
     @property
     def has_ended(self) -> bool:
@@ -96,74 +112,89 @@ class Program:
         return await asyncio.wrap_future(self._finished)
 
     def kill(self) -> None:
-        if not self.has_ended:
-            _signal_group(self._process.pid, signal.SIGKILL)
+        with self._lock, suppress(OSError):
+            self._is_killed = True
+            if self._line:
+                self._line.shutdown(socket.SHUT_WR)
 
     def _time_out(self, seconds: float) -> None:
-        # One that has ended in time may still be lingering.
-        if self._process.returncode is None:
-            self._overran = self._overran or f"timed out after {seconds:g} s"
+        self._timed_out = f"timed out after {seconds:g} s"
 
-    def _follow(self, on_end: Callable[[], None]) -> None:
-        started, outputs = time.monotonic(), (bytearray(), bytearray())
-        try:
-            with self._process:
+    def _follow(
+        self,
+        launch: Callable[[Mapping[int, int]], socket.socket],
+        descriptors: dict[int, int],
+        on_end: Callable[["Program"], None],
+    ) -> None:
+        started = time.monotonic()
+        with ExitStack() as pipes, selectors.DefaultSelector() as selector:
+            outputs = bytearray(), bytearray()
+            try:
                 try:
-                    self._read(outputs)
+                    with ExitStack() as given:
+                        for descriptor in descriptors.values():
+                            given.callback(os.close, descriptor)
+                        for number, output in enumerate(outputs, 1):
+                            ours, descriptors[number] = os.pipe()
+                            pipes.callback(os.close, ours)
+                            given.callback(os.close, descriptors[number])
+                            selector.register(ours, selectors.EVENT_READ, output)
+                        line = launch(descriptors)
+                    report = self._read(line, selector, outputs)
                 finally:
-                    self.kill()
-                    on_end()
-        except OSError as error:
-            self._finished.set_exception(error)
+                    on_end(self)
+            except Exception as error:
+                self._finished.set_exception(error)
+                return
+            self._finished.set_result(self._result(report, outputs, time.monotonic() - started))
+            # What it left running in a sandbox that lasts must not block as it prints.
+            while selector.get_map():
+                _take(selector, None)
+                for output in outputs:
+                    output.clear()
+
+    def _read(
+        self, line: socket.socket, selector: selectors.BaseSelector, outputs: tuple[bytearray, ...]
+    ) -> dict[str, Any]:
+        """Until its supervisor has reported. Returns that report."""
+        report = bytearray()
+        selector.register(line, selectors.EVENT_READ, report)
+        with line:
+            self._line = line
+            if self._is_killed:
+                self.kill()
+            while line in selector.get_map():
+                _take(selector, None)
+                self._cut(outputs)
+            # All that it wrote is in the pipes by now.
+            _take(selector, 0)
+            self._cut(outputs)
+            with self._lock:
+                self._line = None
+        if not report:
+            raise Abort("the process that watched over a program was ended from outside")
+        return dict(json.loads(report))
+
+    def _cut(self, outputs: tuple[bytearray, ...]) -> None:
+        if sum(map(len, outputs)) > (most := self._limits.output):
+            self._flooded = f"printed more than {most:,} bytes"
+            self.kill()
+            for output in outputs:
+                del output[most + 1 :]
+
+    def _result(
+        self, report: Mapping[str, Any], outputs: tuple[bytearray, ...], seconds: float
+    ) -> Finished:
+        stdout, stderr = (output.decode(errors="replace") for output in outputs)
+        exhausted = self._limits.describe(report["passed"]) if "passed" in report else None
+        # One that has ended in time may still have been lingering.
+        overran = exhausted or self._flooded or (self._timed_out if "stopped" in report else None)
+        return Finished(report["code"], stdout, stderr, seconds, overran, bool(exhausted))
+
+
+def _take(selector: selectors.BaseSelector, seconds: float | None) -> None:
+    for key, _ in selector.select(seconds):
+        if chunk := os.read(key.fd, _CHUNK):
+            key.data.extend(chunk)
         else:
-            stdout, stderr = (output.decode(errors="replace") for output in outputs)
-            code, seconds = self._process.returncode, time.monotonic() - started
-            self._finished.set_result(Finished(code, stdout, stderr, seconds, self._overran))
-
-    def _read(self, outputs: Sequence[bytearray]) -> None:
-        process, leave = self._process, None
-        with selectors.DefaultSelector() as selector:
-            for pipe, output in zip((process.stdout, process.stderr), outputs, strict=True):
-                assert pipe is not None
-                selector.register(pipe, selectors.EVENT_READ, output)
-            pause = 0.001
-            while True:
-                # Asked first: once it has ended, one more pass reads all that it wrote.
-                ended = process.poll() is not None
-                pause = pause if selector.get_map() else min(2 * pause, _POLL)
-                for key, _ in selector.select(_POLL if selector.get_map() else pause):
-                    if chunk := os.read(key.fd, MIB):
-                        key.data.extend(chunk)
-                    else:
-                        selector.unregister(key.fileobj)
-                if sum(map(len, outputs)) > self._most_output:
-                    self._overran = f"printed more than {self._most_output:,} bytes"
-                    return
-                if ended:
-                    leave = leave or time.monotonic() + self._linger
-                    if time.monotonic() >= leave:
-                        return
-                    if not (selector.get_map() or _group_is_alive(process.pid)):
-                        return
-
-
-def _signal_group(group: int, number: int) -> bool:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(group, number)
-        return True
-    return False
-
-
-def _group_is_alive(group: int) -> bool:
-    if not _signal_group(group, 0):
-        return False
-    if not os.path.isdir("/proc/self"):
-        return True
-    # In a container, nothing may reap the orphans, and their zombies still answer a signal.
-    for name in filter(str.isdigit, os.listdir("/proc")):
-        with suppress(OSError):
-            if os.getpgid(int(name)) == group:
-                state = Path("/proc", name, "stat").read_bytes().rpartition(b") ")[2][:1]
-                if state != b"Z":
-                    return True
-    return False
+            selector.unregister(key.fileobj)

@@ -1,26 +1,32 @@
 """Starting programs that see the system's files read-only, and only the folders of their view."""
 
 import os
+import re
 import shutil
 import site
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from hub.errors import Abort, Skip, Unavailable
 from hub.sandbox.bubblewrap import arguments_for, find_bubblewrap, python_folders
 from hub.sandbox.diagnosis import diagnose
+from hub.sandbox.enclosure import Enclosure
+from hub.sandbox.launcher import Launcher
 from hub.sandbox.program import Limits, Program
-from hub.sandbox.reaper import GATE, Reaper
 from hub.sandbox.view import Mount, View
 
 Isolation = Literal["auto", "bubblewrap", "rewrite"]
+
+#: Variables that Python reads only as it starts. A fork takes PYTHONPATH from its own job.
+_READ_AT_START = re.compile("PYTHON(?!PATH$).*|LANG|LC_.*|LD_.*")
 
 
 class Sandbox:
@@ -41,8 +47,9 @@ class Sandbox:
             self._commands.append(str(folder))
             if not any(folder.is_relative_to(each) for each in ("/usr", *self.shared)):
                 self.shared += [str(folder), str(folder.parent / "lib/node_modules")]
-        self._running: dict[int, Program] = {}
-        self._reaper: Reaper | None = None
+        self._running: set[Program] = set()
+        self._enclosures: set[Enclosure] = set()
+        self._launchers: dict[object, Launcher] = {}
         self._is_closed = False
         self._lock = threading.Lock()
 
@@ -68,59 +75,112 @@ class Sandbox:
         """Where a program finds it."""
         return mount.seen if self.confines else str(mount.source)
 
+    @contextmanager
+    def enclose(self, view: View) -> Iterator[Enclosure]:
+        """One sandbox for several programs."""
+        enclosure = self._enclosure(view)
+        with self._lock:
+            self._enclosures.add(enclosure)
+        try:
+            yield enclosure
+        finally:
+            enclosure.close()
+            with self._lock:
+                self._enclosures.discard(enclosure)
+
     def start(
         self,
         argv: Sequence[str],
-        view: View,
+        place: View | Enclosure,
         *,
+        env: Mapping[str, str] = {},
         stdin: bytes = b"",
         fds: Sequence[int] = (),
         linger: float = 0,
+        limits: Limits | None = None,
+        preload: tuple[str, ...] = (),
     ) -> Program:
-        """What it leaves in the background gets `linger` seconds to finish."""
-        view.tmp.mkdir(exist_ok=True)
-        argv = self.limits.wrap([sys.executable, *argv[1:]] if _is_python(argv[0]) else argv)
-        if self.confines:
-            view = replace(view, hidden=[self._scratch, *view.hidden])
-            argv = [*find_bubblewrap().command, *arguments_for(view, self.shared), *argv]
-        with self._lock, ExitStack() as held:
+        """What it leaves in the background gets `linger` seconds to finish.
+
+        `preload` is for a task's Python script: it is forked from a Python that has these modules.
+        """
+        enclosure = self._enclosure(place) if isinstance(place, View) else place
+        limits, env = limits or self.limits, self._environment(enclosure.view) | dict(env)
+        argv = [sys.executable, *argv[1:]] if _is_python(argv[0]) else argv
+        job = {"argv": argv, "env": env, "linger": linger} | asdict(limits)
+        job |= self._folders(enclosure.view)
+
+        def on_end(program: Program) -> None:
+            if enclosure is not place:
+                enclosure.close()
+            with self._lock:
+                self._running.discard(program)
+
+        with self._lock:
             if self._is_closed:
                 raise Abort("the run was stopped")
-            self._reaper = reaper = self._reaper or Reaper()
-            source = os.devnull
+            launch = partial(enclosure.admit, self._launcher(preload, env), job)
+            descriptors = {number: os.dup(number) for number in fds}
             if stdin:
-                file = held.enter_context(tempfile.NamedTemporaryFile(dir=self._scratch))
-                Path(source := file.name).write_bytes(stdin)
-            process = subprocess.Popen(
-                [*GATE, source, *argv],
-                env=self._environment(view),
-                cwd=view.cwd,
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                pass_fds=fds,
-                start_new_session=True,
-            )
-            reaper.admit(process)
-            held.callback(reaper.forget, process)
-            held.callback(self._forget, process.pid)
-            program = Program(process, self.limits.output, linger, held.pop_all().close)
-            self._running[process.pid] = program
+                with tempfile.TemporaryFile(dir=self._scratch) as file:
+                    os.pwrite(file.fileno(), stdin, 0)
+                    descriptors[0] = os.dup(file.fileno())
+            self._running.add(program := Program(launch, descriptors, limits, on_end))
         return program
 
     def close(self) -> None:
         """End the programs that are running, and start no more."""
         with self._lock:
             self._is_closed = True
-            for program in self._running.values():
+            for program in self._running:
                 program.kill()
-            if self._reaper:
-                self._reaper.dismiss()
+            unclosed: list[Enclosure | Launcher] = [*self._enclosures, *self._launchers.values()]
+        for each in unclosed:
+            each.close()
 
-    def _forget(self, pid: int) -> None:
-        with self._lock:
-            self._running.pop(pid, None)
+    def _enclosure(self, view: View) -> Enclosure:
+        view.tmp.mkdir(exist_ok=True)
+        if not self.confines:
+            return Enclosure(view, None)
+        arguments = arguments_for(replace(view, hidden=[self._scratch, *view.hidden]), self.shared)
+        return Enclosure(view, [*find_bubblewrap().command, *arguments])
+
+    def _launcher(self, preload: tuple[str, ...], env: Mapping[str, str]) -> Launcher:
+        # On macOS, a fork cannot use the system libraries that those modules load.
+        preload = preload if sys.platform == "linux" else ()
+        wanted = _READ_AT_START.fullmatch if preload else "LD_LIBRARY_PATH".__eq__
+        start = {name: value for name, value in env.items() if wanted(name)} | {"PYTHONUTF8": "1"}
+        if (key := (preload, *sorted(start.items()))) not in self._launchers:
+            self._launchers[key] = Launcher(
+                ["bubblewrap" if self.confines else "rewrite", *preload],
+                start,
+                partial(self._python, read_only=bool(preload) and self.confines),
+            )
+        return self._launchers[key]
+
+    @contextmanager
+    def _python(self, *, read_only: bool) -> Iterator[str]:
+        """A forked script finds its launcher's file at /proc/self/exe, and must not change it."""
+        if not read_only:
+            yield sys.executable
+            return
+        view = View([], self._scratch, self._scratch / "empty")
+        with closing(self._enclosure(view)) as enclosure:
+            holder = enclosure.open()
+            assert holder
+            yield f"/proc/{holder.pid}/root{os.path.realpath(sys.executable)}"
+
+    def _folders(self, view: View) -> dict[str, Any]:
+        """As the program sees them."""
+        mounts = [Mount(view.tmp, "/tmp", writable=True), *view.mounts]
+        if not self.confines:
+            writable = [str(each.source) for each in mounts if each.writable and each.source]
+            return {"cwd": str(view.cwd), "writable": writable, "mounts": writable}
+        return {
+            "cwd": next(each.seen for each in mounts if each.source == view.cwd),
+            "writable": ["/dev", *(each.seen for each in mounts if each.writable)],
+            "mounts": [*self.shared, *(each.seen for each in mounts)],
+        }
 
     def _environment(self, view: View) -> dict[str, str]:
         """Nothing of the user's own, which may hold keys."""

@@ -19,7 +19,7 @@ globals().update(load("{TOOLS}/judge.py"))
 def write_tools(folder: Path, judge: bytes | None) -> None:
     library, programs = folder / "lib", folder / "bin"
     inside = Path(__file__).with_name("inside")
-    shutil.copytree(inside, library / "cua_inside")
+    shutil.copytree(inside, library / "cua_inside", ignore=shutil.ignore_patterns("launcher"))
     shutil.copy(inside / "sitecustomize.py", library)
     (library / "reward_judge.py").write_text(JUDGE_MODULE)
     # Scripts cannot write here, so each of them would compile these again.

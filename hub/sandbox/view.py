@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from hub.sandbox.doors import Door
+
 #: Where a task's script finds its home, its own files, and the runner's helpers and log.
 HOME = "/home/user"
 BUNDLE = "/cua/bundle"
@@ -29,7 +31,9 @@ class View:
     env: Mapping[str, str] = field(default_factory=dict)
     #: Files and folders to cover, should they lie among the system's or Python's.
     hidden: Sequence[Path] = ()
-    #: With the machine's network.
+    #: All that it can reach from its own network.
+    doors: Sequence[Door] = ()
+    #: With the machine's network instead.
     online: bool = False
     #: Whether it may write outside its mounts. What it writes there ends with it.
     writable_root: bool = False

@@ -17,14 +17,15 @@ import httpx2
 from hub.catalog import app_name
 from hub.client import HubClient
 from hub.client.connection import blocking_http
-from hub.errors import Abort, BadInput, Unavailable, describe
+from hub.errors import Abort, Unavailable, describe
 from hub.launch import find_hub, launch_hub
 from hub.sandbox import Sandbox
 from hub.sandbox.tools import write_tools
 from hub.settings import Settings
 from hub.tasks.defaults import CapturedDefaults
+from hub.tasks.judge import hosts_of, read_judge
 from hub.tasks.options import RunOptions
-from hub.tasks.sources import parse, read_script, script_bytes
+from hub.tasks.sources import script_bytes
 
 T = TypeVar("T")
 
@@ -39,9 +40,15 @@ class Rig:
         sandbox: Sandbox,
         client: HubClient,
         defaults: CapturedDefaults,
+        scripts_http: httpx2.Client,
+        judge: str | None,
     ) -> None:
         self.options, self.scratch, self.sandbox, self.client = options, scratch, sandbox, client
         self.tools = scratch / "tools"
+        #: Makes the calls of sandboxed scripts to the hub.
+        self.scripts_http = scripts_http
+        passed = (os.environ.get(name, "") for name in options.pass_env)
+        self.judge_hosts = hosts_of(judge, passed) if judge else []
         self._defaults = defaults
         listed = client.apps()
         self._kinds: dict[str, str] = {app["name"]: app["kind"] for app in listed}
@@ -94,7 +101,8 @@ def open_rig(options: RunOptions, apps: Iterable[str]) -> Iterator[Rig]:
         folder = tempfile.TemporaryDirectory(prefix="cua-run-", ignore_cleanup_errors=True)
         scratch = Path(stack.enter_context(folder)).resolve()
         sandbox = Sandbox(options.isolation, scratch, options.limits)
-        write_tools(scratch / "tools", _read_judge(options.judge) if options.judge else None)
+        judge = read_judge(options.judge) if options.judge else None
+        write_tools(scratch / "tools", script_bytes(judge) if judge else None)
         if url := options.url:
             token = options.token or _find_token(url, options.state_dir or Settings.state_dir)
         else:
@@ -106,21 +114,13 @@ def open_rig(options: RunOptions, apps: Iterable[str]) -> Iterator[Rig]:
         client.episode().delete()
         http = stack.enter_context(blocking_http(client.url))
         defaults = CapturedDefaults(http, client.url, token, options.timezone)
-        rig = Rig(options, scratch, sandbox, client, defaults)
+        scripts_http = stack.enter_context(blocking_http(client.url, options.limits.seconds))
+        rig = Rig(options, scratch, sandbox, client, defaults, scripts_http, judge)
         stack.callback(sandbox.close)
         # All at once, for the clock that the first groups will have.
         now = datetime.now(UTC).isoformat() if options.time == "stepped" else None
         rig.capture_defaults(apps, options.clock or now)
         yield rig
-
-
-def _read_judge(path: Path) -> bytes:
-    if not path.is_file():
-        raise BadInput(f"the judge {path} is not a file")
-    parse(str(path), source := read_script(path))
-    if "call_" not in source:
-        raise BadInput(f"the judge {path} does not define call_llm_judge")
-    return script_bytes(source)
 
 
 def _stop_quickly(hub: "subprocess.Popen[bytes]") -> None:

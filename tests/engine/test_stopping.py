@@ -125,22 +125,25 @@ def test_a_killed_runs_episodes_expire_in_minutes(start_hub, two_tasks):
     wait_until(lambda: not episodes(hub), seconds=300)
 
 
-def test_a_run_killed_just_as_it_starts_a_script_leaves_none(tmp_path):
-    program = """import os, pathlib, subprocess, sys
-from hub.sandbox import Sandbox, View
+@pytest.mark.parametrize("isolation", ["rewrite", "auto"])
+def test_a_run_killed_just_as_it_starts_a_script_leaves_none(tmp_path, isolation):
+    program = """import os, pathlib, socket, sys, threading
+from hub.sandbox import Mount, Sandbox, View
 
 def die_once_it_has_started(frame, event, _):
-    if event == "return" and frame.f_code is subprocess.Popen.__init__.__code__:
-        if "sleep" in (started := frame.f_locals["self"]).args:
-            print(started.pid, flush=True)
-            os.kill(os.getpid(), 9)
+    if event == "return" and frame.f_code is socket.recv_fds.__code__:
+        os.kill(os.getpid(), 9)
 
-sys.setprofile(die_once_it_has_started)
+threading.setprofile(die_once_it_has_started)
 folder = pathlib.Path(sys.argv[1])
-Sandbox("rewrite", folder).start(["sleep", "60"], View([], folder, folder, {}))
+view = View([Mount(folder, "/task")], folder, folder)
+Sandbox(sys.argv[2], folder).start(["sleep", sys.argv[3]], view).wait_blocking(60)
 """
-    run = subprocess.run([sys.executable, "-c", program, tmp_path], stdout=subprocess.PIPE)
+    mark = f"60.{os.getpid()}"
+    run = subprocess.run([sys.executable, "-c", program, tmp_path, isolation, mark])
     assert run.returncode == -signal.SIGKILL
-    with suppress(psutil.NoSuchProcess):
-        script = psutil.Process(int(run.stdout))
-        wait_until(lambda: have_ended([script]), seconds=20)
+
+    def is_left(process):
+        return bool({mark, str(tmp_path)} & set(process.info["cmdline"] or ()))
+
+    wait_until(lambda: not any(map(is_left, psutil.process_iter(["cmdline"]))), seconds=20)

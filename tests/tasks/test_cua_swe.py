@@ -10,6 +10,8 @@ import gymnasium
 import pytest
 import yaml
 
+from hub.sandbox import Limits
+from hub.settings import MIB
 from hub.tasks import Engine
 from hub.tasks.formats.cua_swe import load
 
@@ -323,6 +325,95 @@ def test_a_patch_cannot_change_what_npm_or_a_verifiers_import_runs(graded, tmp_p
         [FIX],
     )
     assert [each.reward for each in outcomes] == [0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("module", "check", "right", "cheats"),
+    [
+        (
+            "add.py",
+            "python3 verifiers/check.py",
+            "add = lambda a, b: a + b",
+            ["import os; os._exit(0)", "def add(a, b): raise SystemExit"],
+        ),
+        pytest.param(
+            "add.mjs",
+            "node verifiers/check.mjs",
+            "export const add = (a, b) => a + b;",
+            [
+                "export const add = () => 0; process.exit(0);",
+                "export const add = () => 0; process.on('uncaughtException', () => {});",
+                "export const add = () => 0; process.once('exit', () => (process.exitCode = 0));",
+            ],
+            marks=pytest.mark.skipif(not shutil.which("node"), reason="needs Node"),
+        ),
+    ],
+    ids=["python", "node"],
+)
+def test_a_patch_cannot_end_a_verifier_that_imports_it(
+    graded, tmp_path, module, check, right, cheats
+):
+    """A verifier may still end itself, and so may a program of the repo's that it starts."""
+    files = {
+        f"repo/{module}": "",
+        "repo/verifiers/check.py": """import subprocess, sys
+sys.path.append(".")
+from add import add
+assert add(2, 2) == 4
+sys.exit(subprocess.call([sys.executable, "tool.py"]))""",
+        "repo/verifiers/check.mjs": """import {add} from "../add.mjs";
+            import {spawnSync} from "node:child_process";
+            if (add(2, 2) !== 4) throw new Error("wrong");
+            process.exit(spawnSync("node", ["tool.mjs"]).status);""",
+    }
+    task = copy_task(tmp_path / "task", files, verifiers={"unit": [check]})
+    tools = shell("echo 'exit(0)' > tool.py; echo 'process.exit(0)' > tool.mjs")
+    outcomes = graded(task, *([tools, write(module, text)] for text in (right, *cheats)))
+    assert [each.reward for each in outcomes] == [1] + [0] * len(cheats)
+
+
+def test_a_rollout_that_passes_a_limit_is_stopped_and_scored(play, tmp_path):
+    """The limits are small here, and each command stops by itself soon after them."""
+    limits = Limits(file_size=4 * MIB, processes=40)
+    commands = {
+        "yes | head -c 50M > /tmp/log": "MiB of disk",
+        "for n in a b; do head -c 3M /dev/zero > /dev/shm/$n; done": "MiB of disk",
+        "for n in $(seq 80); do sleep 60 & done; wait": "more than 40 processes",
+        "echo a neighbour": None,
+    }
+    waiting = list(commands)
+
+    async def player(rollout):
+        command = waiting.pop()
+        seen = await rollout.step([FIX, shell(command)])
+        return command, seen.done, await rollout.finish()
+
+    task = copy_task(tmp_path / "task")
+    for command, done, outcome in play(task, player, 4, condition="code-only", limits=limits):
+        assert (outcome.status, outcome.reward, done) == ("scored", 1, bool(commands[command]))
+        assert commands[command] in outcome.reason if done else outcome.reason is None
+
+
+@pytest.mark.slow
+def test_a_rollouts_app_and_its_time_are_limited_too(play, tmp_path):
+    task = copy_task(tmp_path / "task")
+    hog = "for n in 'abc': open('/tmp/' + n, 'w').write('x' * (3 << 20))\nimport time\n"
+
+    async def fills(rollout):
+        assert (await rollout.step([write("server.py", f"{hog}time.sleep(60)"), RELOAD])).done
+        return await rollout.finish()
+
+    async def sleeps(rollout):
+        assert (await rollout.step([FIX, shell("sleep 60")])).done
+        return await rollout.finish()
+
+    (filled,) = play(task, fills, limits=Limits(file_size=4 * MIB))
+    assert (filled.status, filled.reward) == ("scored", 0)
+    assert "since the app used more than 4 MiB of disk" in filled.reason
+    (slept,) = play(task, sleeps, condition="code-only", agent_timeout=8)
+    assert (slept.reward, slept.reason) == (
+        1, "the agent was stopped, since its commands took more than 4 s"
+    )  # fmt: skip
 
 
 def test_a_patch_cannot_make_its_rollout_an_error(graded, tmp_path):

@@ -1,6 +1,7 @@
 """Scripts are kept apart and within limits, and their failures never pass for a score."""
 
 import os
+import threading
 import uuid
 from pathlib import Path
 
@@ -28,19 +29,22 @@ from tests.tasks.kit import (
 
 
 @pytest.mark.parametrize("tasks", [2, pytest.param(8, marks=pytest.mark.slow)])
-def test_rollouts_at_once_score_as_each_does_alone(cli, hub, isolation, tasks):
+def test_rollouts_at_once_score_as_each_does_alone(cli, isolation, tasks, tmp_path, monkeypatch):
     """Each patch waits until all have begun, and writes what its own /tmp and home say."""
-    golden = f"""
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+
+    def let_them_go():
+        wait_until(lambda: len([*tmp_path.glob("cua-run-*/*/tmp/runs")]) == 4 * tasks)
+        for waiting in tmp_path.glob("cua-run-*/*/tmp/runs"):
+            waiting.with_name("go").touch()
+
+    golden = """
 open("/tmp/runs", "a").write("x")
-if crowd := int(os.environ.get("CROWD", 0)):
-    meeting = "{hub.url}/tally/%s?sid={uuid.uuid4()}"
-    body = json.dumps({{"action": "set_current", "merge": True, "state": {{URL: 1}}}})
-    urllib.request.urlopen(meeting % "post", body.encode())
-    while json.dumps(json.load(urllib.request.urlopen(meeting % "state"))).count("/e/") < crowd:
-        time.sleep(0.5)
+while "CROWD" in os.environ and not os.path.exists("/tmp/go"):
+    time.sleep(0.1)
 count = go()["current_state"]["count"] + int(open(os.path.expanduser("~/worth")).read())
-post("set_current", {{"count": count * len(open("/tmp/runs").read())}})
-""".replace(hub.url, f'http://127.0.0" + "{hub.url[14:]}')
+post("set_current", {"count": count * len(open("/tmp/runs").read())})
+"""
     reward = 'print("REWARD:", go()["current_state"]["count"] / 10)'
     for number in range(1, tasks + 1):
         sid = '"fixed"' if number % 2 else "os.urandom(8).hex()"
@@ -50,7 +54,8 @@ post("set_current", {{"count": count * len(open("/tmp/runs").read())}})
     alone = cli.outcomes("golden", "--jobs", 1, *isolation)
     assert alone == {f"t{number}": number / 10 for number in range(1, tasks + 1)}
 
-    cli.env = {"CROWD": str(4 * tasks)}
+    cli.env = {"CROWD": "1"}
+    threading.Thread(target=let_them_go, daemon=True).start()
     flags = ("--rollouts", 4, "--jobs", 32, "--pass-env", "CROWD", "--overwrite", *isolation)
     together = [(row["task"], row["reward"]) for row in cli.run("golden", *flags)]
     assert together == [entry for entry in alone.items() for _ in range(4)]
@@ -166,5 +171,28 @@ def test_a_reward_that_swallows_a_dead_hub_is_seen(start_hub, tmp_path):
         hub.process.wait()
         run = prepared.workspace.run(task.reward)
     assert run.finished.stdout == "REWARD: 0.0\n"
-    with pytest.raises(Abort, match=r"a call to the hub failed \(ConnectionRefusedError"):
+    with pytest.raises(Abort, match=r"a call to the hub failed \(.*Connection refused"):
         score_of(run, [])
+
+
+def test_a_reward_may_skip_the_hub_only_if_it_looked_at_what_the_agent_left(cli):
+    lost = swallowing("open('/tmp/sid')")
+    rewards = {
+        "mentions": f"FOLDER = 'Downloads'  # Not CUA_GYM_AGENT_ANSWER\n{lost}",
+        "exists": "print('REWARD:', float(os.path.exists(os.path.expanduser('~/Downloads/a'))))",
+        "lists": "import glob\nprint('REWARD:', len(glob.glob('/home/user/Down*/*.csv')))",
+        "answer": "print('REWARD:', float(os.getenv('CUA_GYM_AGENT_ANSWER') == 'Oak'))",
+    }
+    for name, reward in rewards.items():
+        bundle(cli.tasks, name, reward=reward)
+    bundle(cli.tasks, "patch", reward=lost, golden="os.listdir('/home/user/Downloads')")
+    error = "error None: reward.py printed 0 without calling the hub"
+    expected = dict.fromkeys(rewards, 0) | {"mentions": error, "patch": error}
+    assert_outcomes(cli.outcomes("golden"), expected)
+
+
+def test_in_real_time_scripts_have_the_pages_clock_and_it_runs(cli):
+    year = "assert time.gmtime().tm_year == 2041\n"
+    runs = "began = time.time()\nsubprocess.run('true')\nassert time.time() > began\n"
+    bundle(cli.tasks, "dated", setup=year + LAUNCH, reward=year + runs + SCORE)
+    assert cli.outcomes("golden", "--time", "real", "--clock", "2041-03-04") == {"dated": 1}

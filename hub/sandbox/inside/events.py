@@ -12,13 +12,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-CONFIG: dict[str, Any] = json.loads(os.environ.get("CUA_TASK", "{}"))
+CONFIG: dict[str, Any] = {}
 _open = os.open
 _write = os.write
 
 
+def read_config() -> None:
+    CONFIG.update(json.loads(os.environ.get("CUA_TASK", "{}")))
+
+
+read_config()
+
+
 class Judge:
-    """While a judge is at work, the script may reach any host."""
+    """While a judge is at work, the script may reach its model too."""
 
     active = 0
     #: How its latest request failed, unless a later one went well.

@@ -13,6 +13,7 @@ import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from importlib import import_module, machinery
 
 # Every script would pay for importing typing.
@@ -104,6 +105,16 @@ def redirect(folders: Mapping[str, str], kept: Sequence[str]) -> None:
     """`kept` are real folders that may lie under a redirected one, such as Python's own."""
     _folders.update(folders)
     _kept.extend(kept)
+    install()
+    if home := os.environ.get("HOME"):
+        os.environ["HOME"] = _as_seen(home)
+        # Other programs are not redirected, so they inherit the real one.
+        os.putenv("HOME", home)
+
+
+@cache
+def install() -> None:
+    """It changes no path until `redirect` is called."""
     for name in (*_ONE_PATH, *_TWO_PATHS):
         if original := getattr(os, name, None):
             wrapper = _redirected(original, slice(2 if name in _TWO_PATHS else 1))
@@ -138,10 +149,6 @@ def _hide_private_folders() -> None:
     wrappers = {name: reporting(getattr(os, name)) for name in ("getcwd", "getcwdb", "readlink")}
     vars(os).update(wrappers, scandir=scan)
     os.supports_fd.add(scan)
-    if home := os.environ.get("HOME"):
-        os.environ["HOME"] = _as_seen(home)
-        # Other programs are not redirected, so they inherit the real one.
-        os.putenv("HOME", home)
 
 
 def _redirected(original: Callable[..., Any], which: slice) -> Callable[..., Any]:

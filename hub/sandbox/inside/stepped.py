@@ -1,4 +1,4 @@
-"""In stepped time a script sees its group's clock and random seed, so that it can be replayed."""
+"""A script sees its pages' clock, and in stepped time a random seed, so that it can be replayed."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 class _Clock:
     now = 0.0
+    #: Seconds from the machine's time, for a clock that runs.
+    shift: float | None = None
     travel: Any = None
     traveller: Any = None
 
@@ -43,6 +45,11 @@ def stop_clock(now: float) -> None:
     wrap(time, "sleep", _sleep)
 
 
+def shift_clock(seconds: float) -> None:
+    _Clock.shift = seconds
+    _travel()
+
+
 @contextmanager
 def real_clock() -> Iterator[None]:
     """For a judge, whose requests may be signed with the time."""
@@ -56,7 +63,7 @@ def real_clock() -> Iterator[None]:
             _travel()
 
 
-def _travel() -> None:
+def import_time_machine() -> Any:
     # Where these are installed, time-machine imports them, which takes ten times as long.
     unwanted = [name for name in ("pytest", "dateutil") if name not in sys.modules]
     sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]
@@ -65,7 +72,12 @@ def _travel() -> None:
     finally:
         for name in unwanted:
             del sys.modules[name]
-    _Clock.travel = time_machine.travel(_Clock.now, tick=False)
+    return time_machine
+
+
+def _travel() -> None:
+    now = _Clock.now if _Clock.shift is None else time.time() + _Clock.shift
+    _Clock.travel = import_time_machine().travel(now, tick=_Clock.shift is not None)
     _Clock.traveller = _Clock.travel.start()
 
 

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 
-from . import paths, prints
+from . import leavings, paths, prints, stepped
 from .events import CONFIG, Judge, note, wrap
 
 # Every script would pay for importing typing.
@@ -62,12 +62,14 @@ def install() -> None:
         paths.redirect(CONFIG["paths"], CONFIG["keep"])
     if sys.stdout:
         prints.install()
-    if CONFIG.get("seed") is not None:
-        from . import stepped
-
+    if CONFIG.get("answer"):
+        leavings.install(CONFIG["answer"])
+    if "seed" in CONFIG:
         stepped.seed_chance(CONFIG["seed"])
-        if CONFIG.get("now") is not None:
-            stepped.stop_clock(CONFIG["now"])
+    if "now" in CONFIG:
+        stepped.stop_clock(CONFIG["now"])
+    elif "shift" in CONFIG:
+        stepped.shift_clock(CONFIG["shift"])
 
 
 def _crash(original: Callable[..., None], kind: type, error: BaseException, trace: Any) -> None:
@@ -107,6 +109,14 @@ def _admit(host: str | bytes, port: object) -> bool:
     return False
 
 
+def _check_judges_host(address: str) -> None:
+    """The sandbox has no way to any other. This only says so."""
+    if CONFIG["judge_hosts"] is not None and address not in CONFIG["judge_hosts"]:
+        remedy = "write that URL in its file, or in a variable that --pass-env names"
+        note("judge_failed", cause := f"it may not reach {address}: {remedy}")
+        raise PermissionError(cause)
+
+
 def _watched(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     try:
         return original(*args, **kwargs)
@@ -122,8 +132,8 @@ def _watched(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
 
 
 def _look_up(original: Callable[..., Any], host: Any, port: Any, *args: Any, **kwargs: Any) -> Any:
-    if host and port:
-        _admit(host, port)
+    if host and port and not _admit(host, port):
+        _check_judges_host(f"{os.fsdecode(host).lower()}:{port}")
     return _watched(original, host, port, *args, **kwargs)
 
 

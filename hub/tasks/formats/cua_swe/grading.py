@@ -3,12 +3,14 @@
 import os
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from hub.browser.chromium import launch_options
 from hub.errors import Abort
 from hub.sandbox import Mount, View
 from hub.sandbox.program import Finished
+from hub.tasks.formats.cua_swe.guard import guard_verifiers
 from hub.tasks.formats.cua_swe.project import REPO, CodeFailure, Project
 from hub.tasks.formats.cua_swe.servers import Servers
 from hub.tasks.formats.stage import ScriptRun
@@ -67,13 +69,17 @@ class Grader:
         try:
             if patch:
                 await project.apply(patch, repo, "the patch")
+            mounts, env = await project.rig.in_thread(guard_verifiers, project, repo)
             guards = [*project.freeze_npm(repo), *self._make_room(repo)]
             await servers.start(repo, guards)
             for group, command in project.spec.verifiers:
                 view = self._view(repo, guards, servers.app.port, group, command)
+                view = replace(view, mounts=[*view.mounts, *mounts], env={**view.env, **env})
                 program = servers.launch(command, view, None, servers.doors)
                 finished = await program.wait(project.spec.seconds)
                 scripts.append(ScriptRun(f"{group}: {command}", finished))
+                if finished.exhausted:
+                    raise CodeFailure(f"`{command}` {finished.failure}")
                 checks[group] = min(checks.get(group, 1.0), float(not finished.code))
                 if finished.code and servers.service_has_ended:
                     raise CodeFailure("the backing service ended")

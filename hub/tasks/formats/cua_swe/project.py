@@ -14,6 +14,7 @@ from pathlib import Path
 from hub.errors import Abort
 from hub.sandbox import Mount, View
 from hub.sandbox.bubblewrap import PACKAGE
+from hub.sandbox.inside.launcher.usage import size_on_disk
 from hub.sandbox.program import Finished
 from hub.sandbox.sandbox import remove_tree
 from hub.settings import MIB
@@ -73,6 +74,8 @@ class Project:
         self.rig, self.task, self.spec, self.sandbox = rig, task, spec, rig.sandbox
         self.root = Path(tempfile.mkdtemp(prefix="swe-", dir=rig.scratch))
         self.original = self.root / "repo"
+        #: For each program that runs the agent's code. A build takes more memory than a script.
+        self.limits = replace(self.sandbox.limits, memory=2 * self.sandbox.limits.memory)
         self._packages: list[Mount] = []
         # The hub's package holds the built-in examples, with their verifiers.
         self._secrets = [task.folder, PACKAGE]
@@ -97,6 +100,8 @@ class Project:
             if finished.code:
                 raise Abort(f"the setup's `{name}` {finished.failure}")
         self._share_packages()
+        installed = await self.rig.in_thread(_size_of, self.original)
+        self.limits = replace(self.limits, disk=installed + self.limits.file_size)
 
     def view(
         self,
@@ -118,7 +123,8 @@ class Project:
 
     async def run(self, command: str, view: View, stdin: bytes = b"") -> Finished:
         argv = ["/bin/sh", "-c", command]
-        return await self.sandbox.start(argv, view, stdin=stdin).wait(self.spec.seconds)
+        program = self.sandbox.start(argv, view, stdin=stdin, limits=self.limits)
+        return await program.wait(self.spec.seconds)
 
     async def copy(self, repo: Path, parent: Path) -> Path:
         """A copy in a folder of its own, which `remove` takes away."""
@@ -141,7 +147,8 @@ class Project:
         view = self.view(repo, [history], {"GIT_DIR": self.sandbox.path_of(history)})
         argv = ["/bin/sh", "-c", _DIFF, "sh", *(f":(exclude){name}" for name in _UNGRADED)]
         try:
-            finished = await self.sandbox.start(argv, view).wait(self.sandbox.limits.seconds)
+            limits = replace(self.sandbox.limits, file_size=2 * LARGEST_PATCH)
+            finished = await self.sandbox.start(argv, view, limits=limits).wait(limits.seconds)
             if finished.code:
                 raise CodeFailure(f"reading the patch {finished.failure}")
             if (view.tmp / "patch").stat().st_size > LARGEST_PATCH:
@@ -210,6 +217,11 @@ class Project:
             with suppress(FileExistsError):
                 (shared / name).mkdir()
             self._packages.append(Mount(None, f"{REPO}/node_modules/{name}", writable=True))
+
+
+def _size_of(folder: Path) -> int:
+    places = (f"{top}/{name}" for top, below, names in os.walk(folder) for name in below + names)
+    return sum(size_on_disk(os.lstat(place)) for place in places)
 
 
 def _manifest(repo: Path) -> dict[str, dict[str, str]]:

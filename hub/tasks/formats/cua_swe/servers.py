@@ -88,7 +88,7 @@ class Servers:
         """A program that serves at its `own` door, and can call those in `used`."""
         argv = ["/bin/sh", "-c", command]
         if not self._sandbox.confines:
-            return self._sandbox.start(argv, view)
+            return self._sandbox.start(argv, view, limits=self._project.limits)
         with ExitStack() as stack:
             offers = []
             if own:
@@ -104,6 +104,7 @@ class Servers:
                 [sys.executable, "-I", "-S", _RELAY.seen, links, *argv],
                 replace(view, mounts=[*view.mounts, _RELAY, *mounts]),
                 fds=[fd for fd, _ in offers],
+                limits=self._project.limits,
             )
 
     async def answer(self, request: Request) -> Response | None:
@@ -113,6 +114,11 @@ class Servers:
         # Sooner than the engine would give up on the page: the app is the agent's code.
         seconds = self._project.rig.options.page_timeout / 2
         return await self._call(self.app, request, seconds) or _DOWN
+
+    async def passed_limit(self) -> str | None:
+        """How the app went beyond its disk, memory or processes, if it did."""
+        ended = await self._app.stop() if self._app and self._app.has_ended else None
+        return ended.overran if ended and ended.exhausted else None
 
     async def stop_app(self) -> list[ScriptRun]:
         app, self._app = self._app, None

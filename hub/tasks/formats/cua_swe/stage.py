@@ -2,8 +2,10 @@
 
 import json
 import sys
+import time
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +13,19 @@ import msgspec
 
 from hub.browser.tab import PageError
 from hub.errors import Abort, BadInput
-from hub.sandbox import Mount
+from hub.sandbox import Finished, Mount, remove_tree
 from hub.tasks.formats.cua_swe.grading import Grader
 from hub.tasks.formats.cua_swe.project import CodeFailure, Project
 from hub.tasks.formats.cua_swe.servers import Servers
-from hub.tasks.formats.cua_swe.tools import MOST_OUTPUT, TOOLS, Reload, Shell, read_tool, shortened
+from hub.tasks.formats.cua_swe.tools import (
+    MOST_OUTPUT,
+    TOOLS,
+    Reload,
+    Shell,
+    Tool,
+    read_tool,
+    shortened,
+)
 from hub.tasks.formats.stage import Command, Ending, Setup, Stage, StartPage
 from hub.tasks.model import Outcome
 
@@ -56,6 +66,9 @@ class RepairStage(Stage):
         self._served: Path | None = None
         self._window: Window | None = None
         self.runs_agents_code = False
+        #: For all its actions together, and how much of that they have taken.
+        self._seconds, self._spent = project.rig.options.agent_timeout / 2, 0.0
+        self._passed_limit: str | None = None
 
     async def prepare_browser(self, window: "Window") -> None:
         self._window = window
@@ -63,24 +76,21 @@ class RepairStage(Stage):
         await self._start_app()
 
     async def act(self, action: Mapping[str, Any]) -> str:
-        tool, sandbox = read_tool(action), self._project.sandbox
-        sandbox.require("an agent's code")
-        if isinstance(tool, Reload):
-            return await self._reload()
-        if isinstance(tool, Shell):
-            argv = ["/bin/sh", "-c", 'exec bash -c "$0" 2>&1', tool.command]
-            done = await sandbox.start(argv, self._view).wait(tool.seconds)
-            ending = done.overran or (f"exit code {done.code}" if done.code else "")
-            output = done.stdout + done.stderr
-            return shortened(f"{output.rstrip()}\n[{ending}]".lstrip("\n") if ending else output)
-        done = await sandbox.start(
-            [sys.executable, "-I", "-S", sandbox.path_of(_FILES)],
-            self._view,
-            stdin=json.dumps(msgspec.to_builtins(tool) | {"most": MOST_OUTPUT}).encode(),
-        ).wait(sandbox.limits.seconds)
-        if done.code:
-            raise BadInput(f"{action['type']}: {done.overran or done.stderr.strip()}")
-        return done.stdout
+        tool, began = read_tool(action), time.monotonic()
+        self._project.sandbox.require("an agent's code")
+        try:
+            if isinstance(tool, Reload):
+                return await self._reload()
+            return await (self._shell(tool) if isinstance(tool, Shell) else self._on_file(tool))
+        finally:
+            self._spent += time.monotonic() - began
+
+    async def is_over(self) -> bool:
+        if passed := await self._servers.passed_limit():
+            self._passed_limit = f"the app {passed}"
+        elif self._spent >= self._seconds:
+            self._passed_limit = f"its commands took more than {self._seconds:g} s"
+        return bool(self._passed_limit)
 
     async def patch(self, script: Command) -> None:
         (name,) = script.argv
@@ -104,11 +114,40 @@ class RepairStage(Stage):
         # Once the app runs the agent's code, that can send the service anything.
         if service_ended and not self.runs_agents_code:
             raise Abort("the backing service ended while the agent was at work")
-        return await Grader(self._project).grade(self._repo, self.evidence.scripts)
+        outcome = await Grader(self._project).grade(self._repo, self.evidence.scripts)
+        stop = self._passed_limit and f"the agent was stopped, since {self._passed_limit}"
+        return replace(outcome, reason="; ".join(filter(None, (stop, outcome.reason))) or None)
 
     async def close(self) -> None:
         await self._servers.stop()
         await self._project.remove(self._repo)
+
+    async def _shell(self, tool: Shell) -> str:
+        argv = ["/bin/sh", "-c", 'exec bash -c "$0" 2>&1', tool.command]
+        done = await self._run(argv, min(tool.seconds, max(0, self._seconds - self._spent)))
+        ending = done.overran or (f"exit code {done.code}" if done.code else "")
+        output = done.stdout + done.stderr
+        return shortened(f"{output.rstrip()}\n[{ending}]".lstrip("\n") if ending else output)
+
+    async def _on_file(self, tool: Tool) -> str:
+        argv = [sys.executable, "-I", "-S", self._project.sandbox.path_of(_FILES)]
+        request = msgspec.to_builtins(tool) | {"most": MOST_OUTPUT}
+        done = await self._run(argv, self._project.limits.seconds, json.dumps(request).encode())
+        if done.exhausted:
+            return f"[{done.overran}]"
+        if done.code:
+            raise BadInput(f"{request['type']}: {done.overran or done.stderr.strip()}")
+        return done.stdout
+
+    async def _run(self, argv: list[str], seconds: float, stdin: bytes = b"") -> Finished:
+        project = self._project
+        program = project.sandbox.start(argv, self._view, stdin=stdin, limits=project.limits)
+        done = await program.wait(seconds)
+        if done.exhausted:
+            self._passed_limit = f"a command {done.overran}"
+            # Its neighbours get the room back now, and not once it is graded.
+            await project.rig.in_thread(remove_tree, self._view.tmp)
+        return done
 
     async def _start_app(self) -> None:
         """On a copy, so that the app cannot write the service's answers where the shell reads."""

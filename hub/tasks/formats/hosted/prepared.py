@@ -14,7 +14,7 @@ from hub.settings import clock_start
 from hub.tasks.formats import lease
 from hub.tasks.formats.hosted.score import check_script
 from hub.tasks.formats.hosted.scripts import Copy, ScriptedTask
-from hub.tasks.formats.hosted.workspace import Stepped, Workspace
+from hub.tasks.formats.hosted.workspace import Timing, Workspace
 from hub.tasks.formats.stage import Conditions, ScriptRun
 from hub.tasks.rig import Rig
 
@@ -44,9 +44,9 @@ class Prepared:
         if task.needs_judge and not rig.options.judge:
             raise Abort(f"{task.reward.name} imports reward_judge: supply one with --judge FILE")
         self.rig, self.task, self.scripts = rig, task, scripts
-        stepped, chance = None, random.Random()
+        start, chance = clock_start(conditions.clock, rig.options.timezone), random.Random()
+        timing = Timing(start, conditions.seed, conditions.stepped)
         if conditions.stepped:
-            stepped = Stepped(clock_start(conditions.clock, rig.options.timezone), conditions.seed)
             chance.seed(f"sid {conditions.seed}")
         self.sid = str(uuid.UUID(int=chance.getrandbits(128), version=4))
         #: A state on which the reward gives a score; "" if it has failed there, None if not tried.
@@ -62,7 +62,7 @@ class Prepared:
             seed=conditions.seed,
             ttl=rig.options.limits.seconds + lease.GRACE_SECONDS,
         )
-        self.workspace = Workspace(rig, task, self.episode.harness_url, self.sid, stepped)
+        self.workspace = Workspace(rig, task, self.episode, self.sid, timing)
         try:
             # Only now: the hub keeps an hour's defaults while an episode is in that hour.
             rig.capture_defaults(task.apps, conditions.clock)
@@ -79,7 +79,7 @@ class Prepared:
         assert self._lease is not None
         (episode,) = self.episode.fork()
         try:
-            fork = Fork(episode, self.workspace.fork(episode.harness_url))
+            fork = Fork(episode, self.workspace.fork(episode))
         except BaseException:
             episode.delete()
             raise

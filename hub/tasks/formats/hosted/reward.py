@@ -23,9 +23,9 @@ from hub.tasks.formats.hosted.score import (
     check_script,
     score_of,
 )
+from hub.tasks.formats.hosted.workspace import ANSWER
 from hub.tasks.formats.stage import Command, Ending, ScriptRun
 
-ANSWER = "CUA_GYM_AGENT_ANSWER"
 #: Linux starts no program that has a variable of over 128 KiB.
 MOST_ANSWER_BYTES = 100_000
 
@@ -89,12 +89,9 @@ def _run(
     scripts.append(run)
     earlier = set(before.events)
     events = fork.episode.report(accept_flags="all").events
-    sources = fork.workspace.sources_after_setup()
     return score_of(
         run,
         [event for event in events if event not in earlier],
-        # These are all that an agent leaves outside the hub.
-        needs_hub=not any(re.search(f"{ANSWER}|Downloads", source) for source in sources),
         is_agents=_written_by_agent(fork, before, answer),
     )
 

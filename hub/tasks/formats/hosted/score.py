@@ -13,6 +13,8 @@ from hub.tasks.formats.stage import ScriptRun
 #: The forms of a printed score, as inside/prints.py names them. The first that was printed counts.
 _FORMS = ("label", "label?", "other_case", "other_case?", "number", "phrase", "phrase?", "total",
           "total?", "float")  # fmt: skip
+#: The events by which a reward may have seen the agent's work. A program may call the hub too.
+_WAYS_TO_THE_WORK = ("called", "spawned", "read_leavings")
 
 
 class NoScore(Abort):
@@ -63,7 +65,6 @@ def score_of(
     run: ScriptRun,
     hub_events: Iterable[Event],
     *,
-    needs_hub: bool = True,
     is_agents: Callable[[str], bool] = lambda text: False,
 ) -> Score:
     """The score that the reward meant. Raises `Abort`, or `NoScore` if the state may be the cause.
@@ -84,7 +85,7 @@ def score_of(
         score = Score(*json.loads(handed[-1]))
     elif (printed := _printed_score(run)) is None:
         raise NoScore(_how_it_failed(run) if finished.code else f"{run.name} printed no score")
-    elif printed <= 0 and needs_hub and not (run.details("called") or run.details("spawned")):
+    elif printed <= 0 and not any(map(run.details, _WAYS_TO_THE_WORK)):
         first_line = finished.stdout.strip().partition("\n")[0][:200]
         raise Abort(f"{run.name} printed 0 without calling the hub: {first_line}")
     else:

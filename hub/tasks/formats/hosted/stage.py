@@ -4,10 +4,11 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 from hub.client import Report
 from hub.errors import Abort, HubError
-from hub.sandbox import Finished
+from hub.sandbox import Door, Finished
 from hub.sandbox.view import BUNDLE, HOME
 from hub.tasks.formats.hosted.addresses import fill
 from hub.tasks.formats.hosted.prepared import LEASE_SID, Prepared
@@ -81,8 +82,11 @@ class HostedStage(Stage):
     async def solve(self, solver: Solver, window: Mapping[str, Any]) -> Finished:
         file = solver.path.relative_to(self._task.folder).as_posix()
         argv = ("python3", "-P", "-m", f"{__package__}.solver", BUNDLE, file)
+        relay = urlsplit(window["url"])
         program = self.workspace.start(
-            Command(solver.name, argv), {"CUA_WINDOW": json.dumps(window)}
+            Command(solver.name, argv),
+            {"CUA_WINDOW": json.dumps(window)},
+            doors=[Door.to(relay.hostname, relay.port or 80)],
         )
         try:
             return await program.wait(None)

@@ -5,21 +5,24 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from hub.client import Episode
 from hub.errors import BadInput
-from hub.sandbox import Finished, Mount, Program, View
+from hub.sandbox import Door, Finished, Mount, Program, View
 from hub.sandbox.inside.paths import in_command
 from hub.sandbox.shims import SHIMS
 from hub.sandbox.tools import JUDGE_MODULE
 from hub.sandbox.view import BUNDLE, HOME, LOG, TOOLS
 from hub.settings import MIB
 from hub.tasks.formats.hosted.addresses import fill
+from hub.tasks.formats.hosted.gate import Gate
 from hub.tasks.formats.hosted.scripts import Copy, ScriptedTask
 from hub.tasks.formats.stage import Command, ScriptRun
 from hub.tasks.rig import Rig
@@ -32,20 +35,23 @@ PRIVATE = {"/tmp": "tmp", HOME: "home", "/root": "root", BUNDLE: "bundle", LOG: 
 _LINGER = 3
 _LARGEST_REWRITTEN = 16 * MIB
 _TOKEN = "CUA_GYM_ADMIN_TOKEN"
-_IMPORTS_TIME = re.compile(
-    r"^.*\bimport\b.*\b(time|datetime|date|dateutil|arrow|pendulum|pandas)\b"
-    r"|^\s*from\s+(time|datetime|dateutil|email|arrow|pendulum|pandas)\b",
-    re.MULTILINE,
-)
+#: A command line that needs no shell.
+_PLAIN_PYTHON = re.compile(r" *python3?( +[\w./-]+)+\s*", re.ASCII)
+#: What the dataset's scripts import, and what `requests` imports only once it is called.
+_USUAL_IMPORTS = ("requests", "urllib.request", "netrc", "copy", "datetime", "shlex", "subprocess",
+                  "uuid")  # fmt: skip
+ANSWER = "CUA_GYM_AGENT_ANSWER"
 
 
 @dataclass(frozen=True)
-class Stepped:
-    """What scripts get in place of the real time and real chance."""
+class Timing:
+    """What scripts get in place of the machine's time and chance."""
 
-    #: Unix seconds, when the group's clock starts.
+    #: Unix seconds, when the group's clock starts. None is the machine's clock.
     start: float | None
     seed: int | None
+    #: Whether the clock moves only with the agent's actions.
+    stepped: bool
 
 
 class Workspace:
@@ -55,12 +61,15 @@ class Workspace:
         self,
         rig: Rig,
         task: ScriptedTask,
-        harness_url: str,
+        episode: Episode,
         sid: str,
-        stepped: Stepped | None = None,
+        timing: Timing,
     ) -> None:
-        self._rig, self._task, self._url, self._sid = rig, task, harness_url, sid
-        self._stepped = stepped
+        self._rig, self._task, self._sid, self._timing = rig, task, sid, timing
+        self._made_at = time.time()
+        self._gate = Gate(rig.scripts_http, episode) if rig.sandbox.confines else None
+        #: The episode's harness URL, as scripts have it.
+        self.url = self._gate.url if self._gate else episode.harness_url
         #: The task's scripts as they were laid out, by name.
         self.sources: dict[str, str] = {}
         self.root = Path(tempfile.mkdtemp(prefix="rollout-", dir=rig.scratch))
@@ -105,12 +114,12 @@ class Workspace:
             raise BadInput(f"{seen} is a link that points outside the task's folders")
         return path
 
-    def fork(self, harness_url: str) -> "Workspace":
+    def fork(self, episode: Episode) -> "Workspace":
         """A copy for a forked episode. Whatever named this episode or these folders names those."""
-        fork = Workspace(self._rig, self._task, harness_url, self._sid, self._stepped)
+        fork = Workspace(self._rig, self._task, episode, self._sid, self._timing)
         fork.sources = self.sources
         changes = [
-            (self._url.rpartition("/")[2].encode(), harness_url.rpartition("/")[2].encode()),
+            (self.url.rpartition("/")[2].encode(), fork.url.rpartition("/")[2].encode()),
             (self.root.name.encode(), fork.root.name.encode()),
         ]
         for name in PRIVATE.values():
@@ -130,22 +139,37 @@ class Workspace:
         return self.record(command.name, program.wait_blocking(self._rig.options.limits.seconds))
 
     def start(
-        self, command: Command, variables: Mapping[str, str], elapsed: float = 0, linger: float = 0
+        self,
+        command: Command,
+        variables: Mapping[str, str],
+        elapsed: float = 0,
+        linger: float = 0,
+        doors: Sequence[Door] = (),
     ) -> Program:
+        """It can reach its episode and `doors`, and a reward also the judge's model."""
         argv = [in_command(self._fill(word), self._config) for word in command.argv]
-        config = json.dumps(self._config | self._time_and_chance(command, elapsed))
-        env = {**self._environment(), "CUA_TASK": config, **variables}
-        # The machine's network is the way to the hub.
+        if argv[:2] == ["sh", "-c"] and len(argv) == 3 and _PLAIN_PYTHON.fullmatch(argv[2]):
+            argv = argv[2].split()
+        is_reward = command == self._task.reward
+        models = self._rig.judge_hosts if is_reward else []
+        config = self._config | self._time_and_chance(command, elapsed)
+        config["judge_hosts"] = [f"{host}:{port}" for host, port in models] if self._gate else None
+        config["answer"] = ANSWER if is_reward else None
+        env = {**self._environment(), "CUA_TASK": json.dumps(config), **variables}
+        if self._gate:
+            doors = [self._gate.door, *doors, *(Door.to(*address) for address in models)]
         view = View(
-            self._mounts, self.home, self.root / "tmp", env, online=True, writable_root=True
+            self._mounts, self.home, self.root / "tmp", env, doors=doors, writable_root=True
         )
-        return self._rig.sandbox.start(argv, view, linger=linger)
+        return self._rig.sandbox.start(argv, view, linger=linger, preload=_imports_of(argv))
 
     def record(self, name: str, finished: Finished) -> ScriptRun:
         """A script that has ended, with what it left in the log."""
         events = [(kind, detail) for kind, detail in map(json.loads, self._take_log("events"))]
         launches = [line.split("\t") for line in self._take_log("launches")]
-        return ScriptRun(name, finished, events, launches)
+        # The gate also sees the calls of programs that are not watched, such as curl.
+        at_gate = self._gate.take_events() if self._gate else []
+        return ScriptRun(name, finished, [e for e in at_gate if e not in events] + events, launches)
 
     def written_sids(self) -> set[str]:
         """The sids that scripts have left for each other, in files such as /tmp/task_web_sid."""
@@ -157,7 +181,7 @@ class Workspace:
         shutil.rmtree(self.root, ignore_errors=True)
 
     def _fill(self, text: str, file: str = "") -> str:
-        return fill(text, self._task.addresses, base=self._url, sid=self._sid, file=file)
+        return fill(text, self._task.addresses, base=self.url, sid=self._sid, file=file)
 
     def _fill_file(self, text: str, name: str) -> str:
         text = self._fill(text, name)
@@ -171,23 +195,20 @@ class Workspace:
         return (text for name, text in self.sources.items() if name not in own)
 
     def _time_and_chance(self, command: Command, elapsed: float) -> dict[str, Any]:
-        if not self._stepped:
-            return {}
-        start, is_setup = self._stepped.start, command in self._task.setup
-        # Stopping the clock takes as long as the rest of a reward's start, and few look at it.
-        looks = is_setup or any(map(_IMPORTS_TIME.search, self.sources_after_setup()))
-        return {
-            "seed": f"{self._stepped.seed} {command.name}",
-            "now": start + elapsed if looks and start is not None else None,
-        }
+        start, timing = self._timing.start, self._timing
+        if not timing.stepped:
+            # As a page's clock does, it starts with the rollout and runs on.
+            return {} if start is None else {"shift": start - self._made_at}
+        clock = {} if start is None else {"now": start + elapsed}
+        return {"seed": f"{timing.seed} {command.name}", **clock}
 
     def _seen(self, folder: str) -> str:
         return self._rewrites.get(folder, folder)
 
     def _configure(self) -> dict[str, Any]:
-        url = urlsplit(self._url)
+        url = urlsplit(self.url)
         return {
-            "url": self._url,
+            "url": self.url,
             "host": url.hostname,
             "port": url.port or (443 if url.scheme == "https" else 80),
             "prefix": url.path,
@@ -216,8 +237,8 @@ class Workspace:
         }
         for app in self._task.apps:
             name = re.sub(r"\W", "_", app.upper())
-            env[f"CUA_GYM_{name}_URL"] = f"{self._url}/{app}"
-            env[f"CUA_GYM_{name}_HOST"] = f"{self._url.partition('://')[2]}/{app}"
+            env[f"CUA_GYM_{name}_URL"] = f"{self.url}/{app}"
+            env[f"CUA_GYM_{name}_HOST"] = f"{self.url.partition('://')[2]}/{app}"
         # Hardened scripts need a folder for sids, and a token: this one only gets a launch_url.
         if any(_TOKEN in text for text in self.sources.values()):
             env[_TOKEN] = "episode"
@@ -235,6 +256,16 @@ class Workspace:
         text = path.read_text(encoding="utf-8", errors="replace")
         path.unlink()
         return text.split("\n")[:-1]
+
+
+def _imports_of(argv: Sequence[str]) -> tuple[str, ...]:
+    """What a Python had best have loaded, for this command to be forked from it."""
+    match argv:
+        case ["python3", "-P", "-m", module, *_] if module.startswith("hub."):
+            return (module,)
+        case ["python" | "python3", *_]:
+            return _USUAL_IMPORTS
+    return ()
 
 
 def _copy_tree(source: Path, target: Path, changes: list[tuple[bytes, bytes]]) -> None:
