@@ -14,7 +14,7 @@ from tests.engine.kit import APPS, desk_task
 from tests.tasks.kit import read_rows, wait_until
 
 #: The run waits in the second task's reward, with its page open.
-WAITING = 'post("set_current", {"waiting": True})\ntime.sleep(600)'
+WAITING = 'subprocess.run(["sleep", "600"])'
 
 
 def episodes(hub):
@@ -58,7 +58,7 @@ def waiting_run_parts(run):
     def has_reward():
         found[:] = psutil.Process(run.pid).children(recursive=True)
         with suppress(psutil.NoSuchProcess):
-            return any("reward.py" in " ".join(each.cmdline()) for each in found)
+            return any(each.cmdline() == ["sleep", "600"] for each in found)
 
     wait_until(has_reward)
     return found
