@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from hub.cli.tasks._terminal import say
 from hub.errors import BadInput, Conflict, HubError
 from hub.reports.results import ResultsFile, Row, read_rows
 from hub.tasks.engine.dialects import DIALECTS
-from hub.tasks.engine.traces.trace import read_trace, trace_folder
+from hub.tasks.engine.traces.trace import TraceFile, read_trace, trace_folder
 
 
 @click.command()
@@ -32,11 +33,25 @@ from hub.tasks.engine.traces.trace import read_trace, trace_folder
     type=click.IntRange(1),
     help="Write an example for each step, with only this many of the latest screenshots.",
 )
-def export(results: Path, dialect: str, out: Path, min_reward: float, history: int | None) -> None:
+@click.option("--pointing", is_flag=True, help="Write each click as an example of pointing.")
+def export(
+    results: Path, dialect: str, out: Path, min_reward: float, history: int | None, pointing: bool
+) -> None:
     """Write the successful rollouts in RESULTS as conversations to train on.
 
     Exits with 1 if none could be written.
     """
+    from hub.agents.models.examples import examples_of
+    from hub.agents.models.pointing import pointing_examples
+
+    if pointing and history:
+        raise click.UsageError("an example of pointing has one screenshot: leave out --history")
+
+    def examples(trace: TraceFile) -> list[dict[str, Any]]:
+        if pointing:
+            return pointing_examples(trace, dialect)
+        return examples_of(trace, dialect, history)
+
     rows = [
         row
         for row in sorted(read_rows(results), key=lambda row: (row.task, row.rollout))
@@ -50,7 +65,7 @@ def export(results: Path, dialect: str, out: Path, min_reward: float, history: i
     try:
         for row in rows:
             try:
-                _write(row, ResultsFile(results).traces, out, dialect, history)
+                _write(row, ResultsFile(results).traces, out, examples)
             except HubError as error:
                 left_out[str(error)] += 1
     except OSError as error:
@@ -62,13 +77,13 @@ def export(results: Path, dialect: str, out: Path, min_reward: float, history: i
     click.echo(f"{len(rows) - left_out.total()} of {len(rows)} rollouts: {out / 'data.jsonl'}")
 
 
-def _write(row: Row, traces: Path, out: Path, dialect: str, history: int | None) -> None:
-    from hub.agents.models.examples import examples_of
-
+def _write(
+    row: Row, traces: Path, out: Path, examples_in: Callable[[TraceFile], list[dict[str, Any]]]
+) -> None:
     place = trace_folder(row.task, row.rollout)
     if not (traces / place / "trace.json").exists():
         raise BadInput(f"its trace is not in {traces}")
-    examples = examples_of(read_trace(traces / place), dialect, history)
+    examples = examples_in(read_trace(traces / place))
     names = {Path(name).name for example in examples for name in example["images"]}
     if not all((traces / place / name).is_file() for name in names):
         raise BadInput("a screenshot of its trace is missing")

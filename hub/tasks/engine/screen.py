@@ -10,6 +10,7 @@ from hub.browser.devtools import CommandError
 from hub.browser.fonts import font_fault
 from hub.browser.outline import page_outline
 from hub.browser.tab import Blocked, PageError, Stalled, Tab
+from hub.browser.targets import Control, Hit, control_at, visible_controls
 from hub.errors import Abort
 from hub.tasks.engine.actions import Action
 from hub.tasks.engine.gestures import perform
@@ -38,6 +39,7 @@ class Observation:
     #: The message of the dialog that is open.
     dialog: str = ""
     accessibility: str | None = None
+    controls: tuple[Control, ...] | None = None
     #: What an action such as a shell command printed.
     output: str | None = None
     action_error: str | None = None
@@ -112,7 +114,9 @@ class Screen:
         while pace.now is not None and (due := pace.next_short_timer()) and pace.now < due <= limit:
             await self.desktop.run_until(due)
 
-    async def observe(self, screenshot: bytes, *, tree: bool) -> Observation:
+    async def observe(
+        self, screenshot: bytes, *, tree: bool, controls: bool = False
+    ) -> Observation:
         window = self.window
         return Observation(
             screenshot=screenshot,
@@ -121,7 +125,14 @@ class Screen:
             tab=window.tabs.index(window.tab),
             dialog=self.desktop.dialog,
             accessibility=await self.accessibility() if tree else None,
+            controls=tuple(await visible_controls(self.desktop)) if controls else None,
         )
+
+    async def hit_by(self, action: Action) -> Hit | None:
+        """The control that a click is about to go to."""
+        if action.type != "click" or action.x is None or action.y is None:
+            return None
+        return await control_at(self.desktop, action.x, action.y)
 
     async def accessibility(self) -> str:
         with suppress(Blocked, CommandError):

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol
 from hub.errors import BadInput, HubError
 from hub.tasks.formats.listing import Listing
 from hub.tasks.formats.stage import Command, Conditions, ScriptRun, Setup, Solver
+from hub.tasks.model import Outcome
 from hub.tasks.rig import Rig
 from hub.tasks.sources import entries_of
 
@@ -18,6 +19,15 @@ class Policy:
 
     name: str
     play: Callable[[Any], Awaitable[None]]
+
+
+class Rule(Protocol):
+    """A reward that is data, and so can be worked out in this process."""
+
+    #: The paths at which it lets anything change.
+    allowed: list[str]
+
+    def score(self, initial: Any, current: Any, answer: str | None) -> Outcome: ...
 
 
 Solution = Command | Solver | Policy
@@ -41,6 +51,10 @@ class Task:
     #: Where the task's own rules fix them.
     max_steps: int | None = None
     viewport: tuple[int, int] | None = None
+    #: When its pages' clock starts, unless the run says.
+    clock: str | None = None
+    #: For a task that is scored with no script.
+    rule: Rule | None = None
 
     golden: Solution | None = None
     oracle: Solution | None = None

@@ -13,6 +13,7 @@ from typing import Any, Self, TypeVar
 import msgspec
 from msgspec import Struct, field
 
+from hub.browser.targets import Hit
 from hub.client import Event
 from hub.errors import BadInput
 from hub.tasks.formats.stage import Conditions, ScriptRun, SessionDiff, SessionStates, Stage
@@ -36,6 +37,8 @@ class Step(Struct, kw_only=True):
     screenshot: str | None = None
     #: What the engine would be given to do the same.
     actions: list[dict[str, Any]] = []
+    #: For each of them, the control that it clicked. Empty if the trace keeps no pictures.
+    hits: list[Hit | None] = []
     #: A model's words and tokens.
     reply: str | None = None
     usage: dict[str, Any] | None = None
