@@ -15,9 +15,10 @@ from hub.store.offload import sized_call
 
 async def cached_diff(hub: Services, key: Key, session: Session, kind: str) -> bytes:
     """Only diffs are cached: states are at hand."""
-    cached = hub.diffs.get((key, kind))
-    if cached and cached[0] == session.stamp:
-        return cached[1]
+    cached = hub.diffs.get(key)
+    known = cached[1] if cached and cached[0] == session.stamp else {}
+    if kind in known:
+        return known[kind]
     app = hub.sites.get(key.app).app
     if kind == "legacy" and session.source == "harness":
         # An app's own server reports a volatile path, and a harness changes one on purpose.
@@ -36,5 +37,6 @@ async def cached_diff(hub: Services, key: Key, session: Session, kind: str) -> b
         raise BadInput(
             f"cannot make a {kind} diff of this state ({error}): use diff=none"
         ) from None
-    hub.diffs.put((key, kind), (session.stamp, diff), len(diff))
+    known = known | {kind: diff}
+    hub.diffs.put(key, (session.stamp, known), sum(map(len, known.values())))
     return diff

@@ -42,18 +42,18 @@ class JsonReply(Response):
 
 def json_reply(value: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     """Text that is JSON already, such as a stored state, is given as an `orjson.Fragment`."""
-    return JsonReply(_written(value), status=status, headers=headers)
+    return JsonReply(written(value), status=status, headers=headers)
 
 
-def _written(value: Any) -> bytes:
+def written(value: Any) -> bytes:
     """orjson refuses integers beyond 64 bits and halves of surrogate pairs. The codec does not."""
     try:
         return orjson.dumps(value)
     except orjson.JSONEncodeError:
         if type(value) is dict:
-            return codec.join({key: _written(member) for key, member in value.items()})
+            return codec.join({key: written(member) for key, member in value.items()})
         if type(value) is list:
-            return b"[%b]" % b",".join(map(_written, value))
+            return b"[%b]" % b",".join(map(written, value))
         return codec.dumps(value)
 
 

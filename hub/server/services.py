@@ -21,6 +21,7 @@ from hub.sessions.service import Sessions
 from hub.sessions.tickets import Tickets
 from hub.sessions.tokens import AdminToken
 from hub.settings import MIB, Settings
+from hub.store.base import Key
 from hub.store.cache import Cache
 from hub.store.locks import Locks
 from hub.store.opening import open_store
@@ -49,8 +50,8 @@ class Services:
             self.sessions, self.episodes, self.tickets, self.defaults, settings.ttl
         )
 
-        # The store has three quarters.
-        self.diffs = Cache[tuple[object, ...], tuple[str, bytes]](settings.cache_bytes // 4)
+        #: A session's stamp, and its diffs by kind. The store has the other three quarters.
+        self.diffs = Cache[Key, tuple[str, dict[str, bytes]]](settings.cache_bytes // 4)
         self.assets = Cache[tuple[object, ...], Asset](48 * MIB)
         self.templates = Cache[tuple[object, ...], PageTemplate](4 * MIB)
         #: Turns at work that takes much memory or time.

@@ -19,7 +19,6 @@ from hub.state.actions import HarnessWrite, apply_command, needs_default, new_ep
 from hub.state.limits import Measured, check_values
 from hub.state.session import Session, new_id
 from hub.store.base import BusyPage, Key, Outdated, Store
-from hub.store.cache import Cache
 from hub.store.locks import Locks
 from hub.store.offload import sized_call
 
@@ -46,7 +45,6 @@ class Sessions:
         self.owed = OwedSaves(store)
         self._settings = settings
         self._adding_to = episodes.adding_to if episodes else nullcontext
-        self._last_posted = Cache[Key, Measured](settings.cache_bytes // 8)
 
     async def update(self, key: Key, change: Callable[[Session], Awaitable[Session]]) -> Session:
         """Store what `change` makes of the session, or nothing if it returns its argument.
@@ -73,18 +71,15 @@ class Sessions:
 
     async def read_write(self, key: Key, body: bytes) -> HarnessWrite:
         """Parse and check the body of a harness's write to this session."""
-        settings, like = self._settings, self._last_posted.get(key)
+        settings, like = self._settings, None
+        if (last := self.store.cached(key)) and last.depth and last.source == "harness":
+            like = Measured(last.current or b"", last.depth)
 
         def read() -> HarnessWrite:
             check_values(body, settings.max_body, "the body")
             return read_command(body, settings.max_depth, like)
 
-        write = await sized_call(len(body), read)
-        if write.action in ("set", "set_current") and not write.merge:
-            self._last_posted.put(key, Measured(write.state, write.depth), len(write.state))
-        else:
-            self._last_posted.drop(key)
-        return write
+        return await sized_call(len(body), read)
 
     async def write(
         self,
@@ -114,6 +109,7 @@ class Sessions:
                 time=time.time(),
                 action=command.action,
                 epoch=new_id(),
+                depth=command.depth if after.current is command.state else 0,
                 private=session.private or private,
             )
 

@@ -31,13 +31,16 @@ def check_depth(text: bytes, limit: int, what: str, like: Measured | None = None
     """Refuse valid JSON that nests deeper than `limit`.
 
     A state mostly differs from the one before it in one place. Given that one as `like`, only the
-    place is read: it can add no more levels than it has opening brackets.
+    place is read.
     """
     if like is not None:
         head, tail = shared_ends(like.text, text)
         end = len(text) - tail
         if end - head < len(text) // 2:
-            depth = like.depth + text.count(b"{", head, end) + text.count(b"[", head, end)
+            start = max(head - 1, 0)
+            depth = like.depth + _most_added(
+                like.text[start : len(like.text) - tail], text[start:end]
+            )
             if depth <= limit:
                 return Measured(text, depth)
     if (depth := _depth(text, limit)) > limit:
@@ -68,6 +71,15 @@ def check_growth(before: bytes, after: bytes, max_size: int) -> bytes:
             )
         check_values(after, max_size, "the new state")
     return after
+
+
+def _most_added(old: bytes, new: bytes) -> int:
+    """How many levels `new` can add in place of `old`. Each starts with the byte before it."""
+    marks = new.translate(_SQUARE, _ALL_BUT_BRACKETS)
+    has_escapes = b"\\" in old or b"\\" in new
+    if not has_escapes and marks == old.translate(_SQUARE, _ALL_BUT_BRACKETS):
+        return 0
+    return marks.count(b"[")
 
 
 def _depth(text: bytes, limit: int) -> int:

@@ -24,6 +24,9 @@ class Session(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=
     baseline: bytes | None = None
     current: bytes | None = None
 
+    #: If a harness wrote last, `current` nests no deeper than this. Never stored; 0 if unknown.
+    depth: int = 0
+
     #: Unique to this version, also when only bookkeeping changed and `rev` did not.
     stamp: str = ""
     rev: int = 0

@@ -57,6 +57,9 @@ class Store(Protocol):
     async def load(self, key: Key, *, use: bool = True) -> Session | None:
         """The newest version, never a stale one. A `use` puts off the session's expiry."""
 
+    def cached(self, key: Key) -> Session | None:
+        """A version that is in memory, which may be stale."""
+
     async def commit(self, key: Key, previous: Session | None, session: Session) -> None:
         """Append `session` if the newest version still has `previous.stamp`; else `Outdated`."""
 

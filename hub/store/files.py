@@ -70,6 +70,9 @@ class FileStore:
             self._index.update(key, time.time())
         return tail.session
 
+    def cached(self, key: Key) -> Session | None:
+        return tail.session if (tail := self._tails.get(key)) else None
+
     async def commit(self, key: Key, previous: Session | None, session: Session) -> None:
         async with self._locks(key):
             tail = self._tails.get(key) or await self._tail(key)

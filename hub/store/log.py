@@ -42,7 +42,8 @@ _per_thread = threading.local()
 def encode_record(previous: Session | None, session: Session) -> bytes:
     """The record for `session`: against `previous`, or a full one."""
     before = previous or Session()
-    meta = _meta_encoder.encode(msgspec.structs.replace(session, baseline=None, current=None))
+    facts = msgspec.structs.replace(session, baseline=None, current=None, depth=0)
+    meta = _meta_encoder.encode(facts)
     reference = before.current or b""
     baseline = _encode_part(session.baseline, before.baseline, reference)
     if session.current is not None and session.current == session.baseline:

@@ -54,6 +54,9 @@ class RedisStore:
         tail = await self._tail(key, use=use)
         return tail.session if tail else None
 
+    def cached(self, key: Key) -> Session | None:
+        return tail.session if (tail := self._tails.get(key)) else None
+
     async def commit(self, key: Key, previous: Session | None, session: Session) -> None:
         cap = self._settings.history_bytes
         base = None

@@ -35,6 +35,17 @@ def test_a_state_that_deepens_a_level_at_a_time_is_stopped_at_the_limit():
         check_depth(nested(201), 200, "it", like=last)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(b'"[[[[]]]]"', b"[[[[]]]]"), (rb'"\"[[[[]]]]\""', rb'"",[[[[]]]],""'), (b'[""]', b'[[""]]')],
+)
+def test_a_change_to_quotes_or_escapes_cannot_hide_levels(old, new):
+    padding = b"0," * 2000
+    before, after = (b"[%b%b,%b0]" % (padding, middle, padding) for middle in (old, new))
+    found = check_depth(after, 200, "it", like=check_depth(before, 200, "it"))
+    assert found.depth >= depth_of(json.loads(after))
+
+
 def test_values_are_counted_outside_strings_against_a_limit_that_grows_with_max_body():
     many = b"0," * limits.MAX_VALUES + b"0"
     check_values(b'["%b"]' % many, 64 * 2**20, "it")

@@ -83,7 +83,10 @@ async def seal_episode(call: HubCall) -> Response:
 async def delete_episode(call: HubCall) -> Response:
     episodes, name = call.hub.episodes, call.arguments[0]
     try:
-        await episodes.delete(await episodes.get(name))
+        episode = await episodes.get(name)
+        for key, _ in await call.hub.store.sessions(name):
+            call.hub.diffs.drop(key)
+        await episodes.delete(episode)
     except Damaged:
         await episodes.erase(name)
     return json_reply({"deleted": True})

@@ -8,29 +8,13 @@ from starlette.responses import Response
 from hub.catalog import StateReply
 from hub.server.replies import JsonReply, json_reply
 from hub.state import codec
-from hub.store.offload import LARGE
-
-
-def go_parts(baseline: bytes, current: bytes, diff: bytes) -> tuple[bytes, ...]:
-    return (
-        b'{"initial_state":',
-        baseline,
-        b',"current_state":',
-        current,
-        b',"state_diff":',
-        diff,
-        b"}",
-    )
 
 
 def go_reply(
     baseline: bytes, current: bytes, diff: bytes, headers: Mapping[str, str] | None = None
 ) -> Response:
-    if len(baseline) + len(current) > LARGE:
-        # orjson would copy both states while every other session waits.
-        return JsonReply(*go_parts(baseline, current, diff), headers=headers)
-    states = {"initial_state": Fragment(baseline), "current_state": Fragment(current)}
-    return json_reply({**states, "state_diff": Fragment(diff)}, headers=headers)
+    states = (b'{"initial_state":', baseline, b',"current_state":', current)
+    return JsonReply(*states, b',"state_diff":', diff, b"}", headers=headers)
 
 
 def state_reply(

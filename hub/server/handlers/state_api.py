@@ -3,7 +3,6 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from orjson import Fragment
 from starlette.responses import Response
 
 from hub.errors import NotFound
@@ -12,7 +11,7 @@ from hub.server.bodies import read_body
 from hub.server.call import Call
 from hub.server.diffs import cached_diff
 from hub.server.handlers.shapes import go_reply, state_reply
-from hub.server.replies import json_reply, list_reply
+from hub.server.replies import JsonReply, json_reply, list_reply, written
 from hub.server.validation import validate_seed
 from hub.sessions import history
 from hub.sessions.service import QUIET_SECONDS
@@ -47,6 +46,7 @@ async def post(call: Call) -> Response:
     private = hub.settings.hardened and call.is_admin and not call.episode
     private = private and command.action == "set"
     session = await call.write(command, private=private)
+    hub.diffs.drop(call.key)
     if call.is_admin and hub.settings.hardened:
         extra["status"] = "ok"
     if private:
@@ -56,7 +56,8 @@ async def post(call: Call) -> Response:
         # The task runner gives hardened setups this token, and opens the path at the page URL.
         extra |= {"status": "ok", "launch_url": f"/?{urlencode({'sid': call.key.sid})}"}
     facts = {"success": True, "sid": call.key.sid or None, "message": _MESSAGES[command.action]}
-    return json_reply({**facts, **extra, "state": Fragment(session.current or b"null")})
+    opening = written({**facts, **extra})[:-1]
+    return JsonReply(opening + b',"state":', session.current or b"null", b"}")
 
 
 async def go(call: Call) -> Response:
@@ -65,7 +66,7 @@ async def go(call: Call) -> Response:
     if session is None or session.baseline is None:
         state = await _unseeded(call)
         return go_reply(state, state, diff_text(kind, state, state, call.site.app), headers)
-    diff = await session_diff(call, session, kind)
+    diff = await cached_diff(call.hub, call.key, session, kind)
     return go_reply(session.baseline, session.state or codec.EMPTY, diff, headers)
 
 
@@ -86,10 +87,6 @@ async def revisions(call: Call) -> Response:
     after, limit = call.number("after") or 0, call.number("limit")
     listed = await history.described(call.hub.store, call.key, after, limit)
     return await list_reply("revisions", listed, headers)
-
-
-async def session_diff(call: Call, session: Session, kind: str) -> bytes:
-    return await cached_diff(call.hub, call.key, session, kind)
 
 
 async def _read(call: Call) -> tuple[Session | None, dict[str, str]]:

@@ -4,6 +4,7 @@ The class is not public in uvicorn, so pyproject.toml allows only versions that 
 """
 
 import asyncio
+import os
 from typing import ClassVar, cast
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
@@ -12,34 +13,47 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from hub.server.bodies import WHOLE_BODY
 
 MAX_HEAD_BYTES = 1024 * 1024
-_JOIN_BYTES = 64 * 1024
+#: More than this is not held back. The system takes at least 1,024 parts in a call.
+_HELD_BYTES = 4 * 1024 * 1024
+_HELD_PARTS = 256
 
 
 class _JoinedWrites:
-    """Sends small replies whole, and together once the event loop's turn is over.
+    """Sends what was written in one turn of the event loop by one system call, with no copy.
 
     A write that has to wake its reader costs more than all the rest of a small request.
     """
 
     def __init__(self, transport: asyncio.Transport, loop: asyncio.AbstractEventLoop) -> None:
         self._transport = transport
+        self._descriptor: int = transport.get_extra_info("socket").fileno()
         self._loop = loop
-        self._held = b""
+        self._held: list[bytes] = []
+        self._size = 0
         self.is_closing = transport.is_closing
 
     def write(self, data: bytes) -> None:
-        if len(self._held) + len(data) > _JOIN_BYTES:
-            self.flush()
-            self._transport.write(data)
-            return
         if not self._held:
             self._loop.call_soon(self.flush)
-        self._held += data
+        self._held.append(data)
+        self._size += len(data)
+        if self._size > _HELD_BYTES or len(self._held) > _HELD_PARTS:
+            self.flush()
 
     def flush(self) -> None:
-        if self._held and not self.is_closing():
-            self._transport.write(self._held)
-        self._held = b""
+        held, self._held, self._size, sent = self._held, [], 0, 0
+        if not held or self.is_closing():
+            return
+        if not self._transport.get_write_buffer_size():
+            # The transport takes what is left, and meets any failure itself.
+            try:  # noqa: SIM105
+                sent = os.writev(self._descriptor, held)
+            except OSError:
+                pass
+        for part in held:
+            if sent < len(part) and not self.is_closing():
+                self._transport.write(memoryview(part)[max(sent, 0) :])
+            sent -= len(part)
 
     def close(self) -> None:
         self.flush()
