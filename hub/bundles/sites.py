@@ -70,7 +70,7 @@ class Site:
     @property
     def build(self) -> str | None:
         """Names this app with this bundle, so that a rebuilt app does not inherit a default."""
-        return self.bundle and f"{self.name}-{self.bundle.hash}"
+        return f"{self.name}-{self.bundle.hash}" if self.bundle else None
 
     @cached_property
     def shipped_default(self) -> Path | None:

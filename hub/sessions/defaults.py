@@ -42,7 +42,8 @@ class Defaults:
         return None if exact else state
 
     async def put(self, build: str, state: bytes, captured_under: EpisodeOptions | None) -> None:
-        data = _Header(captured=captured_under is not None).encode() + b"\n" + state
+        header = Note() if captured_under is None else _Header(captured=True)
+        data = header.encode() + b"\n" + state
         if captured_under is not None and captured_under.clock:
             await self._store.put_note(_DATED_KIND, f"{self._hour(captured_under)} {build}", data)
         await self._store.put_note(_KIND, build, data)
