@@ -65,7 +65,8 @@ class DesktopEnv:
             raise BadInput("there is no desktop accessibility tree: set require_a11y_tree=False")
         given = {name: value for name, value in keywords.items() if name not in _MACHINE_KEYWORDS}
         # OSWorld's own loop counts the steps, and one of its steps may be several calls of `step`.
-        self._engine = Engine(path, **{"viewport": tuple(screen_size), "max_steps": None} | given)
+        defaults: Json = {"viewport": tuple(screen_size), "max_steps": None}
+        self._engine = Engine(path, **defaults | given)
         self._blocking = BlockingEngine(self._engine)
         self._rollout: Rollout | None = None
         self._seen = Observation()

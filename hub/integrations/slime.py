@@ -126,8 +126,9 @@ def _leave_out(args: Namespace, sample: Sample, played: Played | None, token: in
         sample.rollout_top_p_token_ids, sample.rollout_top_p_token_offsets = [], [0, 0]
     sample.status = Sample.Status.FAILED if played else Sample.Status.ABORTED
     if played:
-        sample.metadata |= {"status": "error", "reason": played.outcome.reason}
-        log.warning("A rollout of %s is an error: %s", sample.metadata["task"], played[0].reason)
+        reason = played.outcome.reason
+        sample.metadata |= {"status": "error", "reason": reason}
+        log.warning("A rollout of %s is an error: %s", sample.metadata["task"], reason)
 
 
 def _level(group: list[Sample]) -> None:

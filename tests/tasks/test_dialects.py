@@ -116,6 +116,8 @@ READ = {
     ],
     "qwen-xml": [
         (qwen_xml(action="press", keys='["tab", "a"]'), [key("tab"), key("a")]),
+        ("<action>So.</action>" + qwen_xml(action="type", text="a\\n"), [key("a\n", "type")]),
+        (qwen_xml(action="type", text="C:\\new"), [key("C:\\new", "type")]),
         (qwen_xml(action="hotkey", keys='["ctrl", "a"]'), [key("ctrl+a")]),
         (qwen_xml(action="drag", coordinate="[0, 0]"), [{"type": "drag", "to_x": 0, "to_y": 0}]),
         (qwen_xml(action="scroll", pixels=-2, direction="horizontal"), [scroll(-240, 0)]),

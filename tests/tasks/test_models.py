@@ -15,8 +15,11 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
+from hub.agents.models import Model
+from hub.agents.models.chat import ChatApi
 from hub.cli import main
 from hub.tasks import Conversation, Engine
+from hub.tasks.engine.conversation import Turn
 from hub.tasks.engine.dialects import DIALECTS, parse_reply
 from tests.tasks.conftest import Cli
 from tests.tasks.kit import APPS, LAUNCH, SAMPLES, assert_outcomes, bundle, read_rows
@@ -194,6 +197,20 @@ def test_a_server_that_never_answers_gives_an_error(cli):
         finally:
             over.set()
     assert found == {"a": "error None: the model server had not answered by --agent-timeout"}
+
+
+@pytest.mark.parametrize(("size", "detail"), [((1280, 720), None), ((1920, 1080), "original")])
+def test_openai_is_asked_not_to_scale_a_large_screenshot(monkeypatch, size, detail):
+    async def ask():
+        api = ChatApi(Model(name="tiny", dialect="pyautogui", key=KEY))
+        async with api.client:
+            await api.ask(Conversation("Act.", "Add one.", turns=[Turn(file.getvalue(), "")]))
+
+    Image.new("L", size).save(file := io.BytesIO(), "png")
+    with model_server(lambda _: completion("WAIT")) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        asyncio.run(ask())
+    assert server.requests[0].body["messages"][1]["content"][1]["image_url"].get("detail") == detail
 
 
 def test_openais_computer_tool(cli):

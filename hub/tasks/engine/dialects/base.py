@@ -147,6 +147,11 @@ def modifiers(keys: Any) -> Fields:
     return {"modifiers": keys_of(chord(keys))} if keys else {}
 
 
+def unescaped(text: str) -> str:
+    """As a Python string reads, for the escapes that models write. Other backslashes stay."""
+    return re.sub(r"""\\([n'"\\])""", lambda found: found[1].replace("n", "\n"), text)
+
+
 def repeated(actions: list[Fields], times: Any) -> list[Fields]:
     if not 0 <= len(actions) * int(times) <= MOST_ACTIONS:
         raise BadInput(f"a key can be repeated up to {MOST_ACTIONS} times")

@@ -105,7 +105,8 @@ def _as_typing(actions: list[Fields]) -> list[Fields]:
         return actions
     joined: list[Fields] = []
     for action in actions:
-        text = {"space": " "}.get(action["text"], action["text"]) if action["type"] == "key" else ""
+        key = action["text"] if action["type"] == "key" else ""
+        text = " " if key == "space" else key
         if len(text) != 1:
             joined.append(action)
         elif joined and joined[-1]["type"] == "type":

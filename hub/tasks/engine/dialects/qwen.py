@@ -81,12 +81,16 @@ def prompt(form: Form, viewport: Viewport, tools: Tools) -> str:
 
 
 def parse(reply: Any, viewport: Viewport) -> list[Fields]:
-    calls = list(_calls(chat.spoken(reply)))
+    text = chat.spoken(reply)
+    calls = list(_calls(text))
     if not calls:
         raise BadInput("the reply has no <tool_call>")
     actions = []
     for name, given in calls:
         if name in (_TOOL, "computer"):
+            # Only UI-Mate opens with this tag, and it writes a line break as an escape.
+            if text.startswith("<action>") and "<function=" in text and "text" in given:
+                given["text"] = base.unescaped(given["text"])
             actions += _read(given, Grid(viewport))
         else:
             actions.append(base.stage_action(name, given))

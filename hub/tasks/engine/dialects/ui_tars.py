@@ -71,8 +71,7 @@ def _mended(code: str) -> list[Call]:
     if loose := re.fullmatch(r"(type|finished)\(content='(.*?)(?:'\)|'|\))", code, re.S):
         if re.search(_CALL_START, loose[2].partition("')")[2]):
             raise BadInput("the text cannot be told from the call after it: escape its quotes")
-        content = re.sub(r"""\\([n'"\\])""", lambda m: m[1].replace("n", "\n"), loose[2])
-        return [Call(loose[1], [], {"content": content})]
+        return [Call(loose[1], [], {"content": base.unescaped(loose[2])})]
     for closed in (f"{code})", f"{code[:-1]}')" if code.endswith(")") else code):
         with suppress(BadInput):
             return read_calls(closed)
