@@ -17,6 +17,8 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 from hub.agents.players import Agent
 from hub.agents.runner import Attempt, Plan, Played, play
 from hub.errors import HubError, Unavailable, describe
+from hub.reports.fingerprints import Fingerprint, fingerprints_of
+from hub.reports.results import ResultsFile
 from hub.tasks.engine.engine import Engine
 from hub.tasks.engine.traces.folders import keep_trace
 from hub.tasks.engine.traces.trace import Trace, trace_folder
@@ -61,9 +63,10 @@ class Worker:
         self._ended: asyncio.Queue[Ended | Exception] = asyncio.Queue()
         self._playing: set[asyncio.Task[None]] = set()
 
-    async def start(self) -> list[Ended]:
-        await self._engine.start()
-        return []
+    async def start(self) -> dict[str, Fingerprint]:
+        """Returns what the tasks and apps on its own disk are."""
+        rig = await self._engine.start()
+        return fingerprints_of(self._engine.tasks.values(), rig.builds, self._job.options.judge)
 
     async def exchange(self, orders: list[Order]) -> list[Ended]:
         """Start these, and return the attempts that have ended."""
@@ -104,6 +107,7 @@ class _Hired:
     actor: Any
     node: dict[str, Any]
     share: Share
+    is_admitted: bool = False
     playing: set[tuple[str, Label]] = field(default_factory=set)
 
 
@@ -121,10 +125,10 @@ def connected(address: str) -> Iterator[None]:
 
 
 async def play_on_cluster(
-    job: Job, plan: Plan, *, traces: Path, warn: Callable[[str], None]
+    job: Job, plan: Plan, results: ResultsFile, *, warn: Callable[[str], None]
 ) -> AsyncGenerator[Played, None]:
     """Yield each attempt as it ends, with its trace written here. Use it inside `connected`."""
-    driver = _Driver(job, plan, warn)
+    driver, traces = _Driver(job, plan, results, warn), results.traces
     try:
         async for label, trace in driver.results():
             keep_trace(trace, traces / trace_folder(trace.task, label), job.options.keep_traces)
@@ -134,8 +138,10 @@ async def play_on_cluster(
 
 
 class _Driver:
-    def __init__(self, job: Job, plan: Plan, warn: Callable[[str], None]) -> None:
-        self._job, self._warn = job, warn
+    def __init__(
+        self, job: Job, plan: Plan, results: ResultsFile, warn: Callable[[str], None]
+    ) -> None:
+        self._job, self._results, self._warn = job, results, warn
         self.tasks = {task.id: task for task, _ in plan}
         self._waiting: deque[Order] = deque(
             (task.id, [each.label for each in attempts]) for task, attempts in plan if attempts
@@ -158,12 +164,17 @@ class _Driver:
             if not (call := next(iter(ready), None)):
                 continue
             try:
-                ended: list[Ended] = ray.get(call)
+                reply = ray.get(call)
             except RayError as error:
                 for each in self._lose(self._calls.pop(call), error):
                     yield each
                 continue
-            worker = self._calls.pop(call)
+            worker = self._calls[call]
+            if not worker.is_admitted:
+                self._results.admit(f"the node {worker.node['NodeManagerAddress']}", reply)
+                worker.is_admitted, reply = True, []
+            del self._calls[call]
+            ended: list[Ended] = reply
             worker.playing -= {(trace.task, label) for label, trace in ended}
             self._calls[worker.actor.exchange.remote(self._orders_for(worker))] = worker
             for each in ended:

@@ -24,21 +24,22 @@ def read_exclusions(path: Path) -> frozenset[str]:
     text = read_text(path)
     if "\0" in text:
         raise BadInput(f"{path} is not text: save it as CSV, or with an id on each line")
+    lines = [line for line in map(str.strip, text.split("\n")) if line and line[:2] != "# "]
+    is_tabbed = all("\t" in line for line in lines if re.search("[,;|]", line))
     ids, column = set[str](), None
     # Line by line, so that a stray quote in a reason cannot swallow the ids after it.
-    for line in filter(None, map(str.strip, text.split("\n"))):
-        cells = _cells(line)
+    for line in lines:
+        cells = _cells(line, "\t" if is_tabbed else "[,;|]")
         headings = [place for place, cell in enumerate(cells) if _HEADING.fullmatch(cell)]
         if column is None and headings:
             column = headings[0]
         # The whole line may be an id that has a comma.
-        ids |= {line, *cells[column or 0 :][:1]}
-    return frozenset(each for each in ids if each and not each.startswith("# "))
+        ids |= {line.partition("\t")[0].strip(), *cells[column or 0 :][:1]}
+    return frozenset(ids - {""})
 
 
-def _cells(line: str) -> list[str]:
-    unquoted = re.sub('^"[^"]*"', "", line)
-    mark = re.search("\t", unquoted) or re.search("[,;|]", unquoted)
+def _cells(line: str, marks: str) -> list[str]:
+    mark = re.search(marks, re.sub('^"[^"]*"', "", line))
     reader = csv.reader(
         [line[:_LONGEST_LINE]], delimiter=mark[0] if mark else "\t", skipinitialspace=True
     )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -37,9 +38,9 @@ def cluster():
     cluster.shutdown()
 
 
-def start(folder, out, *flags, agent="--agent=clicker:act"):
+def start(folder, out, *flags, agent="--agent=clicker:act", apps=APPS):
     (folder / "clicker.py").write_text(AGENT)
-    words = ["run", "tasks", agent, "--time=stepped", "--apps", APPS, "--out", out]
+    words = ["run", "tasks", agent, "--apps", apps, "--out", out]
     argv = [sys.executable, "-m", "hub", "tasks", *words, *flags]
     return subprocess.Popen(argv, cwd=folder, stderr=subprocess.PIPE, text=True)
 
@@ -128,3 +129,17 @@ def test_a_node_with_many_cpus_gets_several_engines(cluster, tmp_path):
         finish(process)
         cluster.remove_node(large)
     assert [row["reward"] for row in read_rows(tmp_path / "out.jsonl")] == [1] * 7
+
+
+def test_a_run_is_not_resumed_on_an_edited_app(cluster, tmp_path):
+    bundle(tmp_path / "tasks", "t1", instruction="1")
+    apps = shutil.copytree(APPS, tmp_path / "apps")
+    flags = ("--jobs=1", "--ray", cluster.address)
+    finish(start(tmp_path, "out.jsonl", *flags, apps=apps))
+    script = apps / "tally_mock/dist/app.js"
+    script.write_text(script.read_text().replace("count + 1", "count - 1"))
+    said = start(
+        tmp_path, "out.jsonl", *flags, "--resume", "--rollouts=2", apps=apps
+    ).communicate()[1]
+    assert "the app tally is another build" in said
+    assert len(read_rows(tmp_path / "out.jsonl")) == 1

@@ -122,7 +122,7 @@ def test_resuming_names_what_would_make_a_mix(cli, start_hub, tmp_path):
 
     shutil.copytree(APPS, tmp_path / "apps")
     script = tmp_path / "apps/tally_mock/dist/app.js"
-    script.write_text(script.read_text().replace("count + 1", "count - 10"))
+    script.write_text(script.read_text().replace("count + 1", "count - 1"))
     first, cli.hub = cli.hub, start_hub("--apps", tmp_path / "apps")
     assert "the app tally is another build" in refusal("--id", "b")
     cli.hub = first

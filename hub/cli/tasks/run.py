@@ -144,6 +144,6 @@ async def _on_cluster(
     )
     with connected(flags["ray"]):
         yield (
-            lambda plan, to: with_bar(play_on_cluster(job, plan, traces=to.traces, warn=say), plan),
+            lambda plan, to: with_bar(play_on_cluster(job, plan, to, warn=say), plan),
             {},
         )

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from starlette.responses import FileResponse, Response
 
 from hub.bundles.assets import media_type
+from hub.bundles.digests import digest_of
 from hub.bundles.sites import Site
 from hub.catalog import RESOURCES
 from hub.errors import NotFound
@@ -38,7 +39,7 @@ async def apps(call: HubCall) -> Response:
             "aliases": site.app.aliases,
             "kind": site.kind,
             "built_in": site.built_in,
-            "build": site.bundle and site.bundle.hash,
+            "build": site.bundle and site.bundle.hash + digest_of(site.bundle),
             "url": f"{call.hub_url}/{quote(site.name)}",
             "has_default": await call.hub.has_default(site),
             "logic": site.has_logic,
