@@ -16,6 +16,10 @@ class BadInput(HubError):
     status = 400
 
 
+class TooDeep(BadInput):
+    """JSON that nests beyond the limit."""
+
+
 class Unauthorized(HubError):
     status = 401
 

@@ -18,8 +18,6 @@ from hub.tasks.model import Outcome
 Step = list[dict[str, Any]]
 Point = dict[str, int]
 
-#: On the wall clock. A step that is stopped at its limit has had only a share of the cores.
-LONGEST_STEP = 2.5 * STEP_CPU_SECONDS
 _ACTIONS_A_ROLLOUT = 100
 _FIELDS = "input, textarea, [contenteditable]"
 _KEYS = (
@@ -64,7 +62,8 @@ class Played:
 
     @property
     def is_sound(self) -> bool:
-        return self.outcome.status != "error" and self.slowest_step <= LONGEST_STEP
+        """A step is timed on the wall clock, so that one which idles is found too."""
+        return self.outcome.status != "error" and self.slowest_step <= STEP_CPU_SECONDS
 
 
 async def play_hostile(

@@ -5,7 +5,7 @@ They are measured on its text, so that they can be held before anything is built
 
 from typing import NamedTuple
 
-from hub.errors import BadInput, TooLarge
+from hub.errors import TooDeep, TooLarge
 from hub.settings import Settings
 from hub.state.overlap import shared_ends
 
@@ -48,8 +48,8 @@ def check_depth(text: bytes, limit: int, what: str, like: Measured | None = None
     return Measured(text, depth)
 
 
-def too_deep(what: str) -> BadInput:
-    return BadInput(f"{what} is nested too deeply: flatten it, or raise --max-depth")
+def too_deep(what: str) -> TooDeep:
+    return TooDeep(f"{what} is nested too deeply: flatten it, or raise --max-depth")
 
 
 def check_values(text: bytes, max_size: int, what: str) -> None:

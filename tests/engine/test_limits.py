@@ -76,6 +76,13 @@ def test_a_state_that_outgrows_the_hub(start_hub, new_engine, tmp_path, size):
     assert "beyond what the hub takes" in stopped_for(desk)
 
 
+def test_a_state_that_is_nested_too_deeply(open_desk):
+    nest = "save({replies: Array(250).fill().reduce((inner) => [inner], [])})"
+    desk = scoring_desk(open_desk, f'<a onclick="{nest}">Reply</a>')
+    desk.click(1)
+    assert "beyond what the hub takes" in stopped_for(desk)
+
+
 @pytest.mark.slow
 def test_downloading_without_end(open_desk, monkeypatch):
     monkeypatch.setattr(limits, "DOWNLOADED_BYTES", 10)

@@ -9,7 +9,7 @@ from hub.browser.strip import STRIP_HEIGHT
 from tests.engine.kit import VIEWPORT, Desk, changed_area, desk_task
 
 TWO_TABS = """for page in ("Inbox", "Orders"):
-    subprocess.run(["google-chrome", f"{URL}/?sid={sid}&page={page}"])
+    subprocess.Popen(["google-chrome", f"{URL}/?sid={sid}&page={page}"])
 """
 PAGE = '<a href="">Again</a><select name="size"><option>Small<option>Large</select>'
 NAMED = """document.title = new URLSearchParams(location.search).get("page");
@@ -43,6 +43,13 @@ def test_the_strip_takes_clicks_and_the_page_is_below_it(desk):
     assert desk.press("ctrl+shift+t").tabs == ("Inbox", "Orders")
     assert desk.click_at(20, 20, button="middle").tabs == ("Orders",)
     assert desk.finish().status == "scored"
+
+
+def test_tabs_are_in_the_order_that_the_setup_opened_them(new_engine, tmp_path):
+    setup = TWO_TABS.replace('("Inbox", "Orders")', "range(60)")
+    engine = new_engine(desk_task(tmp_path, setup=setup))
+    (rollout,) = engine.run(engine.engine.group("desk", browser=False))
+    assert [int(url.rpartition("=")[2]) for url in rollout.urls] == list(range(60))
 
 
 @pytest.mark.slow

@@ -178,7 +178,7 @@ def _get_response(original: Callable[..., Any], connection: Any) -> Any:
 
 def _start_program(
     original: Callable[..., Any], process: Any, args: Any, *more: Any, **options: Any
-) -> Any:
+) -> None:
     """Scripts name the browser by its full path too, or start it in an environment of their own."""
     note("spawned")
     if (env := options.get("env")) is not None:
@@ -192,10 +192,13 @@ def _start_program(
     words = [args] if isinstance(args, str | bytes | os.PathLike) else args
     commands = [paths.in_command(os.fsdecode(word), CONFIG) for word in words]
     try:
-        return original(process, commands, *more, **options)
+        original(process, commands, *more, **options)
     except FileNotFoundError as error:
         error.cua_program = commands[0]  # type: ignore[attr-defined]
         raise
+    if commands[0] in CONFIG["browsers"]:
+        # Its shim only notes the call. Two at once would leave the order of the tabs to chance.
+        process.wait()
 
 
 def _run_shell(original: Callable[[str], int], command: str) -> int:

@@ -8,7 +8,7 @@ import msgspec
 from orjson import Fragment
 from starlette.responses import Response
 
-from hub.errors import BadInput
+from hub.errors import BadInput, TooDeep, TooLarge
 from hub.server.bodies import parse_as, read_as, read_body
 from hub.server.call import Call
 from hub.server.handlers.shapes import go_reply, state_reply
@@ -104,7 +104,11 @@ async def save(call: Call) -> Response:
         sent = await parse_as(call, stored, _Saves)
     answer = None
     for each in sent.saves:
-        answer = await pages.save(call.target, page, each, len(body))
+        try:
+            answer = await pages.save(call.target, page, each, len(body))
+        except TooDeep as error:
+            # The save is well formed: as with its size, the state has outgrown the hub.
+            raise TooLarge(str(error)) from None
         if answer.refusal:
             break
     if sent.lost:

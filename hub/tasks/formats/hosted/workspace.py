@@ -17,7 +17,7 @@ from hub.client import Episode
 from hub.errors import BadInput
 from hub.sandbox import Door, Finished, Mount, Program, View
 from hub.sandbox.inside.paths import in_command
-from hub.sandbox.shims import SHIMS
+from hub.sandbox.shims import BROWSERS, SHIMS
 from hub.sandbox.tools import JUDGE_MODULE
 from hub.sandbox.view import BUNDLE, HOME, LOG, TOOLS
 from hub.settings import MIB
@@ -215,6 +215,7 @@ class Workspace:
             "sid": self._sid,
             "log": self._seen(LOG),
             "bin": f"{self._seen(TOOLS)}/bin",
+            "browsers": BROWSERS,
             "programs": [*SHIMS, "python", "python3"],
             "variables": ["CUA_TASK", "CUA_TASK_LOG", "PYTHONPATH"],
             "paths": self._rewrites,
