@@ -80,17 +80,20 @@ class Auditor:
                 )
             if solved <= self.bounds.margin:
                 raise Abort(f"the solution scores {solved:g}, which is no more than the margin")
+            own = task.rule and task.rule.allowed
             sessions = [
-                SolvedSession(name, s.initial, s.current, incidental_paths(s.app, self.catalog))
+                SolvedSession(
+                    name, s.initial, s.current, own or incidental_paths(s.app, self.catalog)
+                )
                 for name, s in end.sessions.items()
             ]
             tried = await try_mutants(
                 sessions, task.instruction, reward, solved=solved, bounds=self.bounds
             )
-        return Finding(task.id, *_weigh(tried), reward=solved, tried=tried)
+        return Finding(task.id, *weigh(tried), reward=solved, tried=tried)
 
 
-def _weigh(tried: list[Tried]) -> tuple[Result, str | None]:
+def weigh(tried: list[Tried]) -> tuple[Result, str | None]:
     holes = {each.kind: each for each in reversed(tried) if each.is_hole}
     if holes:
         firsts = (holes[kind] for kind in FAILING if kind in holes)

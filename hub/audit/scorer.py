@@ -8,7 +8,7 @@ The task is set up again, since a reward may read files that its setup wrote.
 
 import json
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from hub.tasks.formats.hosted.prepared import LEASE_SID, Prepared
 from hub.tasks.formats.hosted.stage import HostedSetup
 from hub.tasks.formats.hosted.task import HostedTask
 from hub.tasks.formats.stage import Ending, ScriptRun
-from hub.tasks.formats.task import Task
+from hub.tasks.formats.task import Rule, Task
 from hub.tasks.model import Outcome
 from hub.tasks.rig import Rig
 
@@ -37,26 +37,29 @@ class Scored(NamedTuple):
     scripts: list[ScriptRun]
 
 
-def require_states(task: Task) -> HostedTask:
+def require_states(task: Task) -> None:
     """Raise unless the task can run, and is scored on states that the hub keeps."""
     if task.problem:
         raise task.problem
-    if not isinstance(task, HostedTask):
+    if not (task.rule or isinstance(task, HostedTask)):
         raise Skip(f"a task of the kind {task.kind} is not scored on its states alone")
-    return task
 
 
 def reward_name(task: Task) -> str | None:
     """Of the script that scores its states, if one does."""
-    with suppress(Skip):
-        return require_states(task).reward.name
-    return None
+    return task.reward.name if isinstance(task, HostedTask) else None
 
 
 @asynccontextmanager
-async def open_scorer(rig: Rig, task: Task, end: EndState) -> AsyncIterator["Scorer"]:
+async def open_scorer(rig: Rig, task: Task, end: EndState) -> AsyncIterator["Scorer | RuleScorer"]:
     """Raises `Abort` if the reward would not be given what it was given in the rollout."""
-    task = require_states(task)
+    require_states(task)
+    if task.rule:
+        if task.instruction != end.instruction or len(end.sessions) != 1:
+            raise Abort("the task has changed since the rollout")
+        yield RuleScorer(task.rule, end)
+        return
+    assert isinstance(task, HostedTask)
     if task.WORDED_BY_CODE and task.instruction != end.instruction:
         raise Abort("the task's instruction has changed since the rollout")
     rig = copy(rig)
@@ -66,6 +69,18 @@ async def open_scorer(rig: Rig, task: Task, end: EndState) -> AsyncIterator["Sco
         yield await rig.in_thread(Scorer, setup, end)
     finally:
         await setup.close()
+
+
+class RuleScorer(NamedTuple):
+    """For a reward that is data. It needs no setup."""
+
+    rule: Rule
+    end: EndState
+
+    async def score(self, states: Mapping[str, State] | None = None) -> Scored:
+        ((name, session),) = self.end.sessions.items()
+        current = (states or {}).get(name, session.current)
+        return Scored(self.rule.score(session.initial, current, self.end.answer), [])
 
 
 class Scorer:

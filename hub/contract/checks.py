@@ -10,7 +10,7 @@ from playwright.async_api import Browser, Error
 
 from hub.browser.playwright.remote import RemoteApp, State, new_sid
 from hub.browser.playwright.tabs import Profile, Tab, Traffic, first_line, fresh_profile
-from hub.contract.explorer import explore
+from hub.contract.explorer import TabHands, explore
 from hub.contract.marks import MarkedState, shown_in
 from hub.contract.results import CHECKS, CheckResult, failed, passed, skipped
 from hub.contract.sample import Sample, take_sample
@@ -147,7 +147,7 @@ class AppCheck:
 
     async def _find_seed(self, tab: Tab, home: str, seed: MarkedState) -> CheckResult:
         unmarked = shown_in(await tab.text(), self._sample.texts)
-        async with aclosing(explore(tab, home, _MAX_PAGES, browsing=True)) as steps:
+        async with aclosing(explore(TabHands(tab, home), _MAX_PAGES, browsing=True)) as steps:
             async for step in steps:
                 await tab.settle()
                 if seed.is_in(text := await tab.text()):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hub.browser.playwright.remote import BadReply, RemoteApp, State
 from hub.browser.playwright.tabs import Tab
-from hub.contract.explorer import explore
+from hub.contract.explorer import TabHands, explore
 from hub.contract.marks import MarkedState, marked, shown_in, texts_of
 from hub.errors import Unauthorized
 
@@ -33,7 +33,7 @@ async def take_sample(target: RemoteApp, tab: Tab, sid: str) -> Sample:
     state = saved or await _largest_stored(tab)
     if not texts_of(state):
         # An editor starts with an empty document, so something has to be written in it.
-        async with aclosing(explore(tab, target.page(sid), _MAX_STEPS)) as steps:
+        async with aclosing(explore(TabHands(tab, target.page(sid)), _MAX_STEPS)) as steps:
             async for _ in steps:
                 await tab.settle()
                 if texts_of(state := await _saved(target, sid) or await _largest_stored(tab)):

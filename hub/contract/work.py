@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from hub.browser.playwright.remote import Reading, RemoteApp, State
 from hub.browser.playwright.tabs import Tab
-from hub.contract.explorer import Probe, explore
+from hub.contract.explorer import Probe, TabHands, explore
 from hub.contract.marks import MarkedState
 
 MAX_STEPS = 60
@@ -61,7 +61,8 @@ async def do_work(
     before = await target.go(sid)
     stored = await tab.stored()
     unsaved: list[Work] = []
-    async with aclosing(explore(tab, home or target.page(sid), MAX_STEPS, trail=trail)) as steps:
+    hands = TabHands(tab, home or target.page(sid))
+    async with aclosing(explore(hands, MAX_STEPS, trail=trail)) as steps:
         async for step in steps:
             at_once = await target.go(sid)
             await tab.settle()

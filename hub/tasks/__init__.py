@@ -13,12 +13,14 @@ if TYPE_CHECKING:
     from hub.tasks.engine.screen import Observation
     from hub.tasks.env import TaskEnv
     from hub.tasks.formats.selection import Selection
+    from hub.tasks.goal import Goal
     from hub.tasks.rubric import Rubric
 
 __all__ = [
     "Abort",
     "Conversation",
     "Engine",
+    "Goal",
     "Observation",
     "Outcome",
     "Rollout",
@@ -32,6 +34,7 @@ __all__ = [
 _LAZY = {
     "Conversation": "hub.tasks.engine.conversation",
     "Engine": "hub.tasks.engine.engine",
+    "Goal": "hub.tasks.goal",
     "Observation": "hub.tasks.engine.screen",
     "Rollout": "hub.tasks.engine.rollout",
     "Rubric": "hub.tasks.rubric",

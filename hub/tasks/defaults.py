@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Iterable
+from typing import Any
 from urllib.parse import quote
 
 import httpx2
 
 from hub.browser.playwright.capture import Broken, capture_missing
 from hub.errors import Abort, Unavailable, describe
+from hub.state.codec import loads
 
 
 class CapturedDefaults:
@@ -32,6 +34,12 @@ class CapturedDefaults:
             if problem and not self._first[app]:
                 raise Abort(f"cannot capture the default state of {app}: {problem}")
 
+    def state(self, app: str, clock: str) -> dict[str, Any]:
+        """Call `provide` first."""
+        if not (reply := self._ask("GET", app, clock)).is_success:
+            raise Abort(f"{app} has no default state: {self._first.get(app) or reply.text[:200]}")
+        return dict(loads(reply.content))
+
     def breakage(self, app: str) -> str | None:
         """What an app that the catalog suspects has shown in place of itself."""
         problem = self._first.get(app)
@@ -41,11 +49,15 @@ class CapturedDefaults:
         return [app for app in apps if not self._first.get(app) and not self._has(app, clock)]
 
     def _has(self, app: str, clock: str | None) -> bool:
+        return self._ask("HEAD", app, clock).is_success
+
+    def _ask(self, method: str, app: str, clock: str | None) -> httpx2.Response:
         try:
-            return self._http.head(
+            return self._http.request(
+                method,
                 f"{self._url}/_hub/apps/{quote(app, safe='')}/default",
                 params={"clock": clock or "", "timezone": self._timezone},
                 headers={"X-CUA-Admin-Token": self._token or ""},
-            ).is_success
+            )
         except httpx2.TransportError as error:
             raise Unavailable(f"cannot reach {self._url}: {describe(error)}") from None

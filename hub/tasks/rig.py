@@ -93,6 +93,11 @@ class Rig:
         """Setups read the apps' default states, and so do some pages."""
         self._defaults.provide(sorted(self._capturable.intersection(map(self.app, apps))), clock)
 
+    def default_state(self, app: str, clock: str) -> dict[str, Any]:
+        """The app's demo data, dated from that clock."""
+        self.capture_defaults([app], clock)
+        return self._defaults.state(self.app(app), clock)
+
 
 @contextmanager
 def open_rig(options: RunOptions, apps: Iterable[str]) -> Iterator[Rig]:

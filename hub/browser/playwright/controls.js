@@ -16,6 +16,7 @@
   const KEYS = { number: "7", date: "01152030", time: "1030A", tel: "5550100123" };
 
   let seen = new WeakSet();
+  const used = new WeakSet();
 
   function kindOf(element) {
     if (element.matches("select")) return "choose";
@@ -104,7 +105,7 @@
       if (about.short && NEVER.test(about.words)) continue;
       const label = `${element.localName} ${about.name.replace(/\d+/g, "")}`;
       counts.set(label, (counts.get(label) ?? 0) + 1);
-      found.push({ element, kind, ...about, key: `${label} #${counts.get(label)}` });
+      found.push({ element, kind, ...about, label, key: `${label} #${counts.get(label)}` });
     }
     return found;
   }
@@ -112,8 +113,10 @@
   /**
    * `tried` counts the uses of keys and shapes; `wanted` is a key to take if it is there.
    * With `browsing`, links and rows come first, to find a page that shows the data.
+   * With `broad`, to find many kinds of change, each form is filled in though its fields are called
+   * as another's are, and a row's button is not tried in every row.
    */
-  function next({ tried, wanted, typed, moved, browsing }) {
+  function next({ tried, wanted, typed, moved, browsing, broad }) {
     const found = controls();
     // What the last step brought up, such as a menu or a form, is "fresh" until the page changes.
     if (moved) seen = new WeakSet(found.map(({ element }) => element));
@@ -121,17 +124,21 @@
       control.fresh = !seen.has(control.element);
       const link = control.element.matches("a[href]");
       const base = browsing ? (link ? 60 : 30) : promise(control.element, control, typed);
-      const again = base > 100 && typed ? 0 : (tried[control.key] ?? 0);
-      const alike = base > 100 ? 0 : (tried[control.shape] ?? 0);
+      let again = base > 100 && typed ? 0 : (tried[control.key] ?? 0);
+      let alike = base > 100 ? 0 : (tried[control.shape] ?? 0);
+      const inForm = control.kind === "type" || (typed && SUBMITS.test(control.words));
+      if (broad && inForm && !used.has(control.element)) [again, alike] = [again / 6, alike / 8];
+      else if (broad && base <= 100) again = Math.max(again, (tried[control.label] ?? 0) / 2);
       control.score = control.key === wanted ? 1000 : base - 100 * again - 12 * alike;
     }
     for (const control of found.sort((a, b) => b.score - a.score)) {
-      const { element, kind, key, shape, name, score } = control;
+      const { element, kind, key, label, shape, name, score } = control;
       const point = aim(element);
       if (!point) continue;
       const text = element.type === "email" || /e ?mail|^to\b/.test(control.words);
       const keys = KEYS[element.type] ?? (text ? "check@example.com" : null);
-      return { kind, key, shape, name, score, keys, ...point };
+      used.add(element);
+      return { kind, key, label, shape, name, score, keys, ...point };
     }
     return null;
   }

@@ -24,7 +24,7 @@ _INPUT_PATIENCE = 10
 TYPED_TEXT = "Typed by check"
 
 _PROBE = Path(__file__).with_name("probe.js").read_text(encoding="utf-8")
-_CONTROLS = Path(__file__).with_name("controls.js").read_text(encoding="utf-8")
+RANKING = Path(__file__).with_name("controls.js").read_text(encoding="utf-8")
 # How React Router and common error boundaries announce a crash.
 _CRASH = re.compile(r"unexpected application error|something went wrong", re.IGNORECASE)
 
@@ -157,7 +157,7 @@ async def fresh_profile(
     try:
         context.set_default_timeout(TIMEOUT * 1000)
         watch = "" if target.hub else "cuaCheck.watchWork();"
-        await context.add_init_script(_PROBE + _CONTROLS + watch)
+        await context.add_init_script(_PROBE + RANKING + watch)
         if traffic is not None:
             context.on("request", lambda request: traffic.saw(request, request.url))
             context.on("requestfailed", lambda request: traffic.failed(request))

@@ -189,10 +189,10 @@ class Engine:
     ) -> Group:
         if size < 1:
             raise BadInput(f"a group has 1 rollout or more, not {size}")
+        task = self.task(task) if isinstance(task, str) else task
+        clock = clock or self.options.clock or task.clock
         conditions = pick_conditions(self.options, clock, seed, browser=browser)
-        return Group(
-            machinery, self.task(task) if isinstance(task, str) else task, conditions, size
-        )
+        return Group(machinery, task, conditions, size)
 
     async def _forget_idle(self, unwanted: Hashable) -> None:
         idle = [key for key, group in self._named.items() if not group.members]

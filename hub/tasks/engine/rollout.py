@@ -3,12 +3,13 @@
 import asyncio
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import Any, Self
 
 from hub.browser.tab import ImageFormat
+from hub.browser.targets import Hit
 from hub.browser.window import Window
 from hub.errors import Abort, BadInput, Skip
 from hub.tasks.engine.actions import ENDINGS, AnyAction, as_json, fields_of, read_step, written
@@ -152,12 +153,14 @@ class Rollout:
             return replace(await self.observe(), action_error="the rollout is over")
         self.steps_taken += 1
         begun, outputs = len(self._history), list[str]()
-        error = None
+        error, hits = None, list[Hit | None]()
         with self.window.limits.step() if self.window else nullcontext():
             async with self._faults.watched():
                 try:
                     for each in self._read(action, dialect):
-                        outputs += await self._act(each) if not self._has_ended else []
+                        if not self._has_ended:
+                            hits += [await self._hit_by(each)] if self._shows_steps() else []
+                            outputs += await self._act(each)
                 except BadInput as mistake:
                     error = str(mistake)
             await self._look()
@@ -171,12 +174,24 @@ class Rollout:
             error,
             picture=seen.screenshot,
             actions=actions,
+            hits=hits,
             reply=reply,
             usage=usage and dict(usage),
             output=output,
             done=seen.done,
         )
         return seen
+
+    async def repeat(self, actions: Iterable[Any]) -> None:
+        """Carry out each action as a step of its own, but unseen: with no screenshot or trace."""
+        await self.open()
+        for action in actions:
+            with self.window.limits.step() if self.window else nullcontext():
+                async with self._faults.watched():
+                    for each in self._read(action, None) if not self._has_ended else ():
+                        with suppress(BadInput):
+                            await self._act(each)
+        self._seen = None
 
     async def state(self) -> dict[str, Any]:
         """The current state by app. It is for the harness, and never for the policy."""
@@ -360,6 +375,11 @@ class Rollout:
         if ends or await self.stage.is_over():
             self._life.enter(Phase.ENDED)
         return outputs
+
+    async def _hit_by(self, action: AnyAction) -> Hit | None:
+        if self.screen and not isinstance(action, dict):
+            return await self.screen.hit_by(action)
+        return None
 
     def _can_look(self) -> bool:
         window = self.window

@@ -21,6 +21,16 @@ def broken_rule(sealed: Report) -> Outcome | None:
     return Outcome("invalid", 0.0, f"{offence.kind}: the hub {offence.detail}")
 
 
+def check_loaded(report: Report) -> None:
+    """Raise `Abort` if the rollout is unsound before its first action."""
+    if destroyed := flagged(report, "seed_destroyed"):
+        raise Abort(f"the seed was destroyed: {destroyed[0]} tried to replace it as it loaded")
+    if lost := flagged(report, "lost_write"):
+        raise Abort(f"the page of {lost[0]} could not save as it loaded")
+    if report.offences:
+        raise Abort(f"before any action, the hub {report.offences[0].detail}")
+
+
 def check_sound(sealed: Report, ending: Ending) -> None:
     """Raise `Abort` unless the state is the agent's work."""
     if ending.failure:

@@ -1,6 +1,6 @@
 """What every task has. A format's subclass adds what it needs for setup and scoring."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
@@ -28,6 +28,16 @@ class Rule(Protocol):
     allowed: list[str]
 
     def score(self, initial: Any, current: Any, answer: str | None) -> Outcome: ...
+
+
+def replaying(actions: Sequence[Mapping[str, Any]]) -> Policy:
+    """A solution that is a list of actions, one for each step."""
+
+    async def play(rollout: Any) -> None:
+        for action in actions:
+            await rollout.step(action)
+
+    return Policy("its actions", play)
 
 
 Solution = Command | Solver | Policy

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from hub.client import Report
-from hub.errors import Abort, HubError
+from hub.errors import HubError
 from hub.sandbox import Door, Finished
 from hub.sandbox.view import BUNDLE, HOME
 from hub.tasks.formats.hosted.addresses import fill
@@ -15,7 +15,7 @@ from hub.tasks.formats.hosted.prepared import LEASE_SID, Prepared
 from hub.tasks.formats.hosted.reward import AgentsFault, run_reward
 from hub.tasks.formats.hosted.score import check_script
 from hub.tasks.formats.hosted.scripts import Copy
-from hub.tasks.formats.soundness import broken_rule, check_sound, flagged
+from hub.tasks.formats.soundness import broken_rule, check_loaded, check_sound, flagged
 from hub.tasks.formats.stage import (
     Command,
     Ending,
@@ -65,14 +65,8 @@ class HostedStage(Stage):
 
     async def check_pages(self, window: "Window") -> None:
         report = await self._rig.in_thread(self._report)
-        destroyed = flagged(report, "seed_destroyed")
-        self.evidence.seed_kept = not destroyed
-        if destroyed:
-            raise Abort(f"the seed was destroyed: {destroyed[0]} tried to replace it as it loaded")
-        if lost := flagged(report, "lost_write"):
-            raise Abort(f"the page of {lost[0]} could not save as it loaded")
-        if report.offences:
-            raise Abort(f"before any action, the hub {report.offences[0].detail}")
+        self.evidence.seed_kept = not flagged(report, "seed_destroyed")
+        check_loaded(report)
 
     async def patch(self, script: Command) -> None:
         run = await self._rig.in_thread(self.workspace.run, script)
