@@ -8,6 +8,7 @@ import msgspec
 from hub.audit.draft import State
 from hub.tasks.engine.traces.trace import Trace, TraceFile, read_states, read_trace
 from hub.tasks.formats.stage import Conditions, SessionStates
+from hub.tasks.model import AgentStatus
 
 
 class EndSession(msgspec.Struct, frozen=True):
@@ -23,6 +24,7 @@ class EndState:
     sessions: dict[str, EndSession]
     instruction: str
     answer: str | None
+    agent_status: AgentStatus
     #: The names of the files in Downloads. Their contents are not kept.
     downloads: list[str]
     #: The clock, random seed and timezone that its scripts had, and the seconds that it took.
@@ -53,10 +55,12 @@ class EndState:
             elapsed = sum(action.get("seconds", setup.tick) for action in actions)
         else:
             clock, elapsed = setup.clock or setup.began, steps[-1].seconds if steps else 0
+        inferred: AgentStatus = "failure" if trace.gave_up else "success"
         return cls(
             sessions=sessions,
             instruction=trace.instruction,
             answer=trace.answer,
+            agent_status=inferred if trace.agent_status is None else trace.agent_status,
             downloads=trace.files,
             conditions=Conditions(clock=clock, seed=setup.seed, stepped=bool(clock)),
             timezone=setup.timezone,

@@ -103,7 +103,9 @@ class Scorer:
         end, stage = self._end, await self._setup.fork()
         try:
             await self._setup.prepared.rig.in_thread(self._write, stage.episode, states or {})
-            outcome = await stage.score(Ending(answer=end.answer, elapsed=end.elapsed))
+            outcome = await stage.score(
+                Ending(answer=end.answer, agent_status=end.agent_status, elapsed=end.elapsed)
+            )
             self._check_uploads(stage.evidence.scripts)
         except HubError as failure:
             outcome = Outcome.of_failure(failure)

@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from hub.errors import BadInput, HubError, Skip, describe
 
+#: What the agent says of its own work, in NeMo Gym's words. It is empty if the agent was cut off.
+AgentStatus = Literal["success", "failure", ""]
 Status = Literal["scored", "invalid", "error", "skipped"]
 #: How the reason of a rollout begins, if it had replies and none could be parsed.
 UNREAD = "no reply could be read"

@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 _READS = frozenset(("open", "os.listdir", "os.scandir", "os.chdir"))
 
 
-def install(answer: str) -> None:
-    """`answer` is the name of its variable."""
+def install(answer: list[str]) -> None:
+    """`answer` has the names of its variables."""
 
     def read_variable(original: Callable[..., Any], variables: Any, name: Any) -> Any:
-        if name == answer:
+        if name in answer:
             _note_once()
         return original(variables, name)
 

@@ -53,6 +53,7 @@ async def replay(engine: Engine, folder: Path) -> Replayed:
     (rollout,) = await engine.group(trace.task, clock=trace.setup.clock, seed=trace.setup.seed)
     rollout.desktop, rollout.tab_strip = trace.setup.desktop, trace.setup.tab_strip
     rollout.max_steps = None
+    rollout.trace.agent_status = trace.agent_status
     async with rollout:
         for step in trace.steps:
             for given in [step.actions] if trace.setup.joins_actions else step.actions:

@@ -13,7 +13,7 @@ import msgspec
 from hub.client import Event
 from hub.errors import Abort, BadInput
 from hub.sandbox import Finished
-from hub.tasks.model import Outcome
+from hub.tasks.model import AgentStatus, Outcome
 
 if TYPE_CHECKING:
     from hub.browser.window import Window
@@ -79,6 +79,7 @@ class Ending:
     """How the agent left a rollout."""
 
     answer: str | None = None
+    agent_status: AgentStatus = "success"
     #: The seconds of stepped time that it took.
     elapsed: float = 0
     #: A failure of the machinery. It stands, unless the agent broke a rule first.

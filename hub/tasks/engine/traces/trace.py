@@ -18,7 +18,7 @@ from hub.client import Event
 from hub.errors import BadInput
 from hub.tasks.formats.stage import Conditions, ScriptRun, SessionDiff, SessionStates, Stage
 from hub.tasks.formats.task import Task
-from hub.tasks.model import Outcome, Status
+from hub.tasks.model import AgentStatus, Outcome, Status
 from hub.tasks.options import Condition, RunOptions, Time
 
 TRACE_VERSION = 3
@@ -96,6 +96,8 @@ class TraceFile(Struct, kw_only=True):
     checks: dict[str, float] = {}
     setup: Circumstances = field(default_factory=Circumstances)
     answer: str | None = None
+    #: Versions 1 and 2 lack it.
+    agent_status: AgentStatus | None = None
     #: The names of the files that were in Downloads at the end.
     files: list[str] = []
     steps: list[Step]
@@ -112,6 +114,10 @@ class TraceFile(Struct, kw_only=True):
     def outcome(self, new: Outcome) -> None:
         self.status, self.reward, self.reason = new.status, new.reward, new.reason
         self.checks = new.checks
+
+    @property
+    def gave_up(self) -> bool:
+        return any(action.get("type") == "fail" for step in self.steps for action in step.actions)
 
     def split_opening(self) -> tuple[Step, list[Step]]:
         """The step that opened the pages, which is blank if none did, and the agent's own."""

@@ -1,13 +1,13 @@
 """Grading a patch: a fresh copy, a fresh app and service, and the task's verifiers in order."""
 
-import os
 import shutil
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from hub.browser.chromium import launch_options
-from hub.errors import Abort
+from hub.browser.programs import find_chromium, playwrights_folder
+from hub.errors import Abort, Unavailable
 from hub.sandbox import Mount, View
 from hub.sandbox.program import Finished
 from hub.tasks.formats.cua_swe.guard import guard_verifiers
@@ -134,11 +134,10 @@ def _setup_error(finished: Finished) -> str | None:
 
 def _browser() -> tuple[list[Mount], dict[str, str]]:
     """The engine's Chromium and Playwright's own, under the names that verifiers look for."""
-    downloads = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or "~/.cache/ms-playwright")
-    downloads = downloads.expanduser().absolute()
+    downloads = playwrights_folder().expanduser().absolute()
     folders, env = [downloads], {"PLAYWRIGHT_BROWSERS_PATH": str(downloads)}
-    if found := launch_options().get("executable_path"):
-        program = Path(found).resolve()
+    with suppress(Unavailable):
+        program = find_chromium().resolve()
         names = ("CUA_SWE_CHROMIUM_EXECUTABLE", "CHROME_PATH", "PUPPETEER_EXECUTABLE_PATH")
         env |= dict.fromkeys(names, str(program))
         folders += [] if program.is_relative_to("/usr") else [program.parent]

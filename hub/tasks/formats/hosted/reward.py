@@ -23,7 +23,7 @@ from hub.tasks.formats.hosted.score import (
     check_script,
     score_of,
 )
-from hub.tasks.formats.hosted.workspace import ANSWER
+from hub.tasks.formats.hosted.workspace import ANSWER, STATUS
 from hub.tasks.formats.stage import Command, Ending, ScriptRun
 
 #: Linux starts no program that has a variable of over 128 KiB.
@@ -85,7 +85,8 @@ def _run(
 ) -> Score:
     answer = _as_variable(ending.answer or "")
     reward = prepared.task.reward
-    run = fork.workspace.run(reward, variables={ANSWER: answer}, elapsed=ending.elapsed)
+    variables = {ANSWER: answer, STATUS: ending.agent_status}
+    run = fork.workspace.run(reward, variables=variables, elapsed=ending.elapsed)
     scripts.append(run)
     earlier = set(before.events)
     events = fork.episode.report(accept_flags="all").events

@@ -40,7 +40,7 @@ _PLAIN_PYTHON = re.compile(r" *python3?( +[\w./-]+)+\s*", re.ASCII)
 #: What the dataset's scripts import, and what `requests` imports only once it is called.
 _USUAL_IMPORTS = ("requests", "urllib.request", "netrc", "copy", "datetime", "shlex", "subprocess",
                   "uuid")  # fmt: skip
-ANSWER = "CUA_GYM_AGENT_ANSWER"
+ANSWER, STATUS = "CUA_GYM_AGENT_ANSWER", "CUA_GYM_AGENT_STATUS"
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ class Workspace:
         models = self._rig.judge_hosts if is_reward else []
         config = self._config | self._time_and_chance(command, elapsed)
         config["judge_hosts"] = [f"{host}:{port}" for host, port in models] if self._gate else None
-        config["answer"] = ANSWER if is_reward else None
+        config["answer"] = [ANSWER, STATUS] if is_reward else None
         env = {**self._environment(), "CUA_TASK": json.dumps(config), **variables}
         if self._gate:
             doors = [self._gate.door, *doors, *(Door.to(*address) for address in models)]
