@@ -163,8 +163,10 @@ class Desktop:
         return await self._page_picture(kind)
 
     async def close(self) -> None:
-        for part in filter(None, (self._strip, self.pane, self.window)):
-            await part.close()
+        if self._strip:
+            await self._strip.close()
+        await self.pane.close()
+        await self.window.close()
 
     async def _page_picture(self, kind: ImageFormat) -> bytes:
         for tries_left in reversed(range(_TRIES)):
