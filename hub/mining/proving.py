@@ -117,7 +117,7 @@ class Prover:
                     is_idle = ahead and (await app.look()).find(ahead[0])
                     taken[-1].append(await app.take(step, spot))
                     idle += taken[-1][-1:] if is_idle else []
-                if app.dialog:
+                if app.dialog or app.shows_picker:
                     raise Rejected("it leaves a dialog open")
                 if len(legs) > 1 and not work_in(
                     before, before := await app.state(), self.incidental

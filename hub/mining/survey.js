@@ -24,7 +24,29 @@
       if (text && !isValue && element.checkVisibility()) yield [text, element];
     }
   }
-  const textsOf = (root) => Array.from(pieces(root).take(MOST_TEXTS), ([text]) => text);
+
+  /** What one survey has worked out, by element. */
+  let known;
+  const once = (name, work) => (element) => {
+    if (!known[name].has(element)) known[name].set(element, work(element));
+    return known[name].get(element);
+  };
+  const textsOf = once("texts", (root) =>
+    Array.from(pieces(root).take(MOST_TEXTS), ([text]) => text),
+  );
+  const pathOf = once("paths", (element) => {
+    const add = (sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0;
+    const above = element.parentElement ? pathOf(element.parentElement) : 0;
+    return [...`/${element.localName}`].reduce(add, above);
+  });
+  /** What scrolls it, or null for the page. */
+  const holderOf = once("holders", ({ parentElement: outer }) => {
+    if (!outer || outer === document.body) return null;
+    const overflows = outer.scrollHeight > outer.clientHeight + 1;
+    return overflows && /auto|scroll/.test(getComputedStyle(outer).overflowY)
+      ? outer
+      : holderOf(outer);
+  });
 
   function kindOf(element) {
     if (element.matches("select")) return "choose";
@@ -48,7 +70,9 @@
       const before = [...pieces(around).take(6).filter(comesFirst)];
       if (before.length) {
         const [text, from] = before.find(([, each]) => each.closest("label")) ?? before[0];
-        const isCaption = before.length <= 2 && text.length <= 40 && (value || !hint);
+        const gap = field.getBoundingClientRect().top - from.getBoundingClientRect().bottom;
+        const isNear = before.length <= 2 && gap < 30 && !from.closest("h1, h2, h3");
+        const isCaption = isNear && text.length <= 40 && (value || !hint);
         return from.closest("label") || isCaption ? text : (hint ?? "");
       }
       around = around.parentElement;
@@ -68,25 +92,20 @@
     const box = element.getBoundingClientRect();
     const [x, y] = [box.left + box.width / 2, box.top + Math.min(box.height / 2, 100)];
     if (x < 0 || x >= innerWidth || box.height < 2) return null;
-    const scrolls = (each) =>
-      each.scrollHeight > each.clientHeight + 1 &&
-      /auto|scroll/.test(getComputedStyle(each).overflowY);
-    let holder = element.parentElement;
-    while (holder && holder !== document.body && !scrolls(holder)) holder = holder.parentElement;
-    const whole = !holder || holder === document.body;
-    const frame = whole ? { top: 0, bottom: innerHeight } : holder.getBoundingClientRect();
+    const holder = holderOf(element);
+    const frame = holder?.getBoundingClientRect() ?? { top: 0, bottom: innerHeight };
     const [top, bottom] = [Math.max(frame.top, 0), Math.min(frame.bottom, innerHeight)];
     const middle = (top + bottom) / 2;
     if (bottom <= top || (y > top + 4 && y < bottom - 4)) return null;
-    const hit = document.elementFromPoint(x, middle);
-    if (!hit || !(whole || holder.contains(hit))) return null;
+    const hit = (known.hits[`${Math.floor(x)} ${middle}`] ??= document.elementFromPoint(x, middle));
+    if (!hit || (holder && !holder.contains(hit))) return null;
     for (let over = hit; over && !over.contains(element); over = over.parentElement) {
       if (getComputedStyle(over).position === "fixed") return null;
     }
     return [x, middle, y - middle].map(Math.floor);
   }
 
-  function describe(element, pathOf) {
+  function describe(element) {
     const kind = kindOf(element);
     const classes = `${element.getAttribute("class") ?? ""} ${element.dataset.testid ?? ""}`
       .replace(/[-_]/g, " ")
@@ -120,12 +139,13 @@
 
   /** The most that is around a control and has none of its twins in it. */
   function rowOf(element, twins) {
-    const own = textsOf(element).length;
+    const own = textsOf(element).filter((text) => /\p{L}/u.test(text)).length;
     let row = element;
     for (let outer = row.parentElement; outer; outer = outer.parentElement) {
       if (twins.some((twin) => twin !== element && outer.contains(twin))) break;
       const isEnough = twins.length === 1 || row.matches(ROWS) || outer.offsetHeight > TALLEST_ROW;
-      if (isEnough && textsOf(row).length > own + (twins.length === 1 ? 0 : 1)) break;
+      const worded = textsOf(row).filter((text) => /\p{L}/u.test(text)).length;
+      if (isEnough && worded > own + (twins.length === 1 ? 0 : 1)) break;
       row = outer;
     }
     return textsOf(row);
@@ -143,19 +163,11 @@
     }
   }
 
-  /** `hit` is the place among the spots of the one at `point`. */
+  /** `hit` is the place among the spots of the one at `point`, or else of the one in focus. */
   desk.survey = ({ point, reads }) => {
-    const paths = new Map();
-    const pathOf = (each) => {
-      if (!each) return 0;
-      if (!paths.has(each)) {
-        const add = (sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0;
-        paths.set(each, [...`/${each.localName}`].reduce(add, pathOf(each.parentElement)));
-      }
-      return paths.get(each);
-    };
+    known = { texts: new Map(), paths: new Map(), holders: new Map(), hits: {} };
     const elements = all().filter((each) => !each.disabled && !each.closest("svg g"));
-    const spots = elements.map((each) => describe(each, pathOf));
+    const spots = elements.map((each) => describe(each));
     const nameOf = ({ path, texts, caption, icon }) =>
       `${path} ${caption} ${icon} ${texts.join("").replace(/[\d.,]+[KkM]?/g, "")}`;
     const families = Map.groupBy(spots.keys(), (at) => nameOf(spots[at]));
@@ -166,7 +178,7 @@
         if (twins.length > 1 || isNameless) spots[at].row = rowOf(elements[at], twins);
       }
     }
-    const hit = point ? elements.indexOf(elementAt(...point)) : -1;
+    const hit = elements.indexOf(point ? elementAt(...point) : document.activeElement);
     return { spots, hit: hit < 0 ? null : hit, texts: reads ? [...readable()] : [] };
   };
 }

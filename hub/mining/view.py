@@ -1,7 +1,7 @@
 """A page's controls, and steps that name one of them as a person would: “Delete” for “Q3 plan”."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Literal
 
 from msgspec import Struct
@@ -15,6 +15,7 @@ Key = tuple[int, str]
 
 TOGGLES = ("checkbox", "switch", "radio", "menuitemcheckbox")
 _COUNT = re.compile(r"\s*\(\d+\)$|\s*[*:：]+$")
+_LONG_TITLE = 20
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -75,6 +76,7 @@ class View:
         #: Not those that are behind a dialog or a menu.
         self.usable = [spot for spot in spots if spot.point or spot.scroll]
         self.keys = {self.key_of(spot) for spot in spots}
+        self._icons = Counter(spot.icon for spot in self.usable)
         self._by_key: dict[Key, list[Spot]] = defaultdict(list)
         for spot in self.usable:
             self._by_key[self.key_of(spot)].append(spot)
@@ -90,7 +92,8 @@ class View:
         (label, is_icon), twins = self._labels[spot], self._twins(spot)
         caption, anchor = self._captions[spot]
         if not anchor or caption != label or any(anchor in self.around(twin) for twin in twins):
-            is_needed = twins or (not label and spot.kind == "click")
+            is_common = is_icon and self._icons[label] > 1
+            is_needed = twins or is_common or (not label and spot.kind == "click")
             anchor = self._anchor(spot, twins) if is_needed else ""
         is_told = label or spot.kind != "click" or (spot.role in TOGGLES and anchor)
         if not is_told or (twins and not anchor):
@@ -168,7 +171,9 @@ class View:
     def _naming(self, texts: list[str]) -> str:
         """The text that best names a record."""
         titles = [text for text in texts if self._names.is_title(text)]
-        return max(titles, key=len, default="") or next(filter(self._names.records, texts), "")
+        # A post is better known by its words than by its author, who comes first.
+        long = max((text for text in titles if len(text) > _LONG_TITLE), key=len, default="")
+        return long or next(iter(titles), "") or next(filter(self._names.records, texts), "")
 
 
 def _is_worded(text: str) -> bool:

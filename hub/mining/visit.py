@@ -85,6 +85,11 @@ class Visit:
         message, kind = short(dialog[1]["message"]), dialog[1]["type"]
         return Step(kind="accept", label=message, type=kind)
 
+    @property
+    def shows_picker(self) -> bool:
+        """Whether the browser's own list or picker is open."""
+        return bool(self._screen.desktop.pane.shown)
+
     async def state(self) -> dict[str, Any]:
         state: dict[str, Any] = (await self._rollout.state())[self._app]
         return state
@@ -101,7 +106,7 @@ class Visit:
     async def survey(
         self, point: tuple[float, float] | None = None, *, reads: bool = False
     ) -> tuple[View, Spot | None]:
-        """Also gives the control at `point`. With `reads`, the view has the screen's texts."""
+        """Also gives the control at `point`, or in focus. With `reads`, the view has its texts."""
         call = f"cuaDesk.survey({json.dumps({'point': point, 'reads': reads})})"
         found = msgspec.convert(
             await self.ask(f"if (!cuaDesk.survey) {{{_script()}}}{call}"), Survey
@@ -177,8 +182,7 @@ class Visit:
                 *[_ALL] * bool(spot.value and not is_date), {"type": "type", "text": keys}
             )
         elif step.kind == "choose":
-            shown = self._screen.desktop.pane.shown
-            listed = await visible_controls(self._screen.desktop) if shown else []
+            listed = await visible_controls(self._screen.desktop) if self.shows_picker else []
             if not (box := next((each.box for each in listed if each.name == step.text), None)):
                 await self.act({"type": "key", "text": "Escape"})
                 raise Rejected(f"the list does not show “{step.text}”")

@@ -21,6 +21,7 @@ from hub.client.paths import Paths
 from hub.contract.explorer import Choice, explore
 from hub.errors import Abort
 from hub.mining.incidental import effects_of, log_of, looked_paths, readable
+from hub.mining.learning import is_typed
 from hub.mining.names import Names
 from hub.mining.reading import Reading, readings_on
 from hub.mining.values import value_for
@@ -32,7 +33,7 @@ from hub.tasks.formats.mined.stage import Start
 from hub.tasks.goal import Edit, edits_of
 
 #: Inputs. The walk ends after the first number if it has found enough, and else after the second.
-_USUAL, _LONGEST = 70, 220
+_USUAL, _LONGEST = 70, 160
 _ENOUGH_FINDINGS = 10
 #: With no change and no new page for this many inputs, it starts again from the first page.
 _PATIENCE = 14
@@ -111,6 +112,7 @@ class _Hands:
         self.screens: dict[str, tuple[_Input | None, list[str]]] = {}
         self.home: set[Key] = set()
         self._chance, self._reopened = Random(0), Counter[str]()
+        self._typed: set[str] = set()
         self._last: _Input | None = None
         self._chosen: Choice | None = None
         self._idle, self._is_lost = 0, False
@@ -156,6 +158,8 @@ class _Hands:
             self._reopen_menu(view, choice)
             done = _Input(view, [], self._last)
             step = ESCAPE if not choice else spot and view.step_for(spot)
+            if step and step.kind == "click" and self._typed & {step.label, step.anchor}:
+                return  # What is done to a record that the walk made cannot be done to the seed.
             if spot and step and step.kind == "type":
                 step = replace(step, text=value_for(step, self._chance, self._idle % 9))
             elif spot and step and step.kind == "choose":
@@ -172,6 +176,8 @@ class _Hands:
                     text = value_for(asked, self._chance) if asked.type == "prompt" else ""
                     accepted = await app.take(replace(asked, text=text))
                     done.steps += [accepted] * bool(step)
+            if app.shows_picker:
+                await app.take(ESCAPE)
             state, done.url = await app.state(), app.url
         except (Rejected, Abort):
             self._is_lost = True
@@ -182,6 +188,9 @@ class _Hands:
             if any(edit.place.owner or edit.place.is_record for edit in done.edits)
             else self._idle + 1
         )
+        self._typed.update(step.text for step in done.steps if is_typed(step))
+        made = (e.place.id for e in done.edits if e.sort == "add" and e.place.id_field)
+        self._is_lost = done.moved and any(f"/{id}" in done.url for id in made)
         self.inputs.append(done)
         self._last = done
         if choice:
