@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -34,6 +34,13 @@ urlopen("{app}/post?sid={sid}", json.dumps({{"action": "set", "state": state}}).
 """
 
 
+@dataclass(frozen=True, kw_only=True)
+class NemoTask(CuaGymTask):
+    """With the rules of NeMo Gym's server, which its rows were written for."""
+
+    CAPS_SCORE = True
+
+
 def finds(path: Path) -> bool:
     """Results are JSONL too, and may lie among the tasks."""
     if path.suffix.lower() == ".jsonl":
@@ -45,7 +52,7 @@ def finds(path: Path) -> bool:
 
 
 def load(path: Path, listing: Listing) -> list[Task]:
-    task = CuaGymTask(id=path.name, folder=path, kind=NAME)
+    task = NemoTask(id=path.name, folder=path, kind=NAME)
     try:
         lines = read_text(path).split("\n")
     except HubError as problem:

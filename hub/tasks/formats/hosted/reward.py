@@ -93,6 +93,7 @@ def _run(
     return score_of(
         run,
         [event for event in events if event not in earlier],
+        capped=prepared.task.CAPS_SCORE,
         is_agents=_written_by_agent(fork, before, answer),
     )
 

@@ -65,6 +65,7 @@ def score_of(
     run: ScriptRun,
     hub_events: Iterable[Event],
     *,
+    capped: bool = False,
     is_agents: Callable[[str], bool] = lambda text: False,
 ) -> Score:
     """The score that the reward meant. Raises `Abort`, or `NoScore` if the state may be the cause.
@@ -94,10 +95,10 @@ def score_of(
     value = round(score.value, 9)
     if not all(map(math.isfinite, (value, *score.checks.values()))):
         raise NoScore(f"{run.name} gave a score or a check that is not a finite number")
-    if value > 1:
+    if value > 1 and not capped:
         raise OutOfRange(f"{run.name} printed {value:g}, which is not a score from 0 to 1")
     # Penalties may add up to less than nothing, and an agent must not get an error by that.
-    return Score(max(0.0, value), score.checks)
+    return Score(min(1.0, max(0.0, value)), score.checks)
 
 
 def _number(text: str) -> float | None:

@@ -26,6 +26,8 @@ class ScriptedTask(Task, ABC):
     PATCHES_LOADED_PAGES: ClassVar = False
     #: Whether its code makes its instruction, so that other words mean another task.
     WORDED_BY_CODE: ClassVar = False
+    #: Whether a score above 1 counts as 1, and not as a failure of the reward.
+    CAPS_SCORE: ClassVar = False
 
     addresses: Addresses = field(default_factory=Addresses)
     setup: tuple[Copy | Command, ...] = ()
