@@ -2,16 +2,19 @@
 
 import asyncio
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from benchmarks.rollouts.crowd import play_in_a_crowd
 from benchmarks.rollouts.hostile import Played, play_hostile
 from benchmarks.rollouts.memory import memory_over_time
 from benchmarks.rollouts.speed import Contender, Speed, measure, print_speeds, rehearse
 from benchmarks.rollouts.walk import differences, walk_three_ways
-from benchmarks.rollouts.workload import write_tasks
+from benchmarks.rollouts.workload import CLOCK, write_tasks
+from hub.launch import launch_hub
 from hub.tasks import Engine
 
 COUNT = click.IntRange(min=1)
@@ -67,17 +70,39 @@ def speed(
 @click.option("--seed", default=1)
 @apps_argument
 def walk(bundles: Path, actions: int, seed: int, apps: tuple[str, ...]) -> None:
-    """Whether random actions end in the same state idle, loaded and with pauses."""
+    """Whether random actions end in the same state idle, loaded, paused, warm and fresh."""
 
     async def run(tasks: Path) -> bool:
-        flags = ("--stand-in=all",)
-        async with Engine(tasks, apps=bundles, hub_flags=flags, max_steps=None) as engine:
-            found = await walk_three_ways(engine, actions, seed)
+        with launch_hub("--apps", bundles, "--stand-in=all") as hub:
+            engine = partial(Engine, tasks, url=hub.url, token=hub.token, max_steps=None)
+            async with engine(warm=False) as fresh, engine() as warm:
+                found = await walk_three_ways(fresh, warm, actions, seed)
         click.echo("| App | The walk changed its state | Differs in |\n|---|---|---|")
         for app, ways in found.items():
             changed = "yes" if ways[0].changed else "no"
             click.echo(f"| {app} | {changed} | {', '.join(differences(ways)[:3])} |")
         return any(map(differences, found.values()))
+
+    with tempfile.TemporaryDirectory() as scratch:
+        raise SystemExit(asyncio.run(run(write_tasks(Path(scratch), apps))))
+
+
+@main.command()
+@bundles_option
+@click.option("--rollouts", default=256, type=COUNT)
+@click.option("--clicks", default=3, type=COUNT)
+@apps_argument
+def crowd(bundles: Path, rollouts: int, clicks: int, apps: tuple[str, ...]) -> None:
+    """Whether rollouts that are all open at once end as each does alone."""
+
+    async def run(tasks: Path) -> bool:
+        async with Engine(tasks, apps=bundles, capacity=rollouts, clock=CLOCK, seed=1) as engine:
+            found = await play_in_a_crowd(engine, rollouts, clicks)
+        click.echo(
+            "| Open at once | End as alone | Different rewards | MB in all |\n|---|---|---|---|"
+        )
+        click.echo(f"| {rollouts} | {found.as_alone} | {found.rewards} | {found.megabytes:,.0f} |")
+        return found.as_alone < rollouts
 
     with tempfile.TemporaryDirectory() as scratch:
         raise SystemExit(asyncio.run(run(write_tasks(Path(scratch), apps))))

@@ -22,17 +22,18 @@ Used = dict[tuple[str, int], float]
 
 def cpu_seconds(players: Iterable[psutil.Process], hub_pid: int) -> Used:
     used: Used = defaultdict(float)
-    hub = psutil.Process(hub_pid)
+    hub, machine = psutil.Process(hub_pid), psutil.cpu_times()
+    # A sandbox's processes are never counted to their parents, so it is the whole machine's.
+    whole = machine.user + machine.nice + machine.system + machine.irq + machine.softirq
+    used[ALL, 0] = whole - sum(psutil.Process().cpu_times()[:2])
     for root, kind in [(hub, _HUB), *((player, _LOOP) for player in players)]:
         used[kind, root.pid] = _threads(root)[root.pid]
         for process in (root, *root.children(recursive=True)):
             with suppress(psutil.Error, OSError):
-                # With that of its children which have ended.
-                whole = sum(process.cpu_times()[:4])
-                used[ALL, 0] += whole
                 command = " ".join(process.cmdline())
                 if "--type=renderer" in command or _forks_renderers(command):
-                    used[_RENDERERS, 0] += whole
+                    # With that of its children which have ended.
+                    used[_RENDERERS, 0] += sum(process.cpu_times()[:4])
                 elif "--remote-debugging-pipe" in command or "--type=" in command:
                     for thread, seconds in _threads(process).items():
                         used[_kind(process.pid, thread, command), thread] = seconds

@@ -72,7 +72,7 @@ class Speed:
 async def rehearse(
     bundles: Path, apps: Sequence[str], scratch: Path, seats: int, episodes: int
 ) -> Course:
-    """Find each app's clicks. A seat goes on to the next app with each episode."""
+    """Find each app's clicks. A seat keeps to one app, and changes trails with each episode."""
     tasks = write_tasks(scratch, apps)
     async with Engine(tasks, apps=bundles, clock=CLOCK, seed=_SEED) as engine:
 
@@ -83,9 +83,12 @@ async def rehearse(
         keys = [(app, number) for number in range(_TRAILS) for app in apps]
         found = await asyncio.gather(*(trail(*key) for key in keys))
     trails = [(app, clicks) for (app, _), clicks in zip(keys, found, strict=True)]
-    played = [[trails[(s + e) % len(trails)] for e in range(episodes + 1)] for s in range(seats)]
-    for seat in played:
-        seat[0] = seat[0][0], seat[0][1][:_WARMING_CLICKS]
+    played = [
+        [trails[(seat + len(apps) * n) % len(trails)] for n in range(episodes + 1)]
+        for seat in range(seats)
+    ]
+    for own in played:
+        own[0] = own[0][0], own[0][1][:_WARMING_CLICKS]
     return Course(bundles, tasks, played)
 
 

@@ -6,7 +6,7 @@ import os
 import random
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -26,36 +26,46 @@ class Walked:
     end: dict[str, object]
     #: Whether the actions changed the state at all.
     changed: bool
+    first_picture: bytes = b""
 
 
-async def walk_three_ways(engine: Engine, actions: int, seed: int) -> dict[str, list[Walked]]:
-    """For each app: on an idle machine, on a loaded one, and with pauses between steps."""
+async def walk_three_ways(
+    fresh: Engine, warm: Engine, actions: int, seed: int
+) -> dict[str, list[Walked]]:
+    """For each app: idle on a fresh page, then on warm ones under load and with pauses."""
 
-    async def walk_all(at_once: int, longest_pause: float) -> list[Walked]:
+    async def walk_all(
+        engine: Engine, apps: Sequence[str], at_once: int, longest_pause: float = 0
+    ) -> dict[str, Walked]:
         turns = asyncio.Semaphore(at_once)
 
-        async def walk(app: str) -> Walked:
+        async def walk(app: str) -> tuple[str, Walked]:
             async with turns:
-                return await _walk(engine, app, actions, seed, longest_pause)
+                return app, await _walk(engine, app, actions, seed, longest_pause)
 
-        return await asyncio.gather(*map(walk, engine.task_ids))
+        return dict(await asyncio.gather(*map(walk, apps)))
 
-    idle = await walk_all(2, 0)
+    apps = fresh.task_ids
+    idle = await walk_all(fresh, apps, 2)
     with _busy_cores():
-        loaded = await walk_all(4, 0)
-    paused = await walk_all(_PAUSED_AT_ONCE, _LONGEST_PAUSE)
-    return {app: ways for app, *ways in zip(engine.task_ids, idle, loaded, paused, strict=True)}
+        loaded = await walk_all(warm, apps, 4)
+    # The first walks of a round find no warm page, so this one starts at the other end.
+    paused = await walk_all(warm, apps[::-1], _PAUSED_AT_ONCE, _LONGEST_PAUSE)
+    return {app: [idle[app], loaded[app], paused[app]] for app in apps}
 
 
 def differences(ways: list[Walked]) -> list[str]:
     failures = {f"error: {way.end['error']}" for way in ways if "error" in way.end}
-    return sorted(failures or {p for way in ways[1:] for p in items_diff(ways[0].end, way.end)})
+    paths = {path for way in ways[1:] for path in items_diff(ways[0].end, way.end)}
+    if len({way.first_picture for way in ways}) > 1:
+        paths.add("the first screenshot")
+    return sorted(failures or paths)
 
 
 async def _walk(engine: Engine, app: str, actions: int, seed: int, longest_pause: float) -> Walked:
     (rollout,) = await engine.group(app, clock=CLOCK, seed=seed)
     async with rollout:
-        start = await rollout.comparable_state()
+        start, first = await rollout.comparable_state(), await rollout.observe()
         aim = random.Random(f"aim {app} {seed}")
         for action in islice(random_actions(f"{app} {seed}"), actions):
             await asyncio.sleep(random.uniform(0, longest_pause))
@@ -64,7 +74,7 @@ async def _walk(engine: Engine, app: str, actions: int, seed: int, longest_pause
         if rollout.failure:
             return Walked({"error": str(rollout.failure)}, changed=False)
         end = await rollout.comparable_state()
-        return Walked(json.loads(end), changed=end != start)
+        return Walked(json.loads(end), end != start, first.screenshot)
 
 
 @contextmanager

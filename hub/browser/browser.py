@@ -1,6 +1,7 @@
 """One Chromium process, which holds a private window for each rollout."""
 
 import asyncio
+import fcntl
 import os
 import shutil
 import signal
@@ -14,9 +15,11 @@ from typing import Protocol
 
 from hub.browser.chromium import direct_command, has_headless_shell
 from hub.browser.devtools import Connection, Message, Session, SessionEnded
+from hub.browser.profiles import Profiles
 from hub.errors import Unavailable
 
 _START_SECONDS = 60
+_OPENING_AT_ONCE = 12
 # Chromium reads commands from descriptor 3 and answers on 4. It ends when they close, and so
 # cannot outlive this process, however that ends.
 _WITH_PIPES = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
@@ -32,8 +35,8 @@ class Context(Protocol):
 
 
 class Browser:
-    def __init__(self, url: str, scratch: Path, *, headless: bool) -> None:
-        self.headless = headless
+    def __init__(self, url: str, scratch: Path, *, headless: bool, timezone: str) -> None:
+        self.headless, self._timezone = headless, timezone
         #: It is the headless shell, which has no windows or tab strip of its own.
         self.is_shell = headless and has_headless_shell()
         self.contexts: dict[str, Context] = {}
@@ -42,6 +45,9 @@ class Browser:
         self.connection = Connection(self._tell_end)
         self.root = self.connection.browser
         self.root.listener = self._hear
+        self.profiles = Profiles(self.connection)
+        #: Turns to open start pages. Hundreds at once would all pass their time limit together.
+        self.openings = asyncio.Semaphore(_OPENING_AT_ONCE)
         self._process: subprocess.Popen[bytes] | None = None
         #: The last question whether it is there, and when that was asked.
         self._asked: tuple[asyncio.Future[Message], float] | None = None
@@ -64,13 +70,15 @@ class Browser:
         argv = direct_command(self._url, self.folder / "profile", headless=self.headless)
         (commands, writing), (reading, replies) = os.pipe(), os.pipe()
         log = self.folder / "log"
+        # Tabs ask for these too, but the first to close takes them from all in its renderer.
+        place = {"TZ": self._timezone, "LC_ALL": "en_US.UTF-8"}
         with log.open("wb") as errors:
             self._process = subprocess.Popen(
                 ["/bin/sh", "-c", _WITH_PIPES, "sh", *argv],
                 stdin=commands,
                 stdout=replies,
                 stderr=errors,
-                env=os.environ | {"TMPDIR": str(self.folder)},
+                env=os.environ | place | {"TMPDIR": str(self.folder)},
                 # Ctrl-C is for the engine, which must not take a closed browser for a result.
                 start_new_session=True,
             )
@@ -78,6 +86,9 @@ class Browser:
             # Its many threads then finish their turns, and do not interrupt one another.
             with suppress(OSError):
                 os.sched_setscheduler(self._process.pid, os.SCHED_BATCH, os.sched_param(0))
+            # A screenshot then comes in one piece.
+            with suppress(OSError):
+                fcntl.fcntl(reading, fcntl.F_SETPIPE_SZ, 1 << 19)
         os.close(commands)
         os.close(replies)
         try:

@@ -65,6 +65,10 @@ _DIRECT_FLAGS = (
     "availablePointerTypes=4,imageAnimationPolicy=2,validationMessageTimerMagnification=0",
     # Fewer processes, and no renderer that waits for a page or keeps an old one.
     "--in-process-gpu",
+    # One for each profile, since no two profiles ever share one.
+    "--renderer-process-limit=1",
+    # Few pages live long enough to repay Maglev, one of V8's compilers. See profiles.py too.
+    "--js-flags=--no-maglev --no-flush-bytecode --expose-gc-as=cuaCollect",
     # A page's frames stay in its process, where the engine reaches them.
     "--disable-site-isolation-trials",
     "--enable-features=NetworkServiceInProcess2",

@@ -1,6 +1,7 @@
 """A rollout's own clipboard, shared by its tabs and panes. page/clipboard.js is their side."""
 
 from typing import Protocol
+from weakref import WeakSet
 
 from hub.browser.limits import PASTED_CHARACTERS, Limits
 
@@ -12,13 +13,13 @@ class Pages(Protocol):
 class Clipboard:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._users: list[Pages] = []
+        self._users = WeakSet[Pages]()
         #: The variables of the pages' side.
         self._told: dict[str, object] = {"pasteRoom": PASTED_CHARACTERS}
         self._pasted = 0
 
     def share_with(self, pages: Pages) -> None:
-        self._users.append(pages)
+        self._users.add(pages)
         for name, value in self._told.items():
             pages.set_variable(f"cuaDesk.{name}", value)
 

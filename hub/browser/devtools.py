@@ -9,6 +9,7 @@ import itertools
 import json
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -42,12 +43,18 @@ class Session:
     def send(self, method: str, /, **params: Any) -> "asyncio.Future[Message]":
         """Sent at once, so commands keep their order and need not be awaited."""
         reply: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
-        reply.add_done_callback(_retrieve)
         if self.ended:
-            reply.set_exception(SessionEnded(self.ended))
+            _fail(reply, SessionEnded(self.ended))
         else:
             self._waiting[self._connection.write(self.id, method, params)] = reply
         return reply
+
+    async def until_ended(self) -> None:
+        if not self.ended:
+            # No command has this number, so only `end` answers it.
+            self._waiting[0] = asyncio.get_running_loop().create_future()
+            with suppress(SessionEnded):
+                await self._waiting[0]
 
     def end(self, reason: str) -> None:
         self.ended, self.listener = self.ended or reason, _ignore
@@ -55,14 +62,14 @@ class Session:
         waiting, self._waiting = self._waiting, {}
         for reply in waiting.values():
             if not reply.done():
-                reply.set_exception(SessionEnded(reason))
+                _fail(reply, SessionEnded(reason))
 
     def receive(self, message: Message) -> None:
         if "id" not in message:
             self.listener(message["method"], message.get("params", {}))
         elif (reply := self._waiting.pop(message["id"], None)) and not reply.done():
             if error := message.get("error"):
-                reply.set_exception(CommandError(error["message"]))
+                _fail(reply, CommandError(error["message"]))
             else:
                 reply.set_result(message["result"])
 
@@ -121,7 +128,7 @@ def _ignore(method: str, params: Message) -> None:
     """An ended session has this, and so does not keep its tab in memory."""
 
 
-def _retrieve(reply: "asyncio.Future[Message]") -> None:
-    """Nobody may be waiting for it, and asyncio would log its failure."""
-    if not reply.cancelled():
-        reply.exception()
+def _fail(reply: "asyncio.Future[Message]", error: HubError) -> None:
+    reply.set_exception(error)
+    # Nobody may be waiting for it, and asyncio logs a failure that was never looked at.
+    reply.exception()

@@ -4,6 +4,7 @@ Each limit counts what the rollout itself did. None is on the wall clock, which 
 """
 
 import asyncio
+import os
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -24,7 +25,8 @@ DOWNLOADED_BYTES = 1024 * MIB
 
 #: For each page to run. DevTools names no tab's process, but the id of its request starts with it.
 NAME_THE_PROCESS = 'if (self === top) fetch("data:,").catch(() => {});'
-_SECONDS_BETWEEN_LOOKS = 0.2
+#: Pages that have done nothing since the last look are left alone for longer.
+_SECONDS_BETWEEN_LOOKS, _IDLE_SECONDS = 0.25, 1
 _KEPT_LOOKS = 1000
 #: A page that has had this share of a core is working, and not waiting.
 _BUSY_SHARE = 0.25
@@ -93,11 +95,9 @@ class Limits:
             self.note_passed("its state grew beyond what the hub takes", lost_work=True)
 
     def _note_renderer(self, pid: int) -> None:
-        with suppress(psutil.Error):
-            if pid not in self._renderers:
-                process = psutil.Process(pid)
-                if any(parent.pid == self._browser.pid for parent in process.parents()):
-                    self._renderers[pid] = process
+        with suppress(psutil.Error, OSError):
+            if pid not in self._renderers and os.getpgid(pid) == self._browser.pid:
+                self._renderers[pid] = psutil.Process(pid)
 
     def _look(self) -> int:
         """Returns the bytes that the renderers hold, but for the files that all of them share."""
@@ -114,12 +114,17 @@ class Limits:
         return held
 
     async def _keep_watch(self, most_memory: int) -> None:
+        pause = _SECONDS_BETWEEN_LOOKS
         while True:
-            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            before = self.cpu_seconds
+            # All of an engine's rollouts are looked at together, which wakes its loop only once.
+            await asyncio.sleep(pause - time.monotonic() % pause)
             if self._look() > most_memory:
                 self._kill(f"its pages grew by over {MEMORY // MIB:,} MiB")
             elif self._most_cpu_seconds and self.cpu_seconds > self._most_cpu_seconds:
                 self._kill(f"its pages computed for over {STEP_CPU_SECONDS:g} s in one step")
+            is_idle = self.cpu_seconds == before and not self._most_cpu_seconds
+            pause = _IDLE_SECONDS if is_idle else _SECONDS_BETWEEN_LOOKS
 
     def _kill(self, why: str) -> None:
         """Chromium gives no two windows the same renderer."""

@@ -43,21 +43,30 @@ class Signal:
     """Lets coroutines wait for a condition that events change."""
 
     def __init__(self) -> None:
-        self._waiters: list[asyncio.Future[None]] = []
+        self._waiters: dict[asyncio.Future[None], Callable[[], object]] = {}
 
     def notify(self, *_: object) -> None:
-        waiters, self._waiters = self._waiters, []
-        for waiter in waiters:
-            if not waiter.done():
-                waiter.set_result(None)
+        for waiter, condition in self._waiters.items():
+            if condition():
+                _wake(waiter)
 
     async def until(self, condition: Callable[[], object], seconds: float) -> bool:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while not condition():
-                    self._waiters.append(asyncio.get_running_loop().create_future())
-                    await self._waiters[-1]
-        return bool(condition())
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + seconds
+        while not (is_met := bool(condition())) and loop.time() < deadline:
+            self._waiters[waiter := loop.create_future()] = condition
+            timer = loop.call_at(deadline, _wake, waiter)
+            try:
+                await waiter
+            finally:
+                timer.cancel()
+                del self._waiters[waiter]
+        return is_met
+
+
+def _wake(waiter: asyncio.Future[None]) -> None:
+    if not waiter.done():
+        waiter.set_result(None)
 
 
 class Tab:
@@ -172,7 +181,8 @@ class Tab:
         await self.send("DOM.setFileInputFiles", backendNodeId=field, files=files)
 
     async def loaded(self) -> None:
-        await self._until(lambda: not self.is_loading or self.session.ended)
+        if self.is_loading:
+            await self._until(lambda: not self.is_loading or self.session.ended)
         if loading := self.frames.loading:
             # A frame may never finish, as when a script leaves its document open.
             await self._signal.until(lambda: not loading or self._is_blocked(), _PROBE_SECONDS)

@@ -14,15 +14,12 @@ from hub.browser.clipboard import Clipboard
 from hub.browser.devtools import CommandError, Message, Session, SessionEnded
 from hub.browser.downloads import Downloads
 from hub.browser.limits import NAME_THE_PROCESS, Limits
+from hub.browser.profiles import UNSEEN_WINDOW, Profile
 from hub.browser.requests import Handler, answer_request
 from hub.browser.tab import Blocked, Signal, Stalled, Tab, exception_text
 
 #: Seconds for a tab or a download that a page asked for to appear. Chromium may refuse either.
 _ANNOUNCEMENT = 5
-#: A page keeps its own size, and Chromium need not draw each frame again into a large window.
-#: The machine's own pointer is in the screen's corner, and would move over a page that was there.
-_UNSEEN_WINDOW = {"left": 1, "top": 1, "width": 16, "height": 16}
-_NO_WAY_OUT = {"proxyServer": "http://offline.invalid:1", "proxyBypassList": "<-loopback>"}
 RENDERER_CRASH = "a page's renderer crashed"
 _MOST_TABS = 20
 _MOST_ERRORS = 20
@@ -80,6 +77,9 @@ class Window:
         self.signal = Signal()
         #: Told of each new tab, and of each event of the browser that concerns this window.
         self.watchers: list[Callable[[str, Any], None]] = []
+        self._profile: Profile | None = None
+        #: Those of all the pages and frames that it has shown.
+        self._origins: set[str] = set()
         self._front: Tab | None = None
         self._expected_tabs = 0
         #: The id of the last tab that there was no room for.
@@ -105,11 +105,18 @@ class Window:
     def is_full(self) -> bool:
         return len(self.tabs) >= _MOST_TABS
 
-    async def start(self) -> None:
-        root = self.browser.root
-        proxy = _NO_WAY_OUT if self.settings.offline else {}
-        async with asyncio.timeout(self.settings.patience):
-            self.id = (await root.send("Target.createBrowserContext", **proxy))["browserContextId"]
+    async def start(self, app: str | None = None) -> None:
+        """With the `app` that it is for, it may get a warm profile, and leaves one."""
+        root, profiles, settings = self.browser.root, self.browser.profiles, self.settings
+        # A Playwright agent can change a profile in more ways than a page can, and so can a
+        # whole Chromium, which remembers visits and what was typed into forms.
+        is_plain = self.browser.is_shell and settings.desktop and not settings.offline
+        async with asyncio.timeout(settings.patience):
+            if app and is_plain:
+                self._profile = await profiles.warm(app)
+            else:
+                self._profile = await profiles.new(offline=settings.offline)
+        self.id = self._profile.id
         self.browser.contexts[self.id] = self
         root.send(
             "Browser.setDownloadBehavior",
@@ -120,7 +127,7 @@ class Window:
         )
 
     async def new_tab(self) -> Tab:
-        how = _UNSEEN_WINDOW if self.browser.is_shell else {}
+        how = UNSEEN_WINDOW if self.browser.is_shell else {}
         async with asyncio.timeout(self.settings.patience):
             made = await self.browser.root.send(
                 "Target.createTarget", url="about:blank", browserContextId=self.id, **how
@@ -199,9 +206,12 @@ class Window:
         self.limits.end()
         for task in self._tasks:
             task.cancel()
-        if self.browser.contexts.pop(self.id, None):
-            gone = self.browser.root.send("Target.disposeBrowserContext", browserContextId=self.id)
-            await asyncio.wait([gone], timeout=_ANNOUNCEMENT)
+        if self.browser.contexts.pop(self.id, None) and (profile := self._profile):
+            if profile.app and self._can_be_wiped():
+                tabs = {tab.id: tab.session for tab in self.tabs}
+                await self.browser.profiles.keep(profile, tabs, *self._origins)
+            else:
+                await self.browser.profiles.end(profile)
         for tab in self.tabs:
             tab.session.end("the window was closed")
         self.tabs, self.dialog, self._front, self._variables = [], None, None, {}
@@ -256,6 +266,11 @@ class Window:
             watcher(method, params)
         self.signal.notify()
 
+    def _can_be_wiped(self) -> bool:
+        is_in_trouble = self.crash or self.dialog or self.limits.passed
+        is_unfinished = self.downloads.under_way or any(tab.is_loading for tab in self.tabs)
+        return len(self._origins) == 1 and not (is_in_trouble or is_unfinished or self._handler)
+
     def _close_if_unused(self, tab: Tab | None) -> None:
         """As on a desktop, a tab that was opened only for a download does not stay."""
         if tab and tab.url == "about:blank" and len(self.tabs) > 1:
@@ -299,6 +314,9 @@ class Window:
         )
 
     def _hear_tab(self, tab: Tab, method: str, params: Message) -> None:
+        if method.startswith("Animation.") or method.endswith(("ExtraInfo", "dataReceived")):
+            # These are half of all events, and cannot be turned off alone.
+            return
         tab.hear(method, params)
         self.downloads.hear(method, params)
         self.limits.hear(method, params)
@@ -327,6 +345,8 @@ class Window:
             case "Page.frameNavigated" if url := params["frame"].get("unreachableUrl"):
                 if tab.status == 0 and len(url) <= _LONGEST_ADDRESS:
                     self.unanswered.append(url)
+            case "Page.frameNavigated" if "://" in params["frame"]["securityOrigin"][1:]:
+                self._origins.add(params["frame"]["securityOrigin"])
             case "Page.frameAttached":
                 self.noticed[params["frameId"]] = params
             case "Page.fileChooserOpened" | "Input.dragIntercepted":

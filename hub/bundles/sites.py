@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -36,6 +37,16 @@ class Bundle:
         except OSError as error:
             raise NotFound(f"cannot read the bundle in {self.dist}: {error.strerror}") from None
         return digest.hexdigest()[:32]
+
+    @cached_property
+    def lone_script(self) -> str | None:
+        """Its only script, if that never asks for its own address, and so runs the same at any."""
+        with suppress(OSError, ValueError):
+            (path,) = (each for each in self.dist.rglob("*") if each.suffix in (".js", ".mjs"))
+            is_module = b'type="module"' in (self.dist / "index.html").read_bytes()
+            if is_module and not re.search(rb"import(\.meta|\()", path.read_bytes()):
+                return path.relative_to(self.dist).as_posix()
+        return None
 
     def is_among(self, copies: tuple[str, ...]) -> bool:
         """By its build, or else by its source, since other tools may build that differently."""

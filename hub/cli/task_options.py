@@ -20,6 +20,7 @@ from hub.tasks.formats.discover import open_tasks
 from hub.tasks.formats.selection import Selection
 from hub.tasks.formats.task import Task
 from hub.tasks.options import RunOptions, Time
+from hub.tasks.sizing import Machine
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -101,7 +102,19 @@ hosting = _all(
 )
 playing = _all(
     hosting,
-    click.option("--jobs", type=click.IntRange(1), default=2, help="Rollouts at a time."),
+    click.option(
+        "--jobs",
+        type=click.IntRange(1),
+        default=lambda: Machine.here().jobs,
+        show_default="by cores and memory",
+        help="Rollouts at a time.",
+    ),
+    click.option(
+        "--browsers",
+        type=click.IntRange(1),
+        show_default="by cores and memory",
+        help="The Chromiums that they are spread over.",
+    ),
     click.option(
         "--time",
         type=click.Choice(get_args(Time)),
@@ -179,7 +192,7 @@ def read_options(flags: dict[str, Any], *, headless: bool = True) -> RunOptions:
     require_playwright()
     same = ("url", "state_dir", "isolation", "judge", "pass_env", "timezone", "clock", "seed",
             "viewport", "screenshots", "page_timeout", "agent_timeout", "tick", "max_steps",
-            "condition", "keep_traces")  # fmt: skip
+            "condition", "keep_traces", "browsers")  # fmt: skip
     return RunOptions(
         hub_flags=tuple(as_flags(**{n: flags[n] for n in ("apps", "catalog", "stand_in")})),
         limits=Limits(

@@ -40,9 +40,11 @@ class Addressing:
             prefix, start = f"/_hub/e/{steps[2]}", 3
         elif site is not None:
             return Place(root, site=site), steps
+        shared, is_own_address = None, site is not None
         if site := self._hub.sites.find(steps[start]) if len(steps) > start else None:
-            prefix, start = f"{prefix}/{_spelling(raw[start])}", start + 1
-        return Place(root, prefix, site, episode, is_page_url), steps[start:]
+            name = f"/{_spelling(raw[start])}"
+            prefix, shared, start = prefix + name, None if is_own_address else name, start + 1
+        return Place(root, prefix, site, episode, is_page_url, shared), steps[start:]
 
     def escaped_from(self, call: Request, root: str = "") -> str | None:
         """The base path of the app whose page made this request, going by its Referer."""

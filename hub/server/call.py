@@ -29,6 +29,8 @@ class Place(msgspec.Struct, frozen=True):
     episode: Episode | None = None
     #: The episode was named by its page key, not its harness key.
     is_page_url: bool = False
+    #: The path from the hub to the same app outside the episode, if this address has one.
+    shared_prefix: str | None = None
 
 
 class HubCall(Request, frozen=True):
@@ -52,6 +54,11 @@ class HubCall(Request, frozen=True):
     def base(self) -> str:
         """The path of the app's root, with no closing slash."""
         return self.place.root + self.place.prefix
+
+    @property
+    def shared_base(self) -> str:
+        """For a script that all episodes load: a browser keeps compiled code by its address."""
+        return self.place.root + (self.place.shared_prefix or self.place.prefix)
 
     @property
     def hub_url(self) -> str:

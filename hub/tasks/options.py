@@ -47,6 +47,8 @@ class RunOptions:
     headless: bool = True
     #: How many Chromiums the rollouts are spread over. With None, as many as suit the machine.
     browsers: int | None = None
+    #: Whether a rollout may get the renderer that an earlier one has left.
+    warm: bool = True
     image: Literal["png", "jpeg"] = "png"
     accessibility: bool = False
     #: Whether traces keep pictures.

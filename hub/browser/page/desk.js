@@ -110,7 +110,7 @@
     box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
 
   /** Each piece of text that is not hidden and has a box that passes `test`, with its element. */
-  desk.texts = function* (test, root = document) {
+  desk.texts = function* (test, isWanted = () => true, root = document) {
     const isSeen = (element, boxes) =>
       element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
       [...boxes].some((box) => box.width && test(box));
@@ -119,15 +119,16 @@
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
       if (node.nodeType === Node.TEXT_NODE) {
         const element = node.parentElement ?? root.host;
+        if (!isWanted(node.data)) continue;
         range.selectNode(node);
         if (isSeen(element, range.getClientRects())) yield [node.data, element];
       } else if (node.matches("input:not([type=password]), textarea, select")) {
         const value = node.selectedOptions?.[0]?.label ?? node.value;
         if (isSeen(node, node.getClientRects())) yield [` ${value} `, node];
-      } else if (node.matches("br") || getComputedStyle(node).display !== "inline") {
-        yield [" ", node];
+      } else if (isWanted(" ")) {
+        if (node.matches("br") || getComputedStyle(node).display !== "inline") yield [" ", node];
       }
-      if (shadowOf.has(node)) yield* desk.texts(test, shadowOf.get(node));
+      if (shadowOf.has(node)) yield* desk.texts(test, isWanted, shadowOf.get(node));
     }
   };
 

@@ -135,12 +135,13 @@ async def _on_cluster(
         raise BadInput("--ray needs Ray: install cua-hub with its extra, pip install '.[ray]'")
     from hub.integrations.ray import Job, connected, play_on_cluster
 
+    source = click.get_current_context().get_parameter_source("jobs")
     job = Job(
         open_tasks=partial(chosen_tasks, flags),
         load_agent=load,
         agent_name=name,
         options=replace(options, token=os.environ.get("CUA_GYM_ADMIN_TOKEN")),
-        capacity=flags["jobs"],
+        capacity=None if source is click.core.ParameterSource.DEFAULT else flags["jobs"],
     )
     with connected(flags["ray"]):
         yield (

@@ -14,12 +14,13 @@ from hub.cli.task_options import choosing, playing, read_options, read_selection
 from hub.cli.tasks._listening import address_of, listen
 from hub.cli.tasks._terminal import interruptible, say
 from hub.errors import BadInput
+from hub.tasks.sizing import Machine
 
 if TYPE_CHECKING:
     from hub.tasks.engine.engine import Engine
 
 
-@click.command(context_settings={"default_map": {"jobs": 64}})
+@click.command(context_settings={"default_map": {"jobs": lambda: max(64, Machine.here().capacity)}})
 @choosing
 @click.option("--host", default="127.0.0.1", help="Where to listen. The server has no login.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8100, help="0 picks a free one.")

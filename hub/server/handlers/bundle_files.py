@@ -100,6 +100,9 @@ async def _serve(call: HubCall, path: str, steps: tuple[str, ...], version: obje
             template = assets.load_page(Path(path), "/" + "/".join(steps), block_outside=block)
             call.hub.templates.put((path, version), template, len(template.text))
         page = template.fill(call.base, _runtime_tag(call))
+        if call.site.bundle and (script := call.site.bundle.lone_script):
+            own, shared = (f' src="{at}/{script}"' for at in (call.base, call.shared_base))
+            page = page.replace(own.encode(), shared.encode())
         headers = {"Cache-Control": "no-store", "Referrer-Policy": "same-origin"}
         if policy := _policy(call, block_outside=block):
             headers["Content-Security-Policy"] = policy
@@ -151,7 +154,7 @@ def _runtime_tag(call: HubCall) -> str:
         "preseedWrapper": app.preseed_wrapper,
         "mirrorKey": app.mirror_key,
     }
-    source = f"{call.base}/_hub/runtime.js?v={runtime_version()}"
+    source = f"{call.shared_base}/_hub/runtime.js?v={runtime_version()}"
     tag = f'<script src="{source}" data-hub="{html.escape(json.dumps(config))}"></script>'
     return tag + ("<script>cuaStandIn = true</script>" if call.site.kind == "stand_in" else "")
 

@@ -19,7 +19,8 @@ class _Place:
     """For one Chromium, which starts when the first window comes here."""
 
     def __init__(self, rig: Rig) -> None:
-        self.browser = Browser(rig.client.url, rig.scratch, headless=rig.options.headless)
+        headless, timezone = rig.options.headless, rig.options.timezone
+        self.browser = Browser(rig.client.url, rig.scratch, headless=headless, timezone=timezone)
         self.started = asyncio.create_task(self.browser.start())
         #: The windows that it has had, and those that are on their way.
         self.windows = self.coming = 0
@@ -47,18 +48,18 @@ class Browsers:
     def running(self) -> list[Browser]:
         return [place.browser for place in self._places]
 
-    async def new_window(self, settings: WindowSettings) -> Window:
+    async def new_window(self, settings: WindowSettings, app: str) -> Window:
         # Chromium may have ended a moment ago, with its pipe not yet seen to close.
         with suppress(SessionEnded):
-            return await self._new_window(settings)
-        return await self._new_window(settings)
+            return await self._new_window(settings, app)
+        return await self._new_window(settings, app)
 
     def close(self) -> None:
         self._closed = True
         while self._places:
             self._places.pop().close()
 
-    async def _new_window(self, settings: WindowSettings) -> Window:
+    async def _new_window(self, settings: WindowSettings, app: str) -> Window:
         while True:
             place = self._choose()
             place.coming += 1
@@ -70,7 +71,7 @@ class Browsers:
                 if await place.browser.answers_in(_SLOW):
                     place.windows += 1
                     window = Window(place.browser, settings)
-                    await window.start()
+                    await window.start(app if self._rig.options.warm else None)
                     return window
             except TimeoutError:
                 place.close()

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from hub.settings import clock_start
 from hub.tasks.engine.lifecycle import Made
 from hub.tasks.engine.machinery import Machinery
+from hub.tasks.engine.pictures import SharedPictures
 from hub.tasks.formats.stage import Conditions, ScriptRun, Setup
 from hub.tasks.formats.task import Task
 from hub.tasks.options import RunOptions
@@ -39,6 +40,7 @@ class Group:
         self.members, self.awaited = 0, size
         #: Called, in place of `close`, when it has no member but awaits more.
         self.on_idle: Callable[[], Awaitable[None]] | None = None
+        self.first_pictures = SharedPictures() if size > 1 else None
         self._setup: Made[Setup] = Made(self._set_up())
         machinery.groups.add(self)
 

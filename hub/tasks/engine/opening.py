@@ -36,7 +36,7 @@ async def new_screen(group: Group, stage: Stage, *, desktop: bool, has_strip: bo
         offline=stage.foreign_pages,
     )
     start = 1000 * (clock_start(conditions.clock, options.timezone) or 0)
-    window = await group.machinery.browsers.new_window(settings)
+    window = await group.machinery.browsers.new_window(settings, stage.pages[0].app)
     pace = Pace(window, start if conditions.stepped else None, conditions.seed)
     screen = Screen(Desktop(window, pace, has_strip=has_strip), options.tick)
     screen.desktop.devices.jumps = stage.pointer_jumps
@@ -53,7 +53,8 @@ async def open_pages(screen: Screen, stage: Stage) -> None:
     elif pace.now is not None:
         await screen.window.add_script(pace.after_clock(_IN_UNSERVED_FRAMES % script))
     await stage.prepare_browser(screen.window)
-    tabs = [await screen.open(page, may_be_blank=stage.foreign_pages) for page in stage.pages]
+    async with screen.window.browser.openings:
+        tabs = [await screen.open(page, may_be_blank=stage.foreign_pages) for page in stage.pages]
     if len(tabs) > 1:
         await screen.desktop.commands.switch_to(tabs[0])
         await screen.desktop.run_until(None)

@@ -19,6 +19,7 @@ from hub.tasks.engine.group import Group
 from hub.tasks.engine.joining import joined
 from hub.tasks.engine.lifecycle import Lifecycle, Phase
 from hub.tasks.engine.opening import new_screen, open_pages
+from hub.tasks.engine.pictures import SharedPictures
 from hub.tasks.engine.replies import Replies
 from hub.tasks.engine.screen import Observation, Screen
 from hub.tasks.engine.traces.trace import Script, Trace
@@ -53,6 +54,8 @@ class Rollout:
         self._finishing = asyncio.Lock()
         self._outcome: Outcome | None = None
         self._seen: Observation | None = None
+        #: With those that have done the same as it has, until its own first step.
+        self._pictures = group.first_pictures
         self._history: list[AnyAction] = []
         self._replies = Replies(self.viewport)
         #: For a fork, what it has to repeat, and the state that must come of that.
@@ -151,7 +154,7 @@ class Rollout:
         await self.open()
         if self.done:
             return replace(await self.observe(), action_error="the rollout is over")
-        self.steps_taken += 1
+        self.steps_taken, self._pictures = self.steps_taken + 1, None
         begun, outputs = len(self._history), list[str]()
         error, hits = None, list[Hit | None]()
         with self.window.limits.step() if self.window else nullcontext():
@@ -213,9 +216,9 @@ class Rollout:
         if self.phase is Phase.CLOSED or self.failure:
             raise BadInput(f"this rollout cannot be forked: {self.failure or 'it has ended'}")
         state = await self.comparable_state()
-        forks = [Rollout(self.group) for _ in range(count)]
+        forks, pictures = [Rollout(self.group) for _ in range(count)], SharedPictures()
         for fork in forks:
-            fork._inherited = list(self._history), state
+            fork._inherited, fork._pictures = (list(self._history), state), pictures
             fork._replies = replace(self._replies)
             fork.tab_strip = self.tab_strip
             fork.steps_taken, fork.max_steps = self.steps_taken, self.max_steps
@@ -389,6 +392,8 @@ class Rollout:
         if self._can_look() and not self.failure:
             async with self._faults.watched():
                 assert self.screen
+                if self._pictures:
+                    return await self._pictures.take(self.screen.desktop, kind, repr(self._history))
                 return await self.screen.desktop.screenshot(kind)
         return b""
 

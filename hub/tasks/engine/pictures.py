@@ -1,0 +1,27 @@
+"""One screenshot for rollouts that have done the same: a group at its start, or sibling forks."""
+
+from contextlib import suppress
+
+from hub.browser.desktop import Desktop
+from hub.browser.devtools import CommandError
+from hub.browser.tab import Blocked, ImageFormat
+from hub.browser.window import page_script
+
+
+class SharedPictures:
+    """A page may show its own address, which differs in each, so its markup must agree too."""
+
+    def __init__(self) -> None:
+        self._taken: dict[tuple[object, ...], bytes] = {}
+
+    async def take(self, desktop: Desktop, kind: ImageFormat, actions: str) -> bytes:
+        tab, likeness = desktop.window.tab, None
+        if desktop.window.settings.stepped and not (desktop.pane.shown or desktop.devices.top):
+            with suppress(Blocked, CommandError):
+                likeness = await tab.evaluate(page_script("likeness.js"))
+        if likeness is None:
+            return await desktop.screenshot(kind)
+        if (key := (kind, actions, desktop.pace.now, likeness)) not in self._taken:
+            self._taken[key] = await desktop.screenshot(kind)
+        tab.last_picture = self._taken[key]
+        return tab.last_picture
