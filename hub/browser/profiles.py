@@ -9,7 +9,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hub.browser.devtools import CommandError, Connection, Session, SessionEnded
+from hub.browser.devtools import CommandError, Connection, Message, Session, SessionEnded
 
 #: A page keeps its own size, and Chromium need not draw each frame again into a large window.
 #: The machine's own pointer is in the screen's corner, and would move over a page that was there.
@@ -70,7 +70,7 @@ class Profiles:
     async def end(self, profile: Profile) -> None:
         await asyncio.wait([self._drop(profile)], timeout=_PATIENCE)
 
-    def _drop(self, profile: Profile) -> asyncio.Future[object]:
+    def _drop(self, profile: Profile) -> asyncio.Future[Message]:
         self.spares.pop(profile, None)
         return self._root.send("Target.disposeBrowserContext", browserContextId=profile.id)
 
