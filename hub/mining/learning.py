@@ -35,6 +35,7 @@ def goal_from(first: list[Edit], second: list[Edit], steps: Sequence[Step], name
     # What the app keeps up along with the work. It is wanted only if there is nothing else.
     along: list[tuple[Want, str]] = []
     allowed = [*logs, *stamps]
+    steady = [a.place.owner for a, b in pairs if a.place.owner and same(a.value, b.value)]
     for one, other in pairs:
         place, words = one.place, set(words_of(one.place.step))
         value = _template(one.value, other.value, given, names)
@@ -45,7 +46,9 @@ def goal_from(first: list[Edit], second: list[Edit], steps: Sequence[Step], name
         elif type(one.value) is dict:
             wanted.append(Want("set", one.path, value))
         elif not same(one.value, other.value):
-            if place.old in (ABSENT, None, "") and not words & _OF_STAMPS:
+            is_first = place.old in (ABSENT, None, "") and not words & _OF_STAMPS
+            # A time such as `archivedAt` is the work itself, if its record has no other change.
+            if is_first and place.owner not in steady:
                 wanted.append(Want("set", one.path, ANY))
             else:
                 allowed.append(place.shape if _is_time(one.value) else place.path)
