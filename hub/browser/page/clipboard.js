@@ -71,8 +71,10 @@
     desk.paste(event.composedPath()[0]);
   };
   const listen = () => {
-    const listeners = { copy: onCopy, cut: onCopy, paste: onPaste, keydown: onKey };
-    for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener, true);
+    addEventListener("copy", onCopy, true);
+    addEventListener("cut", onCopy, true);
+    addEventListener("paste", onPaste, true);
+    addEventListener("keydown", onKey, true);
   };
   listen();
   // A document that is written anew, as by `document.write`, loses its listeners.
