@@ -19,7 +19,8 @@ from hub.browser.devtools import Message
 MIB = 1024**2
 #: Beyond what the start pages took. It is below the size at which V8 gives up on its heap.
 MEMORY = 1024 * MIB
-STEP_CPU_SECONDS = 120.0
+#: Enough to type the longest text that an action takes.
+STEP_CPU_SECONDS = 300.0
 PASTED_CHARACTERS = 1_000_000
 DOWNLOADED_BYTES = 1024 * MIB
 
