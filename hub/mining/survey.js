@@ -115,6 +115,7 @@
     const value = kind === "click" ? "" : tidy(shown);
     const told = ["aria-label", "title", "alt"].map((name) => element.getAttribute(name));
     const isSwitch = !texts.length && /\b(toggle|switch|checkbox)\b/.test(classes);
+    const isBox = element.matches("[type=checkbox], [type=radio]");
     const point = pointOf(element);
     const label = labelOf(element) || (element.readOnly ? captionOf(element, "") : "");
     const options = [...(element.options ?? [])].filter((each) => !each.disabled && each.value);
@@ -128,7 +129,7 @@
       type: element.type ?? "",
       value,
       options: options.slice(0, 12).map((each) => [tidy(each.label), each.value]),
-      is_on: element.checked ?? { true: true, false: false }[element.ariaChecked] ?? null,
+      is_on: isBox ? element.checked : ({ true: true, false: false }[element.ariaChecked] ?? null),
       href: element.getAttribute("href") ?? "",
       left: Math.floor(element.getBoundingClientRect().left),
       point,

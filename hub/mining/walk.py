@@ -37,6 +37,8 @@ _USUAL, _LONGEST = 70, 160
 _ENOUGH_FINDINGS = 10
 #: With no change and no new page for this many inputs, it starts again from the first page.
 _PATIENCE = 14
+#: After this many inputs in a row on controls that were used before, the app is used up.
+_MOST_REPEATS = 12
 _LONGEST_TRAIL = 12
 _MENU, _REOPENINGS = range(2, 16), 3
 _BROAD = {"broad": True}
@@ -90,6 +92,8 @@ async def walk(engine: Engine, start: Start, names: Names, known: list[str]) -> 
         await hands.restart()
         async with aclosing(explore(hands, 2 * _LONGEST, tried=hands.tried)) as probes:
             async for _ in probes:
+                if hands.repeats >= _MOST_REPEATS:
+                    break
                 count = len(hands.inputs)
                 if count >= _USUAL and count % 10 == 0:
                     found = _Trails(hands, known).findings()
@@ -112,6 +116,8 @@ class _Hands:
         self.screens: dict[str, tuple[_Input | None, list[str]]] = {}
         self.home: set[Key] = set()
         self._chance, self._reopened = Random(0), Counter[str]()
+        self.repeats = 0
+        self._used: set[str] = set()
         self._typed: set[str] = set()
         self._last: _Input | None = None
         self._chosen: Choice | None = None
@@ -148,6 +154,8 @@ class _Hands:
         await self._note(None)
 
     async def use(self, choice: Choice) -> None:
+        self.repeats = self.repeats + 1 if choice["key"] in self._used else 0
+        self._used.add(choice["key"])
         await self._note(choice)
 
     async def _note(self, choice: Choice | None) -> None:
