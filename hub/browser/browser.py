@@ -78,7 +78,9 @@ class Browser:
                 stdin=commands,
                 stdout=replies,
                 stderr=errors,
-                env=os.environ | place | {"TMPDIR": str(self.folder)},
+                env=os.environ | place | {"TMPDIR": "."},
+                # Full Chromium makes a socket in TMPDIR, and dies if the path to that is long.
+                cwd=self.folder,
                 # Ctrl-C is for the engine, which must not take a closed browser for a result.
                 start_new_session=True,
             )

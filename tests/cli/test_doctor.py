@@ -102,7 +102,7 @@ def test_full_chromium_starts_under_a_long_tmpdir(tmp_path, monkeypatch):
     (long := tmp_path / ("long" * 30)).mkdir()
 
     async def version():
-        browser = Browser("http://127.0.0.1:1", long, headless=True)
+        browser = Browser("http://127.0.0.1:1", long, headless=True, timezone="UTC")
         await browser.start()
         try:
             return (await browser.root.send("Browser.getVersion"))["product"]
