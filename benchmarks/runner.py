@@ -1,17 +1,12 @@
-"""`python -m benchmarks.runner`: what the task runner adds to a rollout.
+"""`python -m benchmarks.runner`: the CPU time of a setup and of `finish`, with no browser."""
 
-The same three scripts run through the runner, and bare against the same hub. The difference is
-everything else: the episode, its fork and seal, the private folders, the sandbox and the trace.
-"""
-
-import asyncio
 import json
 import os
 import platform
 import subprocess
 import sys
 import tempfile
-import time
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
@@ -19,101 +14,79 @@ import click
 
 from benchmarks.report import figure, print_heading, print_row
 from benchmarks.states import Workload
-from hub.agents.players import load_agent
-from hub.agents.runner import Attempt, play
-from hub.launch import launch_hub
-from hub.sandbox import Isolation
-from hub.tasks import Engine
-from hub.tasks.options import RunOptions
 
-_PLACEHOLDER, _SID_FILE = "__CUA_GYM_DRIVE_URL__", "/tmp/task_web_sid"
-_PRELUDE = f"""import asyncio
-import json, os, urllib.request, uuid
-def call(route, body=None):
-    url = f"{_PLACEHOLDER}/{{route}}?sid={{open('{_SID_FILE}').read()}}"
-    return json.load(urllib.request.urlopen(url, body))
+_HERE = Path(__file__).parent
+# As the dataset's scripts are written: the seed is in the setup's source.
+_PRELUDE = """import json, os, shlex, subprocess, uuid
+import requests
+URL = "__CUA_GYM_DRIVE_URL__"
 """
-_SCRIPTS = {
-    "initial_setup.py": f"""open("{_SID_FILE}", "w").write(str(uuid.uuid4()))
-call("post", open(os.path.join(os.path.dirname(__file__), "seed.bin"), "rb").read())
-""",
-    "golden_patch.py": """state = call("go")["current_state"] | {"solved": True}
-call("post", json.dumps({"action": "set_current", "state": state}).encode())
-""",
-    "reward.py": """print("REWARD:", float("solved" in call("go")["current_state"]))\n""",
-}
+_SETUP = """sid = str(uuid.uuid4())
+open("/tmp/task_web_sid", "w").write(sid)
+requests.post(f"{URL}/post?sid={sid}", json=BODY).raise_for_status()
+assert requests.get(f"{URL}/go?sid={sid}").json()["initial_state"]
+subprocess.Popen(shlex.split(f'google-chrome "{URL}/?sid={sid}"'))
+"""
+_REWARD = """found = requests.get(f"{URL}/go?sid={open('/tmp/task_web_sid').read()}").json()
+print(f"REWARD: {0.5 * (found['current_state'] == found['initial_state'])}")
+"""
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--rollouts", default=10, type=click.IntRange(1), help="In each round.")
+@click.option("--rollouts", default=20, type=click.IntRange(1), help="In each round.")
 @click.option("--rounds", default=5, type=click.IntRange(1))
 @click.option("--state-bytes", default=19_000, type=click.IntRange(1000), help="The seed's size.")
-def main(rollouts: int, rounds: int, state_bytes: int) -> None:
-    """Each rollout has a setup of its own, so none of the work is shared."""
+@click.option(
+    "--release",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A checkout of another release, to compare with.",
+)
+def main(rollouts: int, rounds: int, state_bytes: int, release: Path | None) -> None:
+    """Each rollout has a setup of its own. All of the machine's CPU time counts: keep it idle."""
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
-    print_heading("Isolation", "Runner, ms", "Bare scripts, ms", "Overhead, ms (range)", "Ratio")
-    seed = b"".join(Workload.make(state_bytes).body("set")[1])
-    modes: tuple[Isolation, ...] = ("auto", "rewrite")
-    with tempfile.TemporaryDirectory() as scratch, launch_hub() as hub:
-        folder = Path(scratch)
-        _write_scripts(folder / "task", seed, {})
-        bare = {_PLACEHOLDER: f"{hub.url}/drive", _SID_FILE: str(folder / "sid")}
-        _write_scripts(folder / "bare", seed, bare)
-        for mode in modes:
-            options = RunOptions(url=hub.url, token=hub.token, isolation=mode)
-            name, pairs = asyncio.run(_rounds(folder, options, rollouts, rounds))
-            costs = [whole - scripts for whole, scripts in pairs]
-            print_row(
-                name,
-                *(figure(median(side)) for side in zip(*pairs, strict=True)),
-                f"{median(costs):.0f} ({min(costs):.0f} to {max(costs):.0f})",
-                f"{median(whole / scripts for whole, scripts in pairs):.2f}×",
-            )
+    print_heading("Runner", "Isolation", "A setup, ms (range)", "`finish`, ms (range)")
+    sources = {"This one": _HERE.parent} | ({release.name: release.resolve()} if release else {})
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
+        _write_task(Path(folder), state_bytes)
+        players = {
+            (name, isolation): running.enter_context(_player(source, folder, isolation, rollouts))
+            for isolation in ("auto", "rewrite")
+            for name, source in sources.items()
+        }
+        # They take turns, so that the machine's drift falls on all. The first round is a warm-up.
+        costs = [list(map(_round, players.values())) for _ in range(rounds + 1)][1:]
+    for labels, own in zip(players, zip(*costs, strict=True), strict=True):
+        parts = zip(*own, strict=True)
+        print_row(
+            *labels, *(f"{figure(median(ms))} ({min(ms):.0f} to {max(ms):.0f})" for ms in parts)
+        )
 
 
-def _write_scripts(folder: Path, seed: bytes, changes: dict[str, str]) -> None:
-    folder.mkdir()
-    (folder / "seed.bin").write_bytes(seed)
-    (folder / "task.json").write_text(json.dumps({"instruction": "Solve it."}))
-    for name, body in _SCRIPTS.items():
-        text = _PRELUDE + body
-        for old, new in changes.items():
-            text = text.replace(old, new)
-        (folder / name).write_text(text)
+def _write_task(folder: Path, state_bytes: int) -> None:
+    body = json.loads(b"".join(Workload.make(state_bytes).body("set")[1]))
+    (folder / "task.json").write_text(json.dumps({"instruction": "Change nothing."}))
+    (folder / "initial_setup.py").write_text(f"{_PRELUDE}BODY = {body!r}\n{_SETUP}")
+    (folder / "reward.py").write_text(_PRELUDE + _REWARD)
 
 
-async def _rounds(
-    folder: Path, options: RunOptions, rollouts: int, rounds: int
-) -> tuple[str, list[tuple[float, float]]]:
-    """How the scripts were isolated, and each round's times with and without the runner."""
-    async with Engine(folder / "task", options=options, capacity=1) as engine:
-        pairs = [
-            (await _through_runner(engine, rollouts, folder), _bare(folder, rollouts))
-            for _ in range(rounds + 1)
-        ]
-        # The first is a warm-up.
-        return "bubblewrap" if (await engine.start()).sandbox.confines else "rewrite", pairs[1:]
+def _player(source: Path, task: str, isolation: str, count: int) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [sys.executable, "-P", _HERE / "setups.py", task, isolation, str(count)],
+        cwd=source,
+        env=os.environ | {"PYTHONPATH": str(source)},
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    )
 
 
-async def _through_runner(engine: Engine, count: int, folder: Path) -> float:
-    """Milliseconds a rollout."""
-    (task,) = engine.tasks.values()
-    plan = [(task, [Attempt(number, "golden", load_agent("golden"))]) for number in range(count)]
-    start = time.perf_counter()
-    async for played in play(engine, plan, folder / "traces"):
-        if played.trace.outcome.reward != 1:
-            raise click.ClickException(f"a rollout went wrong: {played.trace.outcome}")
-    return 1000 * (time.perf_counter() - start) / count
-
-
-def _bare(folder: Path, count: int) -> float:
-    start = time.perf_counter()
-    for _ in range(count):
-        for name in _SCRIPTS:
-            output = subprocess.check_output([sys.executable, folder / "bare" / name], env={})
-        if output.strip() != b"REWARD: 1.0":
-            raise click.ClickException(f"the bare scripts went wrong: {output!r}")
-    return 1000 * (time.perf_counter() - start) / count
+def _round(player: "subprocess.Popen[bytes]") -> list[float]:
+    assert player.stdin
+    assert player.stdout
+    player.stdin.write(b"\n")
+    if not (line := player.stdout.readline()):
+        raise click.ClickException("a runner failed, and has said why above")
+    return list(json.loads(line))
 
 
 if __name__ == "__main__":

@@ -25,6 +25,14 @@ def test_a_short_run_rewrites_the_tables_of_the_page(hub, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_short_run_of_the_runner_prints_its_table():
+    argv = [sys.executable, "-m", "benchmarks.runner", "--rollouts=1", "--rounds=1"]
+    run = subprocess.run(argv, cwd=ROOT, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    assert "| This one | rewrite | " in run.stdout
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "row"),
     [
