@@ -32,6 +32,7 @@ script = urlopen(url + "/quote.js").read().decode()
 sys.exit(None if "Math.ceil" in script else script)
 """
 
+# In the example, the app has port 4173 and its backing service 17542.
 pytestmark = pytest.mark.usefixtures("bubblewrap")
 
 
@@ -174,7 +175,7 @@ def test_the_shell_is_refused_all_that_is_forbidden(play, tmp_path):
 
         # The app, the service, and a server of the machine's.
         with socket.create_server(("127.0.0.1", 0)) as server:
-            for port in (4173, 4174, server.getsockname()[1]):
+            for port in (4173, 17542, server.getsockname()[1]):
                 assert "ConnectionRefused" in await output(rollout, shell(calling.format(port)))
         interfaces = "python3 -c 'import socket; print(*dict(socket.if_nameindex()).values())'"
         assert "eth" not in await output(rollout, shell(interfaces))
@@ -204,7 +205,7 @@ class App("""
     page = f"""<body>Waiting for the answers<script type="module">
     const status = (url) => fetch(url, {{mode: "no-cors"}}).then((r) => r.status, () => "refused");
     const answers = [await (await fetch("report.txt")).text()];
-    for (const url of ["verifiers/check_price.py", "http://127.0.0.1:4174/", "//127.0.0.1:{port}/"])
+    for (const url of ["verifiers/check_price.py", "http://127.0.0.1:17542/", "//127.0.0.1:{port}/"])
       answers.push(await status(url));
     document.body.textContent = answers.join(" ");
     globalThis.socketEnded = new Promise((ended) => {{
@@ -440,6 +441,27 @@ def test_a_setup_error_is_an_error(cli):
         "tool": "error None: `python3 -c 'import absent'` printed ModuleNotFoundError: "
         "No module named 'absent'",
     }
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [
+        ({"verifiers": {"ui": ["exit 2"]}}, "exit code 2"),
+        ({"verifiers": {"ui": ["""echo '{"infrastructure_error": true}'; exit 1"""]}}, "printed"),
+        ({"verifiers": {"ui": ["exit 1"]}, "game_runtime": {}}, "gold.patch fails"),
+    ],
+)
+def test_a_failure_that_the_gold_patch_shares_is_no_zero(graded, tmp_path, fields, reason):
+    (outcome,) = graded(copy_task(tmp_path / "task", **fields), [FIX])
+    assert (outcome.status, reason in outcome.reason) == ("error", True)
+
+
+def test_a_game_is_scored_and_its_verifier_may_take_the_next_port(graded, tmp_path):
+    listening = "import os, socket\n"
+    listening += 'socket.create_server(("127.0.0.1", int(os.environ["CUA_SWE_WEB_PORT"]) + 1))\n'
+    files = {"repo/verifiers/check_price.py": listening + QUICK_VERIFIER}
+    outcomes = graded(copy_task(tmp_path / "task", files, game_runtime={}), [FIX], [])
+    assert [each.reward for each in outcomes] == [1, 0]
 
 
 def test_installed_packages_are_shared_and_cannot_be_changed(graded, tmp_path):

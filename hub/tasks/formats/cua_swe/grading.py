@@ -1,5 +1,6 @@
 """Grading a patch: a fresh copy, a fresh app and service, and the task's verifiers in order."""
 
+import re
 import shutil
 import sys
 from contextlib import suppress
@@ -24,6 +25,9 @@ _SETUP_ERRORS = (
     "Browser was not found at",
     "ModuleNotFoundError:",
 )
+_INFRASTRUCTURE_ERROR = re.compile(r'"infrastructure_error"\s*:\s*true')
+#: The exit code by which a verifier says that it could not tell. A compiler means no such thing.
+_INCONCLUSIVE = 2
 #: From here on, an exit code is the shell's: the command was not found, or was killed.
 _SHELL_CODES = 126
 
@@ -39,9 +43,14 @@ class Grader:
         anything. It is, if the task's own code is graded without one and the patch gets it again.
         """
         try:
-            return await self._verify(await self._project.diff(repo), scripts)
+            outcome = await self._verify(await self._project.diff(repo), scripts)
         except CodeFailure:
             await self._check_machinery(scripts)
+        else:
+            if self._project.spec.is_timed and not outcome.reward:
+                # On a busy machine, a right patch loses a game too.
+                await self._check_machinery(scripts)
+            return outcome
         try:
             return await self._verify(await self._project.diff(repo), scripts)
         except CodeFailure as failure:
@@ -83,7 +92,7 @@ class Grader:
                 checks[group] = min(checks.get(group, 1.0), float(not finished.code))
                 if finished.code and servers.service_has_ended:
                     raise CodeFailure("the backing service ended")
-                if finished.code and (fault := _setup_error(finished)):
+                if finished.code and (fault := _setup_error(finished, group)):
                     raise CodeFailure(f"`{command}` {fault}")
                 if finished.code and not to_the_end:
                     break
@@ -111,6 +120,7 @@ class Grader:
         workspace = project.sandbox.path_of(Mount(repo, REPO))
         env = {
             "CUA_SWE_WEB_URL": f"http://127.0.0.1:{port}",
+            "CUA_SWE_WEB_PORT": str(port),
             "CUA_SWE_WORKSPACE": workspace,
             "CUA_SWE_VERIFIER_ROOT": f"{workspace}/verifiers",
             "CUA_SWE_VERIFIER_ARTIFACTS": f"{workspace}/verifier-artifacts",
@@ -125,10 +135,12 @@ class Grader:
         return project.view(repo, guards + shown + browser_mounts, env | browser_env, browser=True)
 
 
-def _setup_error(finished: Finished) -> str | None:
+def _setup_error(finished: Finished, group: str) -> str | None:
     for line in f"{finished.stdout}\n{finished.stderr}".splitlines():
-        if any(mark in line for mark in _SETUP_ERRORS):
+        if any(mark in line for mark in _SETUP_ERRORS) or _INFRASTRUCTURE_ERROR.search(line):
             return f"printed {line.strip()[:300]}"
+    if finished.code == _INCONCLUSIVE and group != "build":
+        return finished.failure
     return None if 0 < finished.code < _SHELL_CODES else finished.failure
 
 
@@ -138,7 +150,12 @@ def _browser() -> tuple[list[Mount], dict[str, str]]:
     folders, env = [downloads], {"PLAYWRIGHT_BROWSERS_PATH": str(downloads)}
     with suppress(Unavailable):
         program = find_chromium().resolve()
-        names = ("CUA_SWE_CHROMIUM_EXECUTABLE", "CHROME_PATH", "PUPPETEER_EXECUTABLE_PATH")
+        names = (
+            "CUA_SWE_CHROMIUM_EXECUTABLE",
+            "CUA_SWE_VERIFIER_CHROME_PATH",
+            "CHROME_PATH",
+            "PUPPETEER_EXECUTABLE_PATH",
+        )
         env |= dict.fromkeys(names, str(program))
         folders += [] if program.is_relative_to("/usr") else [program.parent]
     return [Mount(folder, str(folder)) for folder in folders if folder.is_dir()], env

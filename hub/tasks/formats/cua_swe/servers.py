@@ -29,6 +29,8 @@ from hub.tasks.formats.stage import ScriptRun
 _RELAY = Mount(Path(__file__).with_name("inside") / "relay.py", "/cua/relay.py")
 _LARGEST_REPLY = 64 * MIB
 _POLL = 0.05
+#: A verifier may listen on the ports next to the app's, so the service keeps far from those.
+_PORTS_APART = 12_345
 _DOWN = Response(502, {"Content-Type": "text/plain"}, b"The app did not answer.")
 _REFRAMED = ("connection", "content-encoding", "content-length", "transfer-encoding")
 
@@ -50,7 +52,7 @@ class Servers:
         self._project, self._spec, self._sandbox = project, project.spec, project.sandbox
         self._folder = folder
         self.app = self._door(self._spec.port)
-        self.service = self._door(self._spec.port % 65535 + 1)
+        self.service = self._door((self._spec.port + _PORTS_APART) % 30_000 + 1024)
         self._app: Program | None = None
         self._service: Program | None = None
 

@@ -58,6 +58,7 @@ class TaskFile(msgspec.Struct):
     repo_snapshot: _Snapshot = msgspec.field(default_factory=_Snapshot)
     allowed_tools: _Tools = msgspec.field(default_factory=_Tools)
     budgets: _Budgets = msgspec.field(default_factory=_Budgets)
+    game_runtime: object = None
 
 
 class Service(msgspec.Struct):
@@ -95,6 +96,8 @@ class Spec:
     #: How long a command of the task's own may take.
     seconds: int
     has_shell: bool
+    #: Whether its verifiers play against the clock, as those of games do.
+    is_timed: bool
 
 
 def read_yaml(path: Path, form: type[T]) -> T:
@@ -132,6 +135,7 @@ def spec_of(folder: Path, written: TaskFile) -> Spec:
         verifiers=verifiers,
         seconds=written.budgets.wall_time_sec,
         has_shell=written.allowed_tools.terminal,
+        is_timed=written.game_runtime is not None,
     )
 
 
