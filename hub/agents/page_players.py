@@ -1,4 +1,4 @@
-"""Players that drive a Playwright page: the user's agent, a task's own solver, and a person."""
+"""Players that drive a Playwright page: the user's agent, and a person."""
 
 import asyncio
 import threading
@@ -7,16 +7,14 @@ from contextlib import closing, suppress
 
 from playwright.sync_api import Error, Page, Playwright
 
-from hub.agents.answers import take_answer
-from hub.agents.driven import Driven
-from hub.agents.failures import Raised, agents_turn
 from hub.agents.human import wait_for_person
 from hub.agents.threads import PlaywrightThreads
 from hub.browser.playwright.driving import Driver
 from hub.errors import Abort, describe
+from hub.tasks.engine.playing.answers import take_answer
+from hub.tasks.engine.playing.driven import Driven
+from hub.tasks.engine.playing.failures import Raised, agents_turn
 from hub.tasks.engine.rollout import Rollout
-from hub.tasks.formats.hosted.solver import RAISED, RAISED_IN_PAGE, UNUSABLE
-from hub.tasks.formats.stage import Solver
 
 #: Seconds for an agent that was stopped to come out of its call. A busy one is left behind.
 _PATIENCE = 2
@@ -72,20 +70,6 @@ async def drive(
                 await driven.close()
                 await asyncio.wait([ended], timeout=_PATIENCE)
                 raise
-
-
-async def solve(solver: Solver, rollout: Rollout) -> None:
-    """A task's own code is not trusted, so it runs where the task's scripts do."""
-    async with Driven.of(rollout, trusted=False) as driven, agents_turn(rollout):
-        try:
-            finished = await rollout.stage.solve(solver, driven.keywords)
-        finally:
-            await driven.close()
-        reason = finished.last_line
-        if finished.overran or finished.code in (RAISED, RAISED_IN_PAGE):
-            raise Raised(finished.overran or reason, by_page=finished.code != RAISED)
-        if finished.code:
-            raise Abort(reason if finished.code == UNUSABLE else f"{solver.name} crashed: {reason}")
 
 
 async def ask_person(threads: PlaywrightThreads, rollout: Rollout) -> None:

@@ -3,24 +3,20 @@
 import inspect
 import os
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial, reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from hub.agents.answers import take_answer
-from hub.agents.failures import agents_turn
-from hub.agents.page_players import ask_person, drive, solve
+from hub.agents.page_players import ask_person, drive
 from hub.agents.threads import PlaywrightThreads
-from hub.errors import BadInput, Skip, describe
+from hub.errors import BadInput, describe
+from hub.tasks.engine.playing.solutions import Player, player_for, step
 from hub.tasks.engine.rollout import Rollout
-from hub.tasks.formats.stage import Command
-from hub.tasks.formats.task import Policy, Solution, Task
+from hub.tasks.formats.task import Task
 from hub.tasks.model import check_callable
 
-#: Does the work of a rollout that has started. The runner then scores it.
-Player = Callable[[Rollout], Awaitable[object]]
 #: Gives the player for a task, or raises `Skip`.
 Agent = Callable[[Task], Player]
 
@@ -40,28 +36,6 @@ def load_agent(name: str) -> Agent:
     else:
         player = partial(drive, PlaywrightThreads(), function)
     return lambda _: player
-
-
-def player_for(solution: Solution | None, what: str = "") -> Player:
-    if solution is None:
-        raise Skip(f"has no {what}")
-    if isinstance(solution, Policy):
-        return partial(step, solution.play)
-    if isinstance(solution, Command):
-        return partial(_patch, solution)
-    return partial(solve, solution)
-
-
-async def step(agent: Player, rollout: Rollout) -> None:
-    """For an agent that steps the rollout itself."""
-    async with agents_turn(rollout):
-        take_answer(rollout, await agent(rollout))
-
-
-async def _patch(script: Command, rollout: Rollout) -> None:
-    if rollout.stage.patches_loaded_pages:
-        await rollout.open()
-    await rollout.patch(script)
 
 
 def _import_callable(name: str) -> Callable[..., Any]:

@@ -5,12 +5,13 @@ from collections.abc import AsyncGenerator, Coroutine, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hub.agents.players import Agent, Player
-from hub.errors import Abort
+from hub.agents.players import Agent
+from hub.reports.results import trace_folder
 from hub.tasks.engine.engine import Engine
+from hub.tasks.engine.playing.solutions import Player, play_one
 from hub.tasks.engine.rollout import Rollout
 from hub.tasks.engine.traces.folders import keep_trace
-from hub.tasks.engine.traces.trace import Trace, trace_folder
+from hub.tasks.engine.traces.trace import Trace
 from hub.tasks.formats.task import Task
 from hub.tasks.model import Outcome
 from hub.tasks.rig import Rig
@@ -48,23 +49,6 @@ async def play(engine: Engine, plan: Plan, traces: Path | None) -> AsyncGenerato
     finally:
         for task in run.under_way:
             task.cancel()
-
-
-async def play_one(rollout: Rollout, player: Player) -> None:
-    """Its outcome is in its trace."""
-    try:
-        await rollout.start()
-        failure = None
-        try:
-            if not rollout.done:
-                await player(rollout)
-        except Abort as error:
-            failure = error
-        await rollout.finish(failure=failure)
-    except Exception as error:
-        rollout.trace.outcome = Outcome.of_failure(error)
-    finally:
-        await rollout.close()
 
 
 class _Run:
@@ -126,5 +110,6 @@ class _Run:
             await self._rig.in_thread(self._rig.check_hub)
         if self._traces is not None:
             folder = self._traces / trace_folder(task.id, label)
-            await self._rig.in_thread(keep_trace, trace, folder, self._rig.options.keep_traces)
+            which = self._rig.options.keep_traces
+            await self._rig.in_thread(keep_trace, trace, folder, which, label)
         self._results.put_nowait(played)

@@ -2,9 +2,10 @@
 
 from collections.abc import AsyncIterable, AsyncIterator
 
-from hub.agents.players import load_agent, player_for
+from hub.agents.players import load_agent
 from hub.agents.runner import Attempt, Played
-from hub.reports.verify import Verdict, verdict_of
+from hub.agents.verdicts import Verdict, verdict_of
+from hub.tasks.engine.playing.solutions import player_for
 from hub.tasks.engine.traces.trace import Trace
 from hub.tasks.formats.task import Solution, Task
 

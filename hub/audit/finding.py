@@ -7,13 +7,13 @@ from typing import Literal
 
 from hub.audit.draft import State
 from hub.audit.end_state import EndState
-from hub.audit.incidental import incidental_paths
 from hub.audit.mutants import FAILING
 from hub.audit.scorer import open_scorer
 from hub.audit.solution import SolvedSession
 from hub.audit.trial import Bounds, Tried, try_mutants
 from hub.catalog import App
 from hub.errors import Abort, HubError, Skip
+from hub.incidental import incidental_paths
 from hub.tasks.formats.task import Task
 from hub.tasks.model import Outcome
 from hub.tasks.rig import Rig

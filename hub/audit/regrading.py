@@ -4,9 +4,9 @@ from pathlib import Path
 
 from hub.audit.end_state import EndState
 from hub.audit.scorer import open_scorer, reward_name
-from hub.audit.side_effects import zeroed
 from hub.errors import Abort, HubError
 from hub.reports.results import Row
+from hub.tasks.engine.side_effects import zeroed
 from hub.tasks.engine.traces.trace import Script, Trace
 from hub.tasks.formats.task import Task
 from hub.tasks.model import Outcome

@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from hub.audit.incidental import incidental_in
 from hub.catalog import load_catalog
 from hub.cli.app_source import open_source
 from hub.cli.options import settings_options
 from hub.errors import NotFound
+from hub.incidental import incidental_in
 from hub.state.facts import Facts, Slot
 
 _FEW = 8

@@ -11,28 +11,30 @@ from typing import Any, get_args
 import click
 
 from hub.browser.chromium import require_playwright
-from hub.cli.options import DURATION, SIZE, F, as_flags, settings_options
+from hub.cli.options import DURATION, SIZE, F, settings_options
 from hub.errors import BadInput
-from hub.reports.exclusions import read_exclusions
 from hub.sandbox import Isolation
-from hub.sandbox.program import Limits
 from hub.tasks.formats.discover import open_tasks
-from hub.tasks.formats.selection import Selection
 from hub.tasks.formats.task import Task
-from hub.tasks.options import RunOptions, Time
+from hub.tasks.keywords import HOSTING, options_of, selection_of
+from hub.tasks.options import RunOptions, Time, read_viewport
 from hub.tasks.sizing import Machine
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-def _pair(separator: str, example: str, valid: Callable[[int, int], bool]) -> Callable[..., Any]:
-    def read(_: click.Context, __: click.Parameter, value: str) -> tuple[int, int]:
-        match = re.fullmatch(rf"([0-9]{{1,9}}){separator}([0-9]{{1,9}})", value.strip())
-        if not match or not valid(int(match[1]), int(match[2])):
-            raise click.BadParameter(f"it is {value!r}: write it like {example}")
-        return int(match[1]), int(match[2])
+def _shard(_: click.Context, __: click.Parameter, value: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", value.strip())
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter(f"it is {value!r}: write it like 1/4, up to 4/4")
+    return int(match[1]), int(match[2])
 
-    return read
+
+def _viewport(_: click.Context, __: click.Parameter, value: str | None) -> tuple[int, int] | None:
+    try:
+        return None if value is None else read_viewport(value)
+    except BadInput as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def _positive(_: click.Context, __: click.Parameter, value: float) -> float:
@@ -48,7 +50,7 @@ def _share(_: click.Context, __: click.Parameter, value: str) -> str | float:
         return value.strip()
 
 
-def _all(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         for decorator in reversed(decorators):
             function = decorator(function)
@@ -61,10 +63,17 @@ def _limit(flag: str, kind: Any, default: str, text: str) -> Callable[[F], F]:
     return click.option(flag, type=kind, default=default, callback=_positive, help=text)
 
 
-choosing = _all(
+choosing = together(
     click.argument("path", type=click.Path(path_type=Path)),
+    click.option(
+        "--also",
+        metavar="PATH",
+        type=click.Path(path_type=Path),
+        multiple=True,
+        help="Add the tasks at this path.",
+    ),
     click.option("--app", multiple=True, help="Only tasks that use this app."),
-    click.option("--id", "ids", multiple=True, help="Only this task; * is a wildcard."),
+    click.option("--id", multiple=True, help="Only this task; * is a wildcard."),
     click.option("--difficulty", multiple=True, help="Only tasks of this difficulty."),
     click.option("--split", multiple=True, help="Only task modules' variants of this split."),
     click.option("--exclude", type=_FILE, help="Leave out the tasks that this file lists."),
@@ -72,7 +81,7 @@ choosing = _all(
         "--shard",
         metavar="I/N",
         default="1/1",
-        callback=_pair("/", "1/4, up to 4/4", lambda index, count: 1 <= index <= count),
+        callback=_shard,
         help="Only the Ith of N shares of the tasks.",
     ),
     settings_options("catalog"),
@@ -84,7 +93,7 @@ isolating = click.option(
     help="How scripts get their own /tmp and home.",
 )
 #: The hub, and how scripts run.
-hosting = _all(
+hosting = together(
     settings_options("apps", "stand_in"),
     click.option("--url", help="Use this hub, with the token in CUA_GYM_ADMIN_TOKEN."),
     click.option(
@@ -100,7 +109,7 @@ hosting = _all(
     _limit("--script-output", SIZE, "8MiB", "How much a script may print."),
     _limit("--page-timeout", DURATION, "60s", "How long a page may take to load or save."),
 )
-playing = _all(
+playing = together(
     hosting,
     click.option(
         "--jobs",
@@ -147,29 +156,21 @@ playing = _all(
     click.option(
         "--viewport",
         metavar="WxH",
-        default="1280x720",
-        callback=_pair("x", "1280x720", lambda *sides: all(0 < side <= 8192 for side in sides)),
-        help="The size of a page.",
+        callback=_viewport,
+        help="The size of a page, unless its task has its own. By default it is 1280x720.",
     ),
     click.option("--screenshots/--no-screenshots", default=True, help="Keep pictures in traces."),
 )
 
 
-def read_selection(flags: dict[str, Any]) -> Selection:
-    return Selection(
-        apps=tuple(name for value in flags["app"] for name in value.split(",")),
-        ids=flags["ids"],
-        difficulties=tuple(name for value in flags["difficulty"] for name in value.split(",")),
-        splits=flags["split"],
-        excluded=read_exclusions(flags["exclude"]) if flags["exclude"] else frozenset(),
-        shard=flags["shard"],
-    )
+def paths_of(flags: dict[str, Any]) -> list[Path]:
+    return [flags["path"], *flags["also"]] if "path" in flags else []
 
 
 @contextmanager
 def chosen_tasks(flags: dict[str, Any]) -> Iterator[list[Task]]:
     isolation = flags.get("isolation", "auto")
-    with open_tasks(flags["path"], read_selection(flags), flags["catalog"], isolation) as tasks:
+    with open_tasks(paths_of(flags), selection_of(flags), flags["catalog"], isolation) as tasks:
         yield tasks
 
 
@@ -192,16 +193,7 @@ def read_options(flags: dict[str, Any], *, headless: bool = True) -> RunOptions:
     require_playwright()
     same = ("url", "state_dir", "isolation", "judge", "pass_env", "timezone", "clock", "seed",
             "viewport", "screenshots", "page_timeout", "agent_timeout", "tick", "max_steps",
-            "condition", "keep_traces", "browsers")  # fmt: skip
-    return RunOptions(
-        hub_flags=tuple(as_flags(**{n: flags[n] for n in ("apps", "catalog", "stand_in")})),
-        limits=Limits(
-            seconds=flags["script_timeout"],
-            memory=flags["script_memory"],
-            output=flags["script_output"],
-        ),
-        headless=headless,
-        time=flags.get("time") or RunOptions.time,
-        source=str(flags["path"]) if "path" in flags else None,
-        **{name: flags[name] for name in same if name in flags},
-    )
+            "condition", "keep_traces", "browsers", "time", "script_timeout",
+            "script_memory", "script_output", *HOSTING)  # fmt: skip
+    given = {name: flags[name] for name in same if flags.get(name) is not None}
+    return options_of(headless=headless, sources=tuple(map(str, paths_of(flags))), **given)

@@ -15,12 +15,13 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hub.errors import BadInput
+from hub.reports.status import Status
 from hub.settings import clock_start
 from hub.tasks.engine.dialects import find_dialect
 from hub.tasks.engine.engine import Engine
 from hub.tasks.engine.rollout import Rollout
 from hub.tasks.engine.screen import Observation
-from hub.tasks.model import Outcome, Status
+from hub.tasks.model import Outcome
 
 #: The split that has every task.
 _ALL = "all"

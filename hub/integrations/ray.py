@@ -17,11 +17,11 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 from hub.agents.players import Agent
 from hub.agents.runner import Attempt, Plan, Played, play
 from hub.errors import HubError, Unavailable, describe
-from hub.reports.fingerprints import Fingerprint, fingerprints_of
+from hub.reports.fingerprints import Fingerprint
 from hub.reports.results import ResultsFile
 from hub.tasks.engine.engine import Engine
-from hub.tasks.engine.traces.folders import keep_trace
-from hub.tasks.engine.traces.trace import Trace, trace_folder
+from hub.tasks.engine.traces.trace import Trace
+from hub.tasks.fingerprints import fingerprints_of
 from hub.tasks.formats.task import Task
 from hub.tasks.model import Outcome
 from hub.tasks.options import RunOptions
@@ -127,11 +127,10 @@ def connected(address: str) -> Iterator[None]:
 async def play_on_cluster(
     job: Job, plan: Plan, results: ResultsFile, *, warn: Callable[[str], None]
 ) -> AsyncGenerator[Played, None]:
-    """Yield each attempt as it ends, with its trace written here. Use it inside `connected`."""
-    driver, traces = _Driver(job, plan, results, warn), results.traces
+    """Yield each attempt as it ends. Use it inside `connected`."""
+    driver = _Driver(job, plan, results, warn)
     try:
         async for label, trace in driver.results():
-            keep_trace(trace, traces / trace_folder(trace.task, label), job.options.keep_traces)
             yield Played(driver.tasks[trace.task], label, trace)
     finally:
         driver.close()

@@ -168,12 +168,13 @@ def _check_lengths(tasks: list[Task], data: Any, processor: Any) -> None:
         if entry._target_ != f"{__name__}.TaskAgentLoop":
             continue
         settings = _settings_in(entry)
-        options = vars(Engine([]).options) | settings.engine
-        if options["condition"] == "code-only":
+        shaping = settings.engine.keys() & {"condition", "viewport", "max_steps"}
+        options = Engine([], **{name: settings.engine[name] for name in shaping}).options
+        if options.condition == "code-only":
             continue
         # Of the tasks that are alike, the one with the longest instruction.
         instructions = {
-            (task.viewport or tuple(options["viewport"]), task.max_steps or options["max_steps"]):
+            (task.under(options).viewport or options.viewport, task.max_steps or options.max_steps):
             task.instruction
             for task in sorted(tasks, key=lambda task: len(task.instruction))
         }  # fmt: skip

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from hub.audit.incidental import incidental_paths
 from hub.cache import cache_folder
 from hub.catalog import App
 from hub.errors import BadInput, HubError
+from hub.incidental import incidental_paths
 from hub.mining import wording
 from hub.mining.incidental import effects_of, screen_paths
 from hub.mining.learning import untraced

@@ -2,22 +2,34 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, get_args
+from typing import Any, Protocol, get_args
 
 from hub.errors import BadInput
 from hub.reports.estimates import Estimate, mean_reward, pass_at, share
 from hub.reports.results import Row
-from hub.tasks.formats.task import Task
-from hub.tasks.model import Status, is_solved
+from hub.reports.status import Status, is_solved
 
 FIGURES_VERSION = 1
 #: Tasks that share a value of this tag count as one, which is solved when they all are.
 PAIR = "pair"
 ENVIRONMENT = "environment"
 _NONE = "(none)"
+
+
+class Listed(Protocol):
+    """What the figures need to know of a task."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def apps(self) -> Sequence[str]: ...
+    @property
+    def difficulty(self) -> str | None: ...
+    @property
+    def tags(self) -> Mapping[str, str]: ...
 
 
 @dataclass(frozen=True)
@@ -52,7 +64,7 @@ class Pairs:
 
 
 class Figures:
-    def __init__(self, rows: Sequence[Row], tasks: Iterable[Task]) -> None:
+    def __init__(self, rows: Sequence[Row], tasks: Iterable[Listed]) -> None:
         known = {task.id: task for task in tasks}
         self._rewards = rewards_by_task(rows)
         most = max(map(len, self._rewards.values()), default=1)
@@ -62,7 +74,7 @@ class Figures:
 
         grouped: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
         for row in rows:
-            for heading, name in _headings(known.get(row.task)):
+            for heading, name in _headings(known.get(row.task), row):
                 grouped[heading][name].append(row)
         #: Such as by["app"]["gmail"]. A task across apps counts under each of them.
         self.by = {
@@ -104,9 +116,9 @@ class Figures:
             pass_at={k: pass_at(k, rewards) for k in self.sizes},
         )
 
-    def _pair_chances(self, tasks: Iterable[Task]) -> dict[str, list[float]]:
+    def _pair_chances(self, tasks: Iterable[Listed]) -> dict[str, list[float]]:
         """A pair is left out if the run has only one of its tasks, or one with no reward."""
-        pairs: dict[str, list[Task]] = defaultdict(list)
+        pairs: dict[str, list[Listed]] = defaultdict(list)
         for task in tasks:
             if PAIR in task.tags:
                 pairs[task.tags[PAIR]].append(task)
@@ -130,12 +142,11 @@ def rewards_by_task(rows: Iterable[Row]) -> dict[str, list[float]]:
     return rewards
 
 
-def _headings(task: Task | None) -> list[tuple[str, str]]:
-    if task is None:
-        return [("app", _NONE), ("difficulty", _NONE)]
-    tags = {"difficulty": task.difficulty or _NONE} | task.tags
-    apps = [("app", app) for app in task.apps or (_NONE,)]
-    return apps + [(name, value) for name, value in tags.items() if name != PAIR]
+def _headings(task: Listed | None, row: Row) -> list[tuple[str, str]]:
+    apps, difficulty, own = (task.apps, task.difficulty, task.tags) if task else ((), None, {})
+    tags = {"difficulty": difficulty or _NONE, **own, **row.tags}
+    others = [(name, value) for name, value in tags.items() if name not in ("app", PAIR)]
+    return [("app", app) for app in apps or (_NONE,)] + others
 
 
 def _as_json(estimate: Estimate | None) -> dict[str, float] | None:

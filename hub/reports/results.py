@@ -1,8 +1,10 @@
 """The results file: a line of JSON for each rollout, written as it ends."""
 
+import hashlib
 import json
 import os
-from collections.abc import Collection, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
@@ -12,11 +14,11 @@ from filelock import FileLock, Timeout
 
 from hub.errors import BadInput, Conflict
 from hub.reports.fingerprints import Fingerprint, differences
-from hub.tasks.model import Status
+from hub.reports.status import Status
 from hub.textfile import read_text
 
 #: Of run.json, and of the rows that it describes. Version 1 has no fingerprints, and those of
-#: version 2 leave out dotfiles and the contents of apps.
+#: version 2 leave out dotfiles and the contents of apps. Rows have a group since version 3.
 RESULTS_VERSION = 3
 
 WriteMode = Literal["new", "resume", "overwrite"]
@@ -32,6 +34,10 @@ class Row(msgspec.Struct, frozen=True, omit_defaults=True):
     checks: dict[str, float] = {}
     #: The seeded records that the rollout removed or edited, and no known solution does.
     side_effects: list[Any] = []
+    #: The same for the rollouts that shared a setup, a clock and a random seed.
+    group: str | None = None
+    #: Those that its group was given.
+    tags: dict[str, str] = {}
 
     def line(self) -> str:
         return json.dumps(msgspec.to_builtins(self)) + "\n"
@@ -107,7 +113,7 @@ def open_results(path: Path, mode: WriteMode, settings: dict[str, Any]) -> Itera
     with _writing(path):
         results.traces.mkdir(parents=True, exist_ok=True)
         try:
-            held = FileLock(results.traces / ".lock").acquire(blocking=False)
+            held = FileLock(results.traces / ".lock", thread_local=False).acquire(blocking=False)
         except Timeout:
             raise Conflict(f"another run is writing {path}: give each its own --out") from None
     with held:
@@ -174,6 +180,33 @@ def _check_settings(earlier: dict[str, Any], settings: dict[str, Any]) -> None:
 def _some(differences: list[str]) -> str:
     more = f"; and {len(differences) - 5} more" if len(differences) > 5 else ""
     return "; ".join(differences[:5]) + more
+
+
+def kept_rollouts(results: Path, tasks: Iterable[str]) -> dict[str, list[tuple[Row, Path]]]:
+    """By task, the scored rows that have a trace, each with its folder. The best come first."""
+    traces = ResultsFile(results).traces
+    found: dict[str, list[tuple[Row, Path]]] = {task: [] for task in tasks}
+    rows = [row for row in read_rows(results) if row.task in found]
+    if not rows:
+        raise BadInput(f"{results} has no rollout of these tasks")
+    for row in sorted(rows, key=lambda row: (-(row.reward or 0), row.rollout)):
+        folder = traces / trace_folder(row.task, row.rollout)
+        if row.status == "scored" and folder.is_dir():
+            found[row.task].append((row, folder))
+    return found
+
+
+def trace_folder(task: str, rollout: int | str) -> Path:
+    """Where a trace goes, below the folder of all traces."""
+    return Path(_file_name(task), _file_name(str(rollout)))
+
+
+def _file_name(name: str) -> str:
+    """Safe in a path and a URL, and different for different names on any disk."""
+    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,99}", name):
+        return name
+    plain = re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")[:80] or "task"
+    return f"{plain}.{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
 
 
 def _replace(path: Path, text: str) -> None:

@@ -1,4 +1,4 @@
-"""What a whole run or verification came to: in figures, and as a page that links its traces."""
+"""What a whole run came to: in figures, and as a page that links its traces."""
 
 import json
 from collections import Counter
@@ -9,17 +9,14 @@ from typing import get_args
 
 from hub.pages import write_page
 from hub.reports.exclusions import write_exclusions
-from hub.reports.figures import Figures
-from hub.reports.results import Row
-from hub.reports.verify import Verdict
-from hub.tasks.engine.traces.trace import trace_folder
-from hub.tasks.formats.task import Task
-from hub.tasks.model import UNREAD, Status, is_solved
+from hub.reports.figures import Figures, Listed
+from hub.reports.results import Row, trace_folder
+from hub.reports.status import UNREAD, Status, is_solved
 
 SUMMARY_HEADS = ("app", "rollouts", *get_args(Status), "mean reward")
 
 
-def summary_by_app(rows: Sequence[Row], tasks: Iterable[Task]) -> list[list[str]]:
+def summary_by_app(rows: Sequence[Row], tasks: Iterable[Listed]) -> list[list[str]]:
     """A line for each app, then one for all. A task across apps counts under each of them."""
     apps = {task.id: task.apps for task in tasks}
     groups: dict[str, list[Row]] = {}
@@ -43,7 +40,7 @@ def unread_warnings(rows: Sequence[Row]) -> list[str]:
     return [f"In {count} of {len(rows)} rollouts, {said}" for said, count in counts.most_common(5)]
 
 
-def write_run_page(rows: Sequence[Row], tasks: Iterable[Task], folder: Path) -> Path:
+def write_run_page(rows: Sequence[Row], tasks: Iterable[Listed], folder: Path) -> Path:
     """Also writes the figures as report.json, and the tasks with no variance as a list."""
     figures = Figures(rows, tasks)
     (folder / "report.json").write_text(json.dumps(figures.as_json()) + "\n", encoding="utf-8")
@@ -79,14 +76,3 @@ def _shortcomings(row: Row) -> list[str]:
         row.side_effects and f"Side effects: {len(row.side_effects)}, listed in its row",
     ]
     return [line for line in lines if line]
-
-
-def count_verdicts(verdicts: Sequence[Verdict]) -> str:
-    counts = Counter(verdict.result for verdict in verdicts)
-    return f"{counts['pass']} passed, {counts['fail']} failed, {counts['skip']} skipped"
-
-
-def write_verify_page(verdicts: Sequence[Verdict], folder: Path) -> Path:
-    order = ("fail", "pass", "skip")
-    listed = sorted(verdicts, key=lambda each: (order.index(each.result), each.task))
-    return write_page(folder, "verify.html", verdicts=listed, counts=count_verdicts(verdicts))

@@ -1,6 +1,7 @@
 """Gymnasium environments whose episodes are rollouts of tasks; docs/engine.md describes them."""
 
 import asyncio
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -34,20 +35,27 @@ class _OnEngine:
         self.render_mode = render_mode
         self._engine = engine = Engine(path, **keywords)
         self._blocking = BlockingEngine(engine)
+        # A space has one size: that of the keyword, or else the one that all the tasks want.
+        sizes = {engine.tasks[id].viewport or engine.options.viewport for id in engine.task_ids}
+        is_open = len(sizes) == 1 and not engine.options.viewport_is_given
+        size = sizes.pop() if is_open else engine.options.viewport
+        engine.options = replace(engine.options, viewport=size, viewport_is_given=True)
         #: The tasks that `reset` draws from.
         self.task_ids = engine.task_ids
         if not self.task_ids:
             self._blocking.close()
             raise BadInput(f"no task at {path} can run: `cua-hub tasks list` says why")
         # With this and the random seed of `reset`, the same actions give the same episode.
-        self._clock = engine.options.clock or datetime.now(UTC).isoformat(timespec="seconds")
+        self._now = datetime.now(UTC).isoformat(timespec="seconds")
 
     async def _group(self, task: Task, count: int, chance: np.random.Generator) -> list[Rollout]:
         options = self._engine.options
         if options.time == "real":
             return await self._engine.group(task, count)
         seed = int(chance.integers(2**31)) if options.seed is None else options.seed
-        return await self._engine.group(task, count, clock=self._clock, seed=seed)
+        return await self._engine.group(
+            task, count, clock=options.clock or task.clock or self._now, seed=seed
+        )
 
 
 class TaskEnv(gymnasium.Env[Fields, Any], _OnEngine):

@@ -3,15 +3,14 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from hub.errors import BadInput, HubError, Skip, describe
+from hub.reports.status import Status
 
 #: What the agent says of its own work, in NeMo Gym's words. It is empty if the agent was cut off.
 AgentStatus = Literal["success", "failure", ""]
-Status = Literal["scored", "invalid", "error", "skipped"]
-#: How the reason of a rollout begins, if it had replies and none could be parsed.
-UNREAD = "no reply could be read"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +23,11 @@ class Variant:
     data: dict[str, Any] = field(default_factory=dict)
     #: Texts that the oracle has to have on screen at some step, or `verify` fails.
     must_see: list[str] = field(default_factory=list)
+    # These four are not in the repr, since stored runs know a variant by a digest of that.
+    clock: str | None = field(default=None, repr=False)
+    viewport: tuple[int, int] | None = field(default=None, repr=False)
+    max_steps: int | None = field(default=None, repr=False)
+    tags: dict[str, str] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
@@ -33,17 +37,20 @@ class Outcome:
     reason: str | None = None
     #: The parts of the score, by name, where the reward names them.
     checks: dict[str, float] = field(default_factory=dict, hash=False)
+    #: The folder of its trace, if one was written.
+    trace: Path | None = field(default=None, compare=False)
+    #: The seeded records that it harmed, if the run looks for them.
+    side_effects: list[dict[str, str]] = field(default_factory=list, compare=False)
+
+    def as_json(self) -> dict[str, Any]:
+        """The score, as rows and traces hold it."""
+        return {name: getattr(self, name) for name in ("status", "reward", "reason", "checks")}
 
     @classmethod
     def of_failure(cls, error: BaseException) -> "Outcome":
         if isinstance(error, Skip):
             return cls("skipped", None, str(error))
         return cls("error", None, str(error) if isinstance(error, HubError) else describe(error))
-
-
-def is_solved(reward: float | None) -> bool:
-    """Partial credits that should add up to 1 may fall short of it by a rounding error."""
-    return reward is not None and reward > 1 - 1e-9
 
 
 def check_callable(function: Callable[..., object], what: str, arguments: int) -> None:

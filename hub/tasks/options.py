@@ -1,8 +1,10 @@
 """The settings of a run."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from hub.errors import BadInput
 from hub.sandbox import Isolation
@@ -11,6 +13,24 @@ from hub.settings import clock_start
 
 Time = Literal["stepped", "real"]
 Condition = Literal["cua", "code-only"]
+
+_LONGEST_SIDE = 8192
+
+
+def read_viewport(value: Any) -> tuple[int, int]:
+    """From a pair, a text like 1280x720, or a `width` and a `height`."""
+    sides = [value.get("width"), value.get("height")] if isinstance(value, dict) else value
+    text = (
+        sides
+        if isinstance(sides, str) or not isinstance(sides, Sequence)
+        else "x".join(map(str, sides))
+    )
+    match = re.fullmatch(r"\s*([0-9]{1,4})\s*[xX\xd7]\s*([0-9]{1,4})\s*", str(text))
+    if not match or not all(0 < int(side) <= _LONGEST_SIDE for side in match.groups()):
+        raise BadInput(
+            f"the viewport is {value!r}: write it like 1280x720, with sides up to {_LONGEST_SIDE}"
+        )
+    return int(match[1]), int(match[2])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,9 +42,10 @@ class RunOptions:
     token: str | None = field(default=None, repr=False)
     hub_flags: tuple[str, ...] = ()
     state_dir: Path | None = None
+    catalog: tuple[Path, ...] = ()
 
-    #: The path that the tasks were found at, which a trace needs to be replayed.
-    source: str | None = None
+    #: The paths that the tasks were found at, which a trace needs to be replayed.
+    sources: tuple[str, ...] = ()
 
     isolation: Isolation = "auto"
     limits: Limits = field(default_factory=Limits)
@@ -44,6 +65,8 @@ class RunOptions:
     condition: Condition = "cua"
 
     viewport: tuple[int, int] = (1280, 720)
+    #: Whether the user chose it, so that it comes before a format's default.
+    viewport_is_given: bool = False
     headless: bool = True
     #: How many Chromiums the rollouts are spread over. With None, as many as suit the machine.
     browsers: int | None = None

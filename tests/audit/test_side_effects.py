@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from hub.audit.end_state import EndSession, EndState
-from hub.audit.side_effects import KnownSolutions
 from hub.catalog import App
-from hub.tasks.formats.stage import Conditions
+from hub.reports.side_effects import KnownSolutions
+from hub.tasks.formats.stage import SessionStates
 from tests.audit.kit import issue_task, patch
 
 
@@ -28,15 +27,7 @@ def ended(initial, *changes):
     current = deepcopy(initial)
     for change in changes:
         change(current)
-    return EndState(
-        sessions={"app": EndSession("app", "s", initial, current)},
-        instruction="",
-        answer=None,
-        downloads=[],
-        timezone=None,
-        elapsed=0,
-        conditions=Conditions(),
-    )
+    return [SessionStates("app", "s", initial, current)]
 
 
 def solve(state):
@@ -85,7 +76,7 @@ def test_a_setup_that_draws_new_ids_does_not_make_the_work_a_side_effect():
 
 
 @pytest.mark.slow
-def test_a_run_reports_them_or_scores_them_zero(cli):
+def test_a_run_reports_them_or_scores_them_zero(cli, caplog):
     issue_task("honest")
     issue_task("rough")
     cli("run", "tasks", "--agent", "golden", "--out", "solved.jsonl")
@@ -98,7 +89,8 @@ def test_a_run_reports_them_or_scores_them_zero(cli):
     def found(name="results.jsonl"):
         return [(row["reward"], row.get("side_effects")) for row in cli.rows(name).values()]
 
-    assert "not looked for in 1 tasks, such as unknown" in cli(*flags, "--side-effects", "report")
+    cli(*flags, "--side-effects", "report")
+    assert "not looked for in 1 tasks, such as 'unknown'" in caplog.text
     assert found() == [(1, None), (0.9, harm), (0.9, None)]
     cli(*flags, "--side-effects", "zero")
     assert found() == [(1, None), (0, harm), (0.9, None)]

@@ -13,11 +13,11 @@ import pytest
 import requests
 from playwright.sync_api import Error
 
-from hub.agents.outages import is_outage
 from hub.agents.page_players import drive
-from hub.agents.players import load_agent, step
-from hub.agents.runner import play_one
+from hub.agents.players import load_agent
 from hub.agents.threads import PlaywrightThreads
+from hub.outages import is_outage
+from hub.tasks.engine.playing.solutions import play_one, step
 from tests.engine.kit import SCORING_BUTTON, SID, desk_task
 
 THREADS = PlaywrightThreads()

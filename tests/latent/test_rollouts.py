@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from hub.reports.results import trace_folder
 from hub.tasks import Engine
 from hub.tasks.engine.blocking import BlockingEngine
-from hub.tasks.engine.traces.trace import trace_folder
 from hub.tasks.formats.latent.worlds import APP, VARIANTS
 from tests.episodes.kit import visit
 from tests.latent.kit import ENVIRONMENTS, world_of

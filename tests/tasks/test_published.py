@@ -67,17 +67,24 @@ def test_nemo_gyms_rows(cli):
         row("near-miss", cuagym={"Initial_Setup": ""}),
         row("no-reward", cuagym={"eval_reward_code": None}),
         row("reads-tabs", cuagym={"eval_reward_code": "'CUA_GYM_FINAL_URLS'"}),
+        row("generous", cuagym={"eval_reward_code": READ + 'print("REWARD: 1.25")'}),
     ]
     path = cli.tasks / "rows.jsonl"
     path.write_text("\n".join(json.dumps(each, ensure_ascii=False) for each in rows) + "\n\n{")
-    expected = dict.fromkeys(("plain", "in-metadata", "no-setup", "deep"), 1) | {
+    expected = dict.fromkeys(("plain", "in-metadata", "no-setup", "deep", "generous"), 1) | {
         "near-miss": "error None: rows.jsonl:5 has the key 'Initial_Setup'",
         "no-reward": "error None: rows.jsonl:6 has no 'eval_reward_code'",
         "reads-tabs": "skipped None: its reward reads CUA_GYM_FINAL_URLS",
-        "rows.jsonl:9": "error None: rows.jsonl:9 is not valid JSON",
+        "rows.jsonl:10": "error None: rows.jsonl:10 is not valid JSON",
     }
     assert_outcomes(cli.outcomes("noop", path=path), expected)
     assert cli.trace("deep")["steps"][0]["action"].startswith("open /tally/shelf?row=2&sid=")
+
+    assert cli.trace("deep")["setup"]["viewport"] == [1920, 1080]
+    cli.run("noop", "--id=plain", "--viewport=1280x720", "--resume", path=path, code=1)
+    assert "plain differs in its viewport" in cli.last.stderr
+    cli.run("noop", "--id=plain", "--viewport=1280x720", "--overwrite", path=path)
+    assert cli.trace("plain")["setup"]["viewport"] == [1280, 720]
 
     listed = cli.listed(path=path)
     path.write_bytes(path.read_text().replace("\n", "\r\n").encode("utf-16"))

@@ -112,7 +112,7 @@ def test_a_0_is_explained_by_its_checks(tmp_path):
         ("archived", "solved"),
     ]
     assert "&lt;i&gt;42" in page
-    page = write_run_page([Row("a", 0, **vars(outcome))], [], tmp_path).read_text()
+    page = write_run_page([Row("a", 0, **outcome.as_json())], [], tmp_path).read_text()
     assert "<td>Failed checks: &lt;b&gt;filed</td>" in page
 
 

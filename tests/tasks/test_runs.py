@@ -38,6 +38,7 @@ def test_shards_add_up_and_leave_no_episodes(cli, admin):
         bundle(cli.tasks, name)
     before = admin.get("/_hub/episodes").json()["total"]
     first, second = (cli.run("golden", "--shard", f"{n}/2", "--overwrite") for n in (1, 2))
+    assert second[0].pop("group") not in {row["group"] for row in first}
     assert second == [{"task": "b", "rollout": 0, "status": "scored", "reward": 1, "reason": None}]
     assert keys(first) == [("a", 0, 1), ("c", 0, 1)]
     assert admin.get("/_hub/episodes").json()["total"] == before

@@ -8,11 +8,11 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from hub.agents.failures import agents_turn
 from hub.agents.models.api import Answer, Api, Model
 from hub.errors import Abort, BadInput
 from hub.tasks.engine.conversation import Conversation
 from hub.tasks.engine.dialects import find_dialect
+from hub.tasks.engine.playing.failures import agents_turn
 from hub.tasks.formats.task import Task
 
 if TYPE_CHECKING:

@@ -64,7 +64,7 @@ class Desk:
         return await self._ended.get()
 
     def show(self, task: str, outcome: Outcome) -> None:
-        self._outcomes.append({"task": task, **vars(outcome)})
+        self._outcomes.append({"task": task, **outcome.as_json()})
 
     def close(self) -> None:
         self._rollout, self._is_over = None, True

@@ -1,20 +1,65 @@
 """What the commands that play rollouts share."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import click
 from rich import progress as bars
 from rich.console import Console
 
+from hub.cli.options import F
+from hub.cli.task_options import together
 from hub.cli.tasks._terminal import say
+from hub.reports.results import Row
 from hub.tasks.formats.task import Task
 from hub.tasks.options import RunOptions
 
 if TYPE_CHECKING:
     from hub.agents.runner import Plan, Played
     from hub.tasks.engine.engine import Engine
+    from hub.tasks.engine.ledger import Ledger
+
+
+def results_options(default: str) -> Callable[[F], F]:
+    options = (
+        click.option("--rollouts", type=click.IntRange(1), default=1, help="For each task."),
+        click.option(
+            "--out",
+            type=click.Path(path_type=Path),
+            default=default,
+            help="The results file. Traces go into a folder beside it.",
+        ),
+        click.option("--resume", is_flag=True, help="Play only the rollouts that lack a reward."),
+        click.option("--overwrite", is_flag=True, help="Replace the results of an earlier run."),
+    )
+    return together(*options)
+
+
+@asynccontextmanager
+async def open_ledger(
+    flags: dict[str, Any], tasks: list[Task], options: RunOptions, agent: dict[str, Any]
+) -> AsyncIterator["Ledger"]:
+    from hub.tasks.engine.ledger import Ledger
+
+    if flags["resume"] and flags["overwrite"]:
+        raise click.UsageError("--resume keeps the results that --overwrite replaces: give one")
+    if flags.get("solutions") and not flags["side_effects"]:
+        raise click.UsageError("--solutions is for --side-effects: add report or zero")
+    names = ("out", "resume", "overwrite", "side_effects", "solutions", "jobs")
+    ledger = Ledger(tasks, options, agent, **{name: flags[name] for name in names if name in flags})
+    try:
+        yield ledger
+    finally:
+        await ledger.close()
+        if ledger.page:
+            click.echo(f"Results: {flags['out']}\nTraces: {ledger.page}")
+
+
+def exit_if_only_errors(rows: list[Row]) -> None:
+    if {row.status for row in rows} - {"skipped"} == {"error"}:
+        raise SystemExit(1)
 
 
 @asynccontextmanager

@@ -53,8 +53,8 @@ def audit(results: Path | None, margin: float, mutants: int, out: Path, **flags:
     options = replace(read_options(flags), screenshots=False)
     from hub.audit.finding import Auditor
     from hub.audit.report import count_findings, write_report
-    from hub.audit.solutions import kept_rollouts
     from hub.audit.trial import Bounds
+    from hub.reports.results import kept_rollouts
 
     findings: list[Finding] = []
 
@@ -73,7 +73,7 @@ def audit(results: Path | None, margin: float, mutants: int, out: Path, **flags:
         return page
 
     with interruptible("Stopped. The report has only some tasks."), chosen_tasks(flags) as tasks:
-        kept = kept_rollouts(results, tasks) if results else None
+        kept = kept_rollouts(results, [task.id for task in tasks]) if results else None
         try:
             out.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -11,9 +11,9 @@ import click
 
 from hub.cli.tasks._terminal import say
 from hub.errors import BadInput, Conflict, HubError
-from hub.reports.results import ResultsFile, Row, read_rows
+from hub.reports.results import ResultsFile, Row, read_rows, trace_folder
 from hub.tasks.engine.dialects import DIALECTS
-from hub.tasks.engine.traces.trace import TraceFile, read_trace, trace_folder
+from hub.tasks.engine.traces.trace import TraceFile, read_trace
 
 
 @click.command()

@@ -18,9 +18,9 @@ def new(folder: Path | None, names: tuple[str, ...], state_dir: Path, **served: 
 
     FOLDER is by default named after the apps.
     """
-    from hub.audit.incidental import incidental_in
     from hub.authoring.starter import AppData, write_starter
     from hub.cli.app_source import open_source
+    from hub.incidental import incidental_in
 
     wanted = list(dict.fromkeys(app_name(name) for value in names for name in value.split(",")))
     if not all(wanted):

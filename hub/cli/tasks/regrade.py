@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 
 from hub.cli.options import settings_options
 from hub.cli.task_options import hosting, read_options
@@ -15,10 +16,10 @@ from hub.cli.tasks._playing import announced_engine
 from hub.cli.tasks._terminal import interruptible, run_async, say
 from hub.errors import BadInput
 from hub.reports import summary
-from hub.reports.fingerprints import fingerprints_of
-from hub.reports.results import ResultsFile, Row, open_results, read_rows
+from hub.reports.results import ResultsFile, Row, open_results, read_rows, trace_folder
 from hub.tasks.engine.traces.folders import keep_trace
-from hub.tasks.engine.traces.trace import read_trace, trace_folder
+from hub.tasks.engine.traces.trace import lasting_path, read_trace
+from hub.tasks.fingerprints import fingerprints_of
 from hub.tasks.formats.discover import open_tasks
 from hub.tasks.formats.selection import Selection
 from hub.tasks.formats.task import Task
@@ -28,7 +29,9 @@ from hub.textfile import read_text
 
 @click.command()
 @click.argument("results", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--tasks", "path", help="Where the tasks are, if they have moved since the run.")
+@click.option(
+    "--tasks", "paths", multiple=True, help="Where the tasks are, if they have moved since the run."
+)
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
@@ -39,7 +42,12 @@ from hub.textfile import read_text
 @settings_options("catalog")
 @hosting
 def regrade(
-    results: Path, path: str | None, out: Path | None, overwrite: bool, jobs: int, **flags: Any
+    results: Path,
+    paths: tuple[str, ...],
+    out: Path | None,
+    overwrite: bool,
+    jobs: int,
+    **flags: Any,
 ) -> None:
     """Score the end states that RESULTS kept again, with no browser or model.
 
@@ -56,7 +64,7 @@ def regrade(
         raise BadInput(f"{out} has results: add --overwrite, or change --out")
     if not rows:
         raise BadInput(f"{results} has no rollouts")
-    settings, source = _settings(old), Path(path or _source(old, rows))
+    settings, sources = _settings(old), list(map(Path, paths or _sources(old, rows)))
     changed: list[Row] = []
 
     async def work(rig: Rig) -> None:
@@ -70,11 +78,9 @@ def regrade(
                 zero_side_effects=settings.get("side-effects") == "zero",
             )
             if trace:
-                trace.setup.path = str(source.absolute()) if source.exists() else trace.setup.path
+                trace.setup.path, *trace.setup.also = (lasting_path(str(p)) for p in sources)
                 keep_trace(trace, new.traces / place, "all")
-            new.add(
-                now := Row(row.task, row.rollout, **vars(outcome), side_effects=row.side_effects)
-            )
+            new.add(now := msgspec.structs.replace(row, **outcome.as_json()))
             if now.reward != row.reward:
                 changed.append(now)
                 say(f"{row.task} #{row.rollout}: {_shown(row)} → {_shown(now)}")
@@ -89,8 +95,8 @@ def regrade(
 
     with (
         interruptible("Stopped. The new results have only some rollouts."),
-        open_tasks(source, Selection(), flags["catalog"], options.isolation) as found,
-        nullcontext(_played(found, rows, source)) as tasks,
+        open_tasks(sources, Selection(), flags["catalog"], options.isolation) as found,
+        nullcontext(_played(found, rows, sources[0])) as tasks,
         open_results(out, "overwrite", settings) as new,
     ):
         by_id, waiting = {task.id: task for task in tasks}, iter(rows)
@@ -121,13 +127,13 @@ def _settings(results: ResultsFile) -> dict[str, Any]:
     return {name: value for name, value in record.items() if name != "fingerprints"}
 
 
-def _source(results: ResultsFile, rows: list[Row]) -> str:
+def _sources(results: ResultsFile, rows: list[Row]) -> list[str]:
     folders = (results.traces / trace_folder(row.task, row.rollout) for row in rows)
     if (folder := next(filter(Path.is_dir, folders), None)) is None:
         raise BadInput(f"{results.traces} has no traces, so there are no end states to score")
-    if not (path := read_trace(folder).setup.path):
+    if not (setup := read_trace(folder).setup).path:
         raise BadInput(f"{folder} does not say where its task is: add --tasks PATH")
-    return str(path)
+    return [setup.path, *setup.also]
 
 
 def _shown(row: Row) -> str:

@@ -17,10 +17,12 @@ _DIFFERENCES_SHOWN = 10
 
 @click.command()
 @click.argument("trace", type=click.Path(exists=True, path_type=Path))
-@click.option("--tasks", help="Where the task is, if it has moved since the trace was made.")
+@click.option(
+    "--tasks", multiple=True, help="Where the task is, if it has moved since the trace was made."
+)
 @settings_options("catalog")
 @hosting
-def replay(trace: Path, tasks: str | None, **flags: Any) -> None:
+def replay(trace: Path, tasks: tuple[str, ...], **flags: Any) -> None:
     """Play the actions of TRACE again, and say whether the state and the reward match.
 
     TRACE is a rollout's folder, or its trace.json. Exits with 1 if either differs.
@@ -31,15 +33,16 @@ def replay(trace: Path, tasks: str | None, **flags: Any) -> None:
 
     folder = trace if trace.is_dir() else trace.parent
     recorded = replaying.replayable(folder)
-    if not (path := tasks or recorded.setup.path):
+    if not (tasks or recorded.setup.path):
         raise BadInput(f"{folder} does not say where its task is: add --tasks PATH")
+    paths = tasks or (str(recorded.setup.path), *recorded.setup.also)
 
     async def play() -> replaying.Replayed:
         same, chosen = (
             replaying.replay_options(recorded, options),
             Selection(ids=(recorded.task,)),
         )
-        async with Engine(path, selection=chosen, options=same) as engine:
+        async with Engine(paths, selection=chosen, options=same) as engine:
             return await replaying.replay(engine, folder)
 
     with interruptible("Stopped."):

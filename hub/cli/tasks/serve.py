@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hub.cli.task_options import choosing, playing, read_options, read_selection
+from hub.cli.task_options import choosing, paths_of, playing, read_options
 from hub.cli.tasks._listening import address_of, listen
 from hub.cli.tasks._terminal import interruptible, say
 from hub.errors import BadInput
+from hub.tasks.keywords import selection_of
 from hub.tasks.sizing import Machine
 
 if TYPE_CHECKING:
@@ -42,8 +43,8 @@ def serve(host: str, port: int, jobs: int, traces: Path | None, **flags: Any) ->
 
     with interruptible("Stopped."), listen(host, port) as listener:
         engine = Engine(
-            flags["path"],
-            selection=read_selection(flags),
+            paths_of(flags),
+            selection=selection_of(flags),
             options=options,
             capacity=jobs,
             traces=traces,

@@ -26,9 +26,8 @@ def verify(out: Path, **flags: Any) -> None:
     Exits with 1 if a task fails, or if none passes.
     """
     options = read_options(flags)
+    from hub.agents.verdicts import Verdict, count_verdicts, write_report, write_verify_page
     from hub.agents.verification import attempts_of, verdicts_of
-    from hub.reports import summary as reports
-    from hub.reports.verify import Verdict, write_report
 
     verdicts: list[Verdict] = []
 
@@ -46,7 +45,7 @@ def verify(out: Path, **flags: Any) -> None:
                         say(f"{verdict.result} {verdict.task}{reason}")
             finally:
                 write_report(verdicts, out)
-                page = reports.write_verify_page(verdicts, out)
+                page = write_verify_page(verdicts, out)
         return page
 
     with interruptible("Stopped. The report has only some tasks."), chosen_tasks(flags) as tasks:
@@ -55,7 +54,7 @@ def verify(out: Path, **flags: Any) -> None:
         except OSError as error:
             raise BadInput(f"cannot make the folder {out}: {error.strerror}") from None
         page = run_async(verify_all())
-    click.echo(reports.count_verdicts(verdicts))
+    click.echo(count_verdicts(verdicts))
     click.echo(f"Report: {page}\nExclusion list: {out / 'exclude.txt'}")
     if {verdict.result for verdict in verdicts} - {"skip"} != {"pass"}:
         raise SystemExit(1)

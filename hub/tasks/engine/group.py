@@ -1,6 +1,7 @@
 """One setup of a task, which lasts until the last of its rollouts has ended."""
 
 import secrets
+import uuid
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 
@@ -34,6 +35,10 @@ class Group:
 
     def __init__(self, machinery: Machinery, task: Task, conditions: Conditions, size: int) -> None:
         self.machinery, self.task, self.conditions = machinery, task, conditions
+        #: What the rows of its rollouts share, and no other row of any run has.
+        self.id = uuid.uuid4().hex[:12]
+        #: Those that it was given besides its task's.
+        self.tags: dict[str, str] = {}
         #: Those of the setup, even if it fails.
         self.scripts: list[ScriptRun] = []
         #: Its rollouts that are not closed, and those that have yet to be asked for.

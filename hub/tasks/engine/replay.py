@@ -40,17 +40,17 @@ def replayable(folder: Path) -> TraceFile:
 
 
 def replay_options(trace: TraceFile, options: RunOptions) -> RunOptions:
-    """`options`, with all that shapes a rollout as the trace has it."""
-    shaping = ("time", "tick", "timezone", "condition", "viewport")
-    return replace(
-        options, **{name: getattr(trace.setup, name) for name in shaping}, max_steps=None
-    )
+    """`options`, with what shapes all of an engine's rollouts as the trace has it."""
+    shaping = ("time", "tick", "timezone", "condition")
+    return replace(options, **{name: getattr(trace.setup, name) for name in shaping})
 
 
 async def replay(engine: Engine, folder: Path) -> Replayed:
     """The engine needs the trace's `replay_options`."""
     trace = replayable(folder)
-    (rollout,) = await engine.group(trace.task, clock=trace.setup.clock, seed=trace.setup.seed)
+    (rollout,) = await engine.group(
+        trace.task, clock=trace.setup.clock, seed=trace.setup.seed, viewport=trace.setup.viewport
+    )
     rollout.desktop, rollout.tab_strip = trace.setup.desktop, trace.setup.tab_strip
     rollout.max_steps = None
     rollout.trace.agent_status = trace.agent_status

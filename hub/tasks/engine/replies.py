@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hub.errors import BadInput
+from hub.reports.status import UNREAD
 from hub.tasks.engine.actions import TYPES
 from hub.tasks.engine.dialects import DIALECTS, parse_reply
 from hub.tasks.engine.dialects.base import Fields, Viewport
-from hub.tasks.model import UNREAD, Outcome
+from hub.tasks.model import Outcome
 
 #: How many unread replies are tried in the other dialects.
 _SAMPLES = 3

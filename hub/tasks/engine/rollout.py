@@ -42,6 +42,10 @@ class Rollout:
         self.max_steps = task.max_steps or options.max_steps
         self.steps_taken = 0
         self.trace = Trace.of(task, group.conditions, options)
+        self.trace.group, self.trace.tags = group.id, group.tags
+        records = group.machinery.records
+        #: Among its task's rollouts on this engine, and in its results, counted from 0.
+        self.number = records.next_number(task.id) if records else 0
         #: Whether pickers and dialogs are as on a desktop. Set it before the pages open.
         self.desktop = True
         #: Whether a desktop that starts with several tabs shows them. Set it at that time too.
@@ -52,7 +56,7 @@ class Rollout:
         self._life = Lifecycle()
         self._faults = Faults(group.machinery.rig.client.url)
         self._finishing = asyncio.Lock()
-        self._outcome: Outcome | None = None
+        self._recording: asyncio.Task[Outcome] | None = None
         self._seen: Observation | None = None
         #: With those that have done the same as it has, until its own first step.
         self._pictures = group.first_pictures
@@ -244,16 +248,15 @@ class Rollout:
     async def finish(self, answer: str | None = None, *, failure: Abort | None = None) -> Outcome:
         """Score it and close it. `failure` makes it an `error`, unless the agent broke a rule."""
         async with self._finishing:
-            if self._outcome is None:
+            if self._recording is None:
                 await self.open()
                 if self.phase is Phase.CLOSED:
                     raise BadInput("this rollout is closed: call `finish` inside its `async with`")
                 self.trace.answer = self.trace.answer if answer is None else str(answer)
                 await self.rest()
-                self._outcome = self.trace.outcome = await self._score(failure)
-                await self.close()
-                await self._machinery.keep_trace(self.trace)
-            return self._outcome
+                self.trace.outcome = await self._score(failure)
+                self._recording = self._machinery.tidy(self._record())
+        return await asyncio.shield(self._recording)
 
     async def close(self) -> None:
         """Free all that it holds, without scoring it."""
@@ -422,6 +425,13 @@ class Rollout:
         except Exception as error:
             return Outcome.of_failure(ending.failure or error)
         return self._replies.explain(replace(outcome, reason=outcome.reason or self.trace.trouble))
+
+    async def _record(self) -> Outcome:
+        await self.close()
+        trace = self.trace
+        if records := self._machinery.records:
+            await records.add(self.task, self.number, trace)
+        return replace(trace.outcome, trace=trace.folder, side_effects=trace.side_effects)
 
     async def _close_pages(self) -> None:
         if screen := self.screen:

@@ -1,9 +1,10 @@
-"""Finding the tasks at a path."""
+"""Finding the tasks at one path or several."""
 
+import itertools
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -30,29 +31,58 @@ _Index = dict[str, tuple[Stamp, list[Task]]]
 
 @contextmanager
 def open_tasks(
-    path: Path,
+    paths: Path | Sequence[Path],
     selection: Selection,
     catalogs: Iterable[Path] = (),
     isolation: Isolation = "auto",
 ) -> Iterator[list[Task]]:
-    """The chosen tasks, by id. An archive's files last at least as long as the context."""
+    """The chosen tasks, by id. An archive's files last at least as long as the context.
+
+    An id that two paths share gets the name of its path before it, as in `train:plans`.
+    """
     catalog = load_catalog(catalogs)
     known = {app_name(alias): app.name for app in catalog.values() for alias in app.aliases}
     known |= {name: name for name in catalog}
-    built_in = str(path).startswith("builtin:")
-    source = _builtin(path, selection) if built_in else path
+    distinct = {os.path.abspath(p): p for p in ([paths] if isinstance(paths, Path) else paths)}
     with ExitStack() as stack:
-        if isinstance(source, list):
-            tasks = source
-        elif built_in:
-            found, _ = _load_tree(Listing(known, source, isolation, built_in=True), {})
-            tasks = [replace(task, built_in=True) for task in found]
-        else:
-            tasks = _load(source, known, isolation, stack)
-        if not tasks and isinstance(source, Path):
-            forms = "".join(f"\n  {each.FORM}" for each in FORMATS)
-            raise BadInput(f"{path} holds no tasks. These forms were looked for:{forms}")
-        yield selection.apply(_with_distinct_ids(tasks), known)
+        sets = {
+            name: _with_distinct_ids(_tasks_at(path, selection, known, isolation, stack))
+            for name, path in zip(_short_names(distinct), distinct.values(), strict=True)
+        }
+        counts = Counter(task.id for tasks in sets.values() for task in tasks)
+        if shared := {id for id, count in counts.items() if count > 1}:
+            selection = selection.with_prefixes([f"{name}:" for name in sets])
+        together = [
+            replace(task, id=f"{name}:{task.id}") if task.id in shared else task
+            for name, tasks in sets.items()
+            for task in tasks
+        ]
+        yield selection.apply(_with_distinct_ids(together) if len(sets) > 1 else together, known)
+
+
+def _short_names(paths: Iterable[str]) -> list[str]:
+    """The last parts of each, as few as tell them apart."""
+    parts = [Path(path).parts for path in paths]
+    tails = (["/".join(each[-depth:]) for each in parts] for depth in itertools.count(1))
+    return next(names for names in tails if len(set(names)) == len(names))
+
+
+def _tasks_at(
+    path: Path,
+    selection: Selection,
+    known: Mapping[str, str],
+    isolation: Isolation,
+    stack: ExitStack,
+) -> list[Task]:
+    if not str(path).startswith("builtin:"):
+        if tasks := _load(path, known, isolation, stack):
+            return tasks
+        forms = "".join(f"\n  {each.FORM}" for each in FORMATS)
+        raise BadInput(f"{path} holds no tasks. These forms were looked for:{forms}")
+    if isinstance(source := _builtin(path, selection), list):
+        return source
+    found, _ = _load_tree(Listing(known, source, isolation, built_in=True), {})
+    return [replace(task, built_in=True) for task in found]
 
 
 def _builtin(path: Path, selection: Selection) -> Path | list[Task]:

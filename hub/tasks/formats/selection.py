@@ -1,7 +1,7 @@
 """Choosing among tasks. A filter never hides a broken task that might have passed it."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 from hub.catalog import app_name
@@ -19,6 +19,10 @@ class Selection:
     splits: tuple[str, ...] = ()
     excluded: frozenset[str] = frozenset()
     shard: tuple[int, int] = (1, 1)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.shard, str) or not 1 <= self.shard[0] <= self.shard[1]:
+            raise BadInput(f"the shard is {self.shard!r}: write it like (1, 4), up to (4, 4)")
 
     def apply(self, tasks: list[Task], known: Mapping[str, str]) -> list[Task]:
         apps = {known.get(name, name) for name in map(app_name, self.apps)}
@@ -38,6 +42,15 @@ class Selection:
             raise BadInput(f"the filters match none of the {len(tasks)} tasks{note}")
         index, count = self.shard
         return [task for task in chosen if task.id not in self.excluded][index - 1 :: count]
+
+    def with_prefixes(self, prefixes: Sequence[str]) -> "Selection":
+        """An id then also stands for the tasks that have it after one of these."""
+
+        def spelled(ids: Collection[str]) -> list[str]:
+            return [prefix + id for prefix in ("", *prefixes) for id in ids]
+
+        excluded = frozenset(spelled(self.excluded))
+        return replace(self, ids=tuple(spelled(self.ids)), excluded=excluded)
 
     def _by_id(self, tasks: list[Task]) -> list[Task]:
         if not self.ids:

@@ -3,12 +3,13 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, Self
 
 from hub.errors import BadInput, HubError
 from hub.tasks.formats.listing import Listing
 from hub.tasks.formats.stage import Command, Conditions, ScriptRun, Setup, Solver
 from hub.tasks.model import Outcome
+from hub.tasks.options import RunOptions
 from hub.tasks.rig import Rig
 from hub.tasks.sources import entries_of
 
@@ -58,7 +59,7 @@ class Task:
     split: str | None = None
     #: What else reports group by, such as {"environment": "drag_exocentric"}.
     tags: dict[str, str] = field(default_factory=dict)
-    #: Where the task's own rules fix them.
+    #: Its own, which come before those of the run.
     max_steps: int | None = None
     viewport: tuple[int, int] | None = None
     #: When its pages' clock starts, unless the run says.
@@ -76,6 +77,10 @@ class Task:
     built_in: bool = False
     #: Why it cannot run: a `Skip`, or whatever is wrong with its files.
     problem: HubError | None = None
+
+    def under(self, options: RunOptions) -> Self:
+        """The task as it is played in a run with these options."""
+        return self
 
     async def set_up(self, rig: Rig, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
         """Each script that runs is added to `scripts`, so that a failed setup has a trace too."""

@@ -25,7 +25,7 @@ def as_atif(trace: TraceFile) -> Json:
         "agent": {"name": trace.agent, "version": _release(), **model},
         "steps": [asked, *turns],
         "final_metrics": {**totals, "total_steps": 1 + len(turns)},
-        "extra": {"task": trace.task, **vars(trace.outcome)},
+        "extra": {"task": trace.task, **trace.outcome.as_json()},
     }
 
 

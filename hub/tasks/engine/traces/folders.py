@@ -7,15 +7,16 @@ from pathlib import Path
 
 from hub.errors import BadInput
 from hub.pages import write_page
+from hub.reports.results import trace_folder
 from hub.tasks.engine.traces.atif import as_atif
 from hub.tasks.engine.traces.marks import marked_steps
 from hub.tasks.engine.traces.trace import Trace
 
 
-def keep_trace(trace: Trace, folder: Path, which: str | float) -> None:
-    """`which` is all, failures, none, or a share from 0 to 1."""
+def keep_trace(trace: Trace, folder: Path, which: str | float, label: int | str = "") -> None:
+    """`which` is all, failures, none, or a share from 0 to 1, which picks by task and `label`."""
     try:
-        if _is_kept(trace, folder, which):
+        if _is_kept(trace, label, which):
             write_trace(trace, folder)
             trace.folder = folder
         else:
@@ -38,11 +39,11 @@ def write_trace(trace: Trace, folder: Path) -> None:
     write_page(folder, "trace.html", trace=trace, steps=marked_steps(trace), index=index)
 
 
-def _is_kept(trace: Trace, folder: Path, which: str | float) -> bool:
+def _is_kept(trace: Trace, label: int | str, which: str | float) -> bool:
     if trace.outcome.status == "skipped":
         return False
     if isinstance(which, str):
         return which == "all" or (which == "failures" and trace.outcome.reward != 1)
     # By name, so that two runs keep the same rollouts, and can be compared.
-    name = f"{folder.parent.name}/{folder.name}".encode()
+    name = trace_folder(trace.task, label).as_posix().encode()
     return int.from_bytes(hashlib.sha256(name).digest()[:4]) < which * 2**32

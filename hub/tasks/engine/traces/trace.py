@@ -1,9 +1,7 @@
 """The record of one rollout: its actions, screenshots, changes and scripts' output."""
 
 import gzip
-import hashlib
 import json
-import re
 import time
 import zlib
 from datetime import UTC, datetime
@@ -16,9 +14,10 @@ from msgspec import Struct, field
 from hub.browser.targets import Hit
 from hub.client import Event
 from hub.errors import BadInput
+from hub.reports.status import Status
 from hub.tasks.formats.stage import Conditions, ScriptRun, SessionDiff, SessionStates, Stage
 from hub.tasks.formats.task import Task
-from hub.tasks.model import AgentStatus, Outcome, Status
+from hub.tasks.model import AgentStatus, Outcome
 from hub.tasks.options import Condition, RunOptions, Time
 
 TRACE_VERSION = 3
@@ -68,6 +67,8 @@ class Circumstances(Struct, kw_only=True):
     """All that it takes to set the rollout up again. Version 1 has none of it."""
 
     path: str | None = None
+    #: The run's other paths, on which a task's id may depend.
+    also: list[str] = []
     began: str | None = None
     clock: str | None = None
     seed: int | None = None
@@ -140,20 +141,25 @@ class Trace(TraceFile, kw_only=True, weakref=True):
     #: The texts of the variant's `must_see` that were never on the screen.
     unseen: list[str] = []
     keeps_pictures: bool = True
+    #: For its row: its group's id and tags, and the seeded records that it harmed.
+    group: str | None = None
+    tags: dict[str, str] = {}
+    side_effects: list[dict[str, str]] = []
     #: Where it was written, if it was kept.
     folder: Path | None = None
     started: float = field(default_factory=time.monotonic)
 
     @classmethod
     def of(cls, task: Task, conditions: Conditions, options: RunOptions) -> Self:
-        source = options.source or str(task.folder)
+        path, *also = map(lasting_path, options.sources or [str(task.folder)])
         return cls(
             task=task.id,
             agent="engine",
             instruction=task.instruction,
             steps=[],
             setup=Circumstances(
-                path=str(Path(source).absolute()) if Path(source).exists() else source,
+                path=path,
+                also=also,
                 began=datetime.now(UTC).isoformat(timespec="seconds"),
                 clock=conditions.clock,
                 seed=conditions.seed,
@@ -224,6 +230,11 @@ def read_states(folder: Path) -> list[SessionStates]:
     return _read(folder / _STATES, STATES_VERSION, _StatesFile).sessions
 
 
+def lasting_path(source: str) -> str:
+    """The same from any working folder. `builtin:latent` is so already."""
+    return str(Path(source).absolute()) if Path(source).exists() else source
+
+
 def _encoded(record: dict[str, Any]) -> bytes:
     # A page can make text with half of a surrogate pair, which msgspec's own JSON refuses.
     return json.dumps(record, default=_fields).encode() + b"\n"
@@ -244,19 +255,6 @@ def _read(path: Path, newest: int, kind: type[T]) -> T:
         raise BadInput(f"{path} does not exist: name the folder of one rollout's trace") from None
     except (OSError, EOFError, ValueError, LookupError, TypeError, zlib.error) as error:
         raise BadInput(f"{path} cannot be read as part of a trace: {error}") from None
-
-
-def trace_folder(task: str, rollout: int | str) -> Path:
-    """Where a trace goes, below the folder of all traces."""
-    return Path(_file_name(task), _file_name(str(rollout)))
-
-
-def _file_name(name: str) -> str:
-    """Safe in a path and a URL, and different for different names on any disk."""
-    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,99}", name):
-        return name
-    plain = re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")[:80] or "task"
-    return f"{plain}.{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
 
 
 def _ends(output: str) -> str:

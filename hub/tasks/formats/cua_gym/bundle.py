@@ -16,6 +16,7 @@ from hub.tasks.formats.cua_gym.task import CuaGymTask
 from hub.tasks.formats.hosted.addresses import builds_addresses, find_addresses, mentioned_apps
 from hub.tasks.formats.hosted.scripts import Copy
 from hub.tasks.formats.listing import Listing
+from hub.tasks.formats.own_settings import with_settings
 from hub.tasks.formats.stage import Command, Solver
 from hub.tasks.formats.task import Task
 from hub.tasks.sources import SCRIPT_SUFFIXES, defines, files_of, parse, read_script
@@ -25,7 +26,7 @@ NAME = "bundle"
 FORM = "a folder with task.json"
 
 _KEYS = ("id", "task_id", "instruction", "task_instruction", "app_type", "difficulty", "config",
-         "evaluator")  # fmt: skip
+         "evaluator", "clock", "viewport", "max_steps")  # fmt: skip
 _IMPORTS_JUDGE = re.compile(
     r"""^[^#\n]*(\b(from|import)\s+reward_judge\b|['"/]reward_judge(\.py)?['"])""", re.MULTILINE
 )
@@ -58,7 +59,7 @@ def load_bundle(folder: Path, known: Mapping[str, str], what: str = "task.json")
         )
         if desktop := [name for name in declared if name not in known and is_desktop_type(name)]:
             raise Skip(f"needs a desktop ({', '.join(desktop)})")
-        files = files_of(folder)
+        task, files = with_settings(task, spec), files_of(folder)
         scripts = {n: read_script(p) for n, p in files.items() if n.endswith(SCRIPT_SUFFIXES)}
         task = with_apps(task, scripts, json.dumps(spec.get("config")), declared, known)
         if not task.instruction:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 from hub.catalog import app_name
@@ -18,6 +18,7 @@ from hub.tasks.formats.hosted.addresses import SID
 from hub.tasks.formats.listing import Listing
 from hub.tasks.formats.stage import Command
 from hub.tasks.formats.task import Task
+from hub.tasks.options import RunOptions
 from hub.textfile import read_text
 
 NAME = "nemo"
@@ -39,6 +40,15 @@ class NemoTask(CuaGymTask):
     """With the rules of NeMo Gym's server, which its rows were written for."""
 
     CAPS_SCORE = True
+
+    viewport: tuple[int, int] | None = (1920, 1080)
+
+    def under(self, options: RunOptions) -> Self:
+        return replace(self, viewport=None) if options.viewport_is_given else self
+
+    def parts(self, judge: Path | None) -> dict[str, str | Path]:
+        own = {"its viewport": repr(self.viewport)} if self.viewport else {}
+        return {**super().parts(judge), **own}
 
 
 def finds(path: Path) -> bool:

@@ -15,6 +15,7 @@ from hub.tasks.formats.hosted.addresses import Addresses
 from hub.tasks.formats.hosted.task import HostedTask
 from hub.tasks.formats.listing import Listing
 from hub.tasks.formats.module.helpers import find_helpers
+from hub.tasks.formats.own_settings import with_settings
 from hub.tasks.formats.stage import Command, Solver
 from hub.tasks.formats.task import Task
 from hub.tasks.model import Variant
@@ -42,6 +43,7 @@ class ModuleTask(HostedTask):
 
     def parts(self, judge: Path | None) -> dict[str, str | Path]:
         data = repr(self.variant).replace(str(self.folder), "")
+        data += "".join(f" {each}" for each in (self.clock, self.viewport, self.max_steps) if each)
         return {**super().parts(judge), "its data": data, **self.helpers}
 
 
@@ -105,6 +107,10 @@ def _variant_task(task: ModuleTask, split: str, variant: Variant) -> Task:
     texts = variant.must_see
     if not isinstance(texts, list) or not all(isinstance(t, str) and t.strip() for t in texts):
         raise BadInput(f"must_see of variant {variant.name!r} must be a list of texts")
+    try:
+        task = with_settings(task, vars(variant))
+    except BadInput as error:
+        raise BadInput(f"in variant {variant.name!r}, {error}") from None
     return replace(
         task,
         id=f"{task.id}/{variant.name}",

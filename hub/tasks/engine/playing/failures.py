@@ -10,8 +10,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
-from hub.agents.outages import is_outage
 from hub.errors import Abort, Skip, describe
+from hub.outages import is_outage
 
 if TYPE_CHECKING:
     from hub.tasks.engine.rollout import Rollout

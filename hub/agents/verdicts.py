@@ -1,13 +1,16 @@
 """Whether a task deserves training time."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
+from hub.pages import write_page
 from hub.reports.exclusions import write_exclusions
-from hub.tasks.engine.traces.trace import Trace, trace_folder
+from hub.reports.results import trace_folder
+from hub.tasks.engine.traces.trace import Trace
 from hub.tasks.formats.task import Task
 
 REPORT_VERSION = 1
@@ -85,3 +88,14 @@ def write_report(verdicts: Iterable[Verdict], folder: Path) -> None:
     (folder / "report.json").write_text(json.dumps(report, indent=1) + "\n", encoding="utf-8")
     reasons = {each.task: each.reason or "" for each in verdicts if each.result != "pass"}
     write_exclusions(reasons, folder / "exclude.txt")
+
+
+def count_verdicts(verdicts: Sequence[Verdict]) -> str:
+    counts = Counter(verdict.result for verdict in verdicts)
+    return f"{counts['pass']} passed, {counts['fail']} failed, {counts['skip']} skipped"
+
+
+def write_verify_page(verdicts: Sequence[Verdict], folder: Path) -> Path:
+    order = ("fail", "pass", "skip")
+    listed = sorted(verdicts, key=lambda each: (order.index(each.result), each.task))
+    return write_page(folder, "verify.html", verdicts=listed, counts=count_verdicts(verdicts))

@@ -1,23 +1,26 @@
 """The seeded records that a rollout removed or edited, and that no known solution does."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal, NamedTuple, Protocol
 
-from hub.audit.end_state import EndState
-from hub.audit.incidental import incidental_paths
 from hub.catalog import App
 from hub.client.paths import Paths
+from hub.incidental import incidental_paths
 from hub.state.comparing import ABSENT
 from hub.state.places import ORDER, Place
-from hub.tasks.model import Outcome
 
 Harm = Literal["removed", "edited"]
 #: With `app`, `path`, and a `Harm` as `change`.
 SideEffect = dict[str, str]
 
-_NAMED = 3
+
+class Session(Protocol):
+    """As a rollout left it. One that was deleted has no current state."""
+
+    app: str
+    initial: dict[str, Any] | None
+    current: dict[str, Any] | None
 
 
 class _Licence(NamedTuple):
@@ -43,12 +46,11 @@ class KnownSolutions:
     def __contains__(self, task: str) -> bool:
         return task in self._licences
 
-    def add(self, task: str, solved: EndState) -> None:
+    def add(self, task: str, solved: Iterable[Session]) -> None:
         licences = self._licences.setdefault(task, defaultdict(list))
-        for session in solved.sessions.values():
-            root = Place(session.initial, session.current)
-            harms = self._harms(session.app, root)
-            licences[session.app].append(
+        for app, root in _roots(solved):
+            harms = self._harms(app, root)
+            licences[app].append(
                 _Licence(
                     frozenset(p.path for p in root.walk() if p.is_record and p.old is not ABSENT),
                     {record.path: harm for record, harm in harms.items()},
@@ -56,17 +58,14 @@ class KnownSolutions:
                 )
             )
 
-    def side_effects(self, task: str, end: EndState) -> list[SideEffect]:
+    def side_effects(self, task: str, end: Iterable[Session]) -> list[SideEffect]:
         """None are found for a task with no known solution: they cannot be told from its work."""
         found = []
-        for session in end.sessions.values() if task in self else ():
-            licences, root = (
-                self._licences[task][session.app],
-                Place(session.initial, session.current),
-            )
-            for record, harm in self._harms(session.app, root).items():
+        for app, root in _roots(end) if task in self else ():
+            licences = self._licences[task][app]
+            for record, harm in self._harms(app, root).items():
                 if not any(licence.allows(record, harm) for licence in licences):
-                    found.append({"app": session.app, "path": record.path, "change": harm})
+                    found.append({"app": app, "path": record.path, "change": harm})
         return found
 
     def _harms(self, app: str, root: Place) -> dict[Place, Harm]:
@@ -75,15 +74,8 @@ class KnownSolutions:
         return dict(harms)
 
 
-def zeroed(outcome: Outcome, side_effects: list[SideEffect]) -> Outcome:
-    if not side_effects or outcome.status != "scored":
-        return outcome
-    named = ", ".join("{change} {path} in {app}".format(**each) for each in side_effects[:_NAMED])
-    more = f" and {len(side_effects) - _NAMED} more" * (len(side_effects) > _NAMED)
-    reason = f"it scored {outcome.reward:g}, but had side effects: {named}{more}"
-    return replace(
-        outcome, reward=0.0, reason=reason, checks=outcome.checks | {"no side effects": 0.0}
-    )
+def _roots(sessions: Iterable[Session]) -> list[tuple[str, Place]]:
+    return [(s.app, Place(s.initial or {}, s.current)) for s in sessions if s.current is not None]
 
 
 def _harmed(edit: Place, incidental: Paths) -> Iterator[tuple[Place, Harm]]:

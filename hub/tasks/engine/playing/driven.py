@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Self
 
-from hub.agents.answers import take_answer
-from hub.agents.hand import Hand
 from hub.browser.devtools import CommandError, Message, SessionEnded
+from hub.browser.playwright.hand import Hand
 from hub.browser.playwright.relay import Relay
 from hub.browser.tab import Blocked, Tab
 from hub.errors import Abort
+from hub.tasks.engine.playing.answers import take_answer
 from hub.tasks.engine.rollout import Rollout
 
 #: Seconds for an agent's own listener to answer a dialog, before it is accepted.
