@@ -37,6 +37,7 @@ def test_a_short_run_of_the_runner_prints_its_table():
     ("command", "row"),
     [
         ("speed --playwright --at-once=2 --episodes=1 --rounds=1", "| Plain Playwright | "),
+        ("crowd --rollouts=3 --clicks=1", "| 3 | 3 | "),
         ("walk --actions=3", "| drive | "),
         ("hostile --actions=150", "of which 0 went wrong"),
         ("memory --rollouts=5 --every=5", "| 5 | "),

@@ -151,11 +151,9 @@ class Desktop:
 
     async def finish_animations(self) -> None:
         """Not while a key or a button is held: what moves then is being steered."""
-        if not (self.devices.held or self.devices.buttons):
-            before = self.pace.now
+        if self.pace.is_animating and not (self.devices.held or self.devices.buttons):
             await self.pace.finish_animations()
-            if self.pace.now != before:
-                await self.run_until(None)
+            await self.run_until(None)
 
     async def screenshot(self, kind: ImageFormat) -> bytes:
         if self._strip:

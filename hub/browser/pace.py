@@ -87,12 +87,16 @@ else Object.defineProperty(globalThis, "cuaStepping", {{ configurable: true, set
                 if not await self._draw_front():
                     break
 
+    @property
+    def is_animating(self) -> bool:
+        return bool(self._window.tabs and self._animating.get(self._window.tab))
+
     async def finish_animations(self) -> None:
         """Move the stepped clock on, for the animations that the front tab's scripts draw alone."""
         window = self._window
         with suppress(Blocked):
             for _ in range(_MOST_ANIMATIONS):
-                if self.now is None or not (window.tabs and self._animating.get(window.tab)):
+                if self.now is None or not self.is_animating:
                     return
                 report = await self._rest(window.tab, animates=True)
                 self.now = max(self.now, report.get("now") or 0)

@@ -141,6 +141,13 @@ function holdTimersUntil(time) {
 
 /** Run animations to their end, with a pause after each frame. Other timers lose no time to it. */
 export function* runAnimations() {
+  // A lone frame takes no time. An observer may ask for one just before the clock has moved or
+  // just after, as the machine's load has it, and the clock must end up the same.
+  for (const [id, timer] of frameTimers()) {
+    if (!steppedTimers.has(id) || endlessLoops.has(timer.loop)) continue;
+    runTimer(id, { ...timer, due: pageTime });
+    yield;
+  }
   const limit = pageTime + LONGEST_ANIMATION;
   // An endless loop may take turns between callbacks.
   const lastLoops = new Set();

@@ -128,3 +128,17 @@ def test_webgl_is_in_the_picture(open_desk):
         gl.clear(gl.COLOR_BUFFER_BIT);""",
     )
     assert colour_at(desk.seen, 20, 15) == (0, 0, 255)
+
+
+def test_a_lone_frame_after_the_tick_does_not_move_the_clock(open_desk):
+    script = """const start = Date.now();
+    new ResizeObserver(() => requestAnimationFrame(() => log("drawn"))).observe(box);
+    grow.onclick = () => setTimeout(() => (box.style.width = "50px"), 1000);
+    tell.onclick = () => save({ passed: (Date.now() - start) % 1000 });"""
+    html = '<button id="grow">Grow</button><button id="tell">Tell</button><p id="box">Box</p>'
+    desk = open_desk(html, script)
+    desk.click(1)
+    before = desk.state["passed"]
+    desk.click(0)
+    desk.click(1)
+    assert (desk.log, desk.state["passed"]) == (["drawn"] * 2, before)
