@@ -410,11 +410,17 @@ class Rollout:
     async def _score(self, failure: Abort | None) -> Outcome:
         limit = self.window.limits.passed if self.window else None
         self.trace.trouble = limit or self.trace.trouble or self._faults.agent
+        if self.trace.agent_status is None:
+            was_cut_off = self.trace.trouble or self.out_of_steps
+            self.trace.agent_status = (
+                "failure" if self.trace.gave_up else "" if was_cut_off else "success"
+            )
         cause = self.failure or failure
         if isinstance(cause, Skip) or self._stage is None:
             return Outcome.of_failure(cause or Abort("the rollout did not start"))
         ending = Ending(
             answer=self.trace.answer,
+            agent_status=self.trace.agent_status,
             elapsed=self.screen.elapsed if self.screen else 0,
             failure=Abort(Outcome.of_failure(cause).reason) if cause else None,
             broke_page=bool(self._faults.agent),

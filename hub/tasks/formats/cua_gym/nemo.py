@@ -97,7 +97,7 @@ def _load_row(task: CuaGymTask, line: str, known: Mapping[str, str]) -> Task:
         }
         for name, text in scripts.items():
             check_source(name, text)
-        if unset := re.search("CUA_GYM_(AGENT_STATUS|FINAL_URLS)", scripts["reward.py"]):
+        if unset := re.search("CUA_GYM_FINAL_URLS", scripts["reward.py"]):
             raise Skip(f"its reward reads {unset[0]}, which the runner does not set")
         pages = [_page(address, url) for url in _texts(payload, "start_urls", what) or ["/"]]
         return replace(
