@@ -1,7 +1,7 @@
 """The changes that come from looking around or from an app's own bookkeeping: catalog data."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import product
 
 from hub.catalog import App, app_name
@@ -27,10 +27,10 @@ def incidental_paths(name: str, catalog: Mapping[str, App]) -> list[str]:
 
 
 def incidental_in(
-    default: Mapping[str, object], name: str, catalog: Mapping[str, App]
+    default: Mapping[str, object], name: str, catalog: Mapping[str, App], learnt: Iterable[str]
 ) -> list[str]:
     """For a person to read: those under the keys that this app's default has."""
-    paths = incidental_paths(name, catalog)
+    paths = dict.fromkeys([*incidental_paths(name, catalog), *learnt])
     return [path for path in paths if re.split(r"[.\[]", path)[0] in (*default, "*", "")]
 
 

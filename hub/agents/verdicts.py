@@ -15,6 +15,8 @@ from hub.tasks.formats.task import Task
 
 REPORT_VERSION = 1
 
+RECORDING = "recording"
+
 Result = Literal["pass", "fail", "skip"]
 
 
@@ -33,6 +35,19 @@ class Verdict:
     result: Result
     reason: str | None
     checks: list[Check]
+
+    @property
+    def solved_by(self) -> Literal["interface", "patch"] | None:
+        """A patch shows that the reward can be earned, and not that anyone can earn it."""
+        passed = {check.name for check in self.checks if check.result == "pass"}
+        if passed & {"oracle", RECORDING}:
+            return "interface"
+        return "patch" if "golden" in passed else None
+
+    def with_check(self, check: Check | None) -> "Verdict":
+        if check is None or self.result == "skip":
+            return self
+        return _verdict(self.task, [*self.checks, check])
 
 
 def verdict_of(task: Task, traces: Mapping[int | str, Trace]) -> Verdict:
@@ -59,8 +74,12 @@ def verdict_of(task: Task, traces: Mapping[int | str, Trace]) -> Verdict:
             add(label, label, None, None)
         else:
             add(label, label, *_weigh(label, traces[label]))
+    return _verdict(task.id, checks)
+
+
+def _verdict(task: str, checks: list[Check]) -> Verdict:
     failures = [f"{check.name}: {check.detail}" for check in checks if check.result == "fail"]
-    return Verdict(task.id, "fail" if failures else "pass", "; ".join(failures) or None, checks)
+    return Verdict(task, "fail" if failures else "pass", "; ".join(failures) or None, checks)
 
 
 def _weigh(label: str, trace: Trace) -> tuple[bool, str | None]:
@@ -84,7 +103,8 @@ def _weigh(label: str, trace: Trace) -> tuple[bool, str | None]:
 def write_report(verdicts: Iterable[Verdict], folder: Path) -> None:
     """Write report.json, and exclude.txt for `--exclude`."""
     verdicts = sorted(verdicts, key=lambda verdict: verdict.task)
-    report = {"version": REPORT_VERSION, "tasks": [asdict(verdict) for verdict in verdicts]}
+    tasks = [asdict(verdict) | {"solved_by": verdict.solved_by} for verdict in verdicts]
+    report = {"version": REPORT_VERSION, "tasks": tasks}
     (folder / "report.json").write_text(json.dumps(report, indent=1) + "\n", encoding="utf-8")
     reasons = {each.task: each.reason or "" for each in verdicts if each.result != "pass"}
     write_exclusions(reasons, folder / "exclude.txt")

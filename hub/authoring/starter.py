@@ -1,114 +1,117 @@
-"""The module that `tasks new` writes: a small task that works, on any app, to edit into one's own.
-
-Its goal is to rename a record. With several apps, the new name is to be read in the first.
-"""
+"""The module that `tasks new` writes: a task that was really played, to edit into one's own."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from pprint import pformat
 from string import Template
+from textwrap import indent
 from typing import Any, NamedTuple
 
-from hub.audit.solution import title_field
-from hub.client.paths import Paths
+import msgspec
+
+from hub.browser.strip import STRIP_HEIGHT
 from hub.errors import BadInput, Conflict
-from hub.state.facts import Facts
-from hub.state.places import Place
+from hub.mining import wording
+from hub.mining.learning import is_typed
+from hub.mining.names import Names
+from hub.mining.study import Part, Study
+from hub.mining.visit import Action
+from hub.tasks.formats.mined.files import Entry
+from hub.tasks.goal import Goal
 
 _TEMPLATE = Path(__file__).with_name("starter.py.txt")
-_NEW_NAME = "Harbour survey"
-_LONGEST_NAME = 80
-_PEOPLE = ("email", "avatar", "avatarUrl")
 
 
-class AppData(NamedTuple):
-    default: dict[str, Any]
-    incidental: Sequence[str]
+class Sample(NamedTuple):
+    """What becomes a variant."""
+
+    name: str
+    instruction: str
+    #: By app.
+    goals: dict[str, Goal]
+    actions: list[Action]
+
+    @classmethod
+    def of(cls, app: str, task: Entry) -> "Sample":
+        return cls(task.id.partition("/")[2], task.instruction, {app: task.goal}, task.actions)
 
 
-def write_starter(folder: Path, apps: Mapping[str, AppData]) -> None:
-    """Write task.py, and a seed for each app that holds its demo data."""
+def require_unused(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Conflict(f"{folder} is in use: name a new folder")
-    seeds = {app: json.loads(json.dumps(data.default)) for app, data in apps.items()}
-    texts = {app: _text_to_edit(app, seeds[app], data.incidental) for app, data in apps.items()}
-    source = next(iter(apps)) if len(apps) > 1 else None
-    goals = {app: place for app, place in texts.items() if app != source}
-    wishes = " and ".join(f"“{place.old}” in {app}" for app, place in goals.items())
-    if source:
-        note = texts[source]
-        assert note.parent
-        note.parent.old[note.step] = f"New name: {_NEW_NAME}"
-        instruction = (
-            f"Look in {source} for the text that starts “New name”. Rename {wishes} to it."
+
+
+def first_sample(studies: Sequence[Study]) -> Sample:
+    """One skill of each app."""
+    sentences, goals, actions = [], {}, list[Action]()
+    for study in studies:
+        app, part = study.start.app, _plainest(study)
+        words = wording.sentence(wording.clauses(part.steps, Names(study.start.seed)))
+        sentences.append(f"In the tab of {app}: {words}" if len(studies) > 1 else words)
+        goals[app] = part.goal
+        actions += [{"type": "key", "text": "ctrl+Tab"}] * bool(actions)
+        shift = _strip(studies)
+        actions += (
+            each | {"y": each["y"] + shift} if "y" in each else each for each in part.actions
         )
-    else:
-        instruction = f"Rename {wishes} to “{_NEW_NAME}”."
+    return Sample("first", " ".join([*sentences, wording.CLOSING]), goals, actions)
+
+
+def write_starter(folder: Path, studies: Sequence[Study], samples: Sequence[Sample]) -> None:
+    """Write task.py, and a seed for each app."""
+    starts = [study.start for study in studies]
+    width, height = starts[0].viewport
+    variants = (
+        "        Variant(\n"
+        + _keyword("name", sample.name)
+        + _keyword("instruction", sample.instruction)
+        + _keyword("data", msgspec.to_builtins(sample.goals))
+        + _keyword("clock", starts[0].clock)
+        + _keyword("viewport", (width, height + _strip(studies)))
+        + _keyword("actions", sample.actions)
+        + "        ),\n"
+        for sample in samples
+    )
     module = Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
-        apps=_literal(list(apps)),
-        incidental=_table({app: list(data.incidental) for app, data in apps.items()}),
-        targets=_table({app: place.path for app, place in goals.items()}),
-        pointers=_table({app: _pointer(place) for app, place in goals.items()}),
-        instruction=_literal(instruction),
-        name=_literal(_NEW_NAME),
-        must_see=_literal([_NEW_NAME]),
+        apps=_literal([start.app for start in starts]),
+        paths=_literal({start.app: start.path for start in starts}),
+        incidental=_literal({study.start.app: study.walked.incidental for study in studies}),
+        variants="".join(variants).rstrip("\n"),
     )
     try:
         (folder / "seeds").mkdir(parents=True)
-        for app, seed in seeds.items():
-            text = json.dumps(seed, indent=1, ensure_ascii=False) + "\n"
-            (folder / "seeds" / f"{app}.json").write_bytes(text.encode(errors="backslashreplace"))
+        for start in starts:
+            text = json.dumps(start.seed, indent=1, ensure_ascii=False) + "\n"
+            path = folder / "seeds" / f"{start.app}.json"
+            path.write_bytes(text.encode(errors="backslashreplace"))
         (folder / "task.py").write_bytes(module.encode(errors="backslashreplace"))
     except OSError as error:
         raise BadInput(f"cannot write {error.filename or folder}: {error.strerror}") from None
 
 
-def _text_to_edit(app: str, seed: dict[str, Any], incidental: Sequence[str]) -> Place:
-    """The name of a record in the collection that the app is most likely about."""
-    root, facts = Place(seed), Facts(seed)
-    passed_over = Paths(incidental, root)
-    # Such a collection is large, is not of people, and has a name for each record.
-    for records in sorted(
-        facts.collections,
-        key=lambda slot: (
-            slot.nested,
-            any(name in slot.fields for name in _PEOPLE),
-            -len(slot.values) * len(slot.fields),
-        ),
-    ):
-        title = title_field(records.values)
-        names = [record.get(title) for record in records.values]
-        for record in Paths([records.shape], root).select(root):
-            for place in record.children:
-                fits = (
-                    place.step == title and type(place.old) is str and names.count(place.old) == 1
-                )
-                if (
-                    fits
-                    and 0 < len(place.old) <= _LONGEST_NAME
-                    and not passed_over.cover(place.trail)
-                ):
-                    return place
-    raise BadInput(f"the default state of {app} has no record with a name to build a task on")
+def _plainest(study: Study) -> Part:
+    """A value that is typed is the easiest thing for an author to change."""
+    if not study.skills:
+        raise BadInput(
+            f"playing {study.start.app} found no change to build a task on: "
+            "record one with `cua-hub tasks record`, and give --from"
+        )
+    parts = (skill.example for skill in study.skills)
+    return min(
+        parts, key=lambda p: (not any(map(is_typed, p.steps)), len(p.goal.wanted), len(p.steps))
+    )
 
 
-def _pointer(place: Place) -> str:
-    steps = (hop.step if hop.position is None else str(hop.position) for hop in place.trail)
-    return "".join("/" + step.replace("~", "~0").replace("/", "~1") for step in steps)
+def _strip(studies: Sequence[Study]) -> int:
+    """With several tabs, each page lies lower on the screen than where it was played."""
+    return STRIP_HEIGHT if len(studies) > 1 else 0
 
 
-def _literal(value: object) -> str:
-    """Strings, and lists of them, are written alike in JSON and in Python."""
-    return json.dumps(value, ensure_ascii=False)
+def _keyword(name: str, value: Any) -> str:
+    text = repr(value) if isinstance(value, str) else _literal(value, 86 - len(name))
+    return f"{' ' * 12}{name}={indent(text, ' ' * (13 + len(name))).lstrip()},\n"
 
 
-def _table(entries: Mapping[str, str | list[str]]) -> str:
-    lines = []
-    for app, value in entries.items():
-        if len(line := f"    {_literal(app)}: {_literal(value)},\n") > 100 and isinstance(
-            value, list
-        ):
-            inner = "".join(f"        {_literal(each)},\n" for each in value)
-            line = f"    {_literal(app)}: [\n{inner}    ],\n"
-        lines.append(line)
-    return "{\n" + "".join(lines) + "}"
+def _literal(value: Any, width: int = 86) -> str:
+    return pformat(value, width=width, sort_dicts=False, compact=True)

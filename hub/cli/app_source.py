@@ -23,7 +23,7 @@ _ROUTE = re.compile(r"""\bpath: ?["'`]([^"'`]*)["'`], ?(?:element|[cC]omponent|c
 
 class AppSource:
     def __init__(self, url: str, token: str, http: httpx2.Client) -> None:
-        self._url, self._token, self._http = url, token, http
+        self.url, self.token, self._http = url, token, http
 
     def default(self, app: str) -> dict[str, Any]:
         return self._ask(app, "default")
@@ -33,16 +33,16 @@ class AppSource:
 
     def routes(self, app: str) -> list[str]:
         """The paths that its scripts give a router. A nested one is relative to its parent's."""
-        page = self._http.get(f"{self._url}/{quote(app, safe='')}/", follow_redirects=True)
-        scripts = (self._http.get(urljoin(self._url, src)) for src in _SCRIPT.findall(page.text))
+        page = self._http.get(f"{self.url}/{quote(app, safe='')}/", follow_redirects=True)
+        scripts = (self._http.get(urljoin(self.url, src)) for src in _SCRIPT.findall(page.text))
         found = {path for script in scripts for path in _ROUTE.findall(script.text)}
         return sorted(found - {"", "*", "/*", "/go", "go"})
 
     def _ask(self, app: str, what: str) -> dict[str, Any]:
-        url = f"{self._url}/_hub/apps/{quote(app, safe='')}/{what}"
-        headers = {"X-CUA-Admin-Token": self._token}
+        url = f"{self.url}/_hub/apps/{quote(app, safe='')}/{what}"
+        headers = {"X-CUA-Admin-Token": self.token}
         if (reply := self._http.get(url, headers=headers)).status_code == 404:
-            for name, problem in capture_missing(self._url, self._token, [app]).items():
+            for name, problem in capture_missing(self.url, self.token, [app]).items():
                 if problem:
                     raise NotFound(f"{name} has no default state to learn from: {problem}")
             reply = self._http.get(url, headers=headers)

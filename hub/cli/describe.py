@@ -1,21 +1,26 @@
 """`cua-hub describe`: what a task's author needs to know of an app."""
 
+import asyncio
 import json
 import shutil
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from hub.catalog import load_catalog
-from hub.cli.app_source import open_source
+from hub.catalog import App, app_name, load_catalog
+from hub.cli.app_source import AppSource, open_source
 from hub.cli.options import settings_options
+from hub.cli.studying import announcing, studying_engine
 from hub.errors import NotFound
 from hub.incidental import incidental_in
 from hub.state.facts import Facts, Slot
+
+if TYPE_CHECKING:
+    from hub.mining.study import Study
 
 _FEW = 8
 _LONGEST_TEXT = 24
@@ -24,22 +29,29 @@ _LONGEST_TEXT = 24
 @click.command()
 @click.argument("app")
 @click.argument("key", required=False)
+@click.option(
+    "--actions/--no-actions", default=True, help="Play the app, the first time, to learn these."
+)
 @settings_options("apps", "catalog", "stand_in", "state_dir")
-def command(app: str, key: str | None, state_dir: Path, **served: Any) -> None:
-    """Print an app's collections, their values and references, and its routes.
+def command(app: str, key: str | None, actions: bool, state_dir: Path, **served: Any) -> None:
+    """Print an app's collections, their values and references, its routes and its actions.
 
     With a top-level KEY, print every field under it and the values seen there. Asks the hub that
     is running on the state folder, unless --apps is given.
     """
+    catalog = load_catalog(served["catalog"])
     with open_source(state_dir, **served) as source:
         default, routes = source.default(app), source.routes(app)
+        study = asyncio.run(_study(source, app, catalog)) if actions and key is None else None
     facts = Facts(default)
     if key is None:
-        incidental = incidental_in(default, app, load_catalog(served["catalog"]))
+        incidental = incidental_in(default, app, catalog, study.incidental if study else ())
         lines = [
             *_overview(facts),
             *_section("Routes", routes),
+            *(_actions(study) if study else ()),
             *_section("Incidental", incidental),
+            *_section("The app's own notes", _schemas(app, catalog, served["apps"])),
         ]
     elif key in facts.root.fields:
         lines = list(_every_field(facts.root.fields[key]))
@@ -50,6 +62,34 @@ def command(app: str, key: str | None, state_dir: Path, **served: Any) -> None:
         shown = "".join(c if c.isprintable() else " " for c in line)
         indent = " " * (len(shown) - len(shown.lstrip()) + 2)
         click.echo(textwrap.fill(shown, width, subsequent_indent=indent, break_on_hyphens=False))
+
+
+async def _study(source: AppSource, app: str, catalog: Mapping[str, App]) -> "Study":
+    async with studying_engine(url=source.url, token=source.token) as engine:
+        from hub.mining.study import study_of
+
+        return await study_of(engine, app, catalog, tell=announcing(app))
+
+
+def _actions(study: "Study") -> Iterator[str]:
+    yield from ["Actions"] * bool(study.skills)
+    for skill in study.skills:
+        yield f"  {skill.name}: {'; '.join(skill.effects)}"
+        yield from (f"  {row}" for row in _row("also", skill.example.goal.allowed, "; "))
+
+
+def _schemas(app: str, catalog: Mapping[str, App], mounted: Iterable[Path]) -> list[str]:
+    """Only the hub knows its folders, unless they were given here."""
+    name = app_name(app)
+    folder = catalog[name].dir if name in catalog else None
+    if not mounted:
+        return [f"{folder}/SCHEMA.md, under the hub's --apps"] if folder else []
+    found = (path for root in mounted for path in Path(root).glob("*/SCHEMA.md"))
+    return [
+        str(path)
+        for path in found
+        if app_name(path.parent.name) == name or path.parent.name == folder
+    ]
 
 
 def _overview(facts: Facts) -> Iterator[str]:

@@ -1,19 +1,30 @@
 """Playing apps to learn about them, for the commands that need to."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+import click
+
 from hub.browser.chromium import require_playwright
-from hub.cli.options import as_flags
 from hub.tasks.options import RunOptions
 
 if TYPE_CHECKING:
     from hub.tasks.engine.engine import Engine
 
 
-def studying_engine(jobs: int = 1, **served: Any) -> "Engine":
-    """On a private hub, with the flags `served`."""
+def studying_engine(jobs: int = 1, **options: Any) -> "Engine":
+    """`options` are those of `RunOptions` that say where the hub is."""
     require_playwright()
     from hub.tasks.engine.engine import Engine
 
-    options = RunOptions(hub_flags=tuple(as_flags(**served)), screenshots=False)
-    return Engine([], options=options, capacity=jobs)
+    return Engine([], options=RunOptions(screenshots=False, **options), capacity=jobs)
+
+
+def announcing(app: str) -> Callable[[str], None]:
+    """For `study_of`, so that a user knows what the wait is for."""
+
+    def tell(doing: str) -> None:
+        if doing == "exploring":
+            click.echo(f"Playing {app} to learn what it does. That is needed only once.", err=True)
+
+    return tell

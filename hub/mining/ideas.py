@@ -19,7 +19,7 @@ from hub.mining import wording
 from hub.mining.incidental import effects_of
 from hub.mining.learning import is_typed
 from hub.mining.names import folded
-from hub.mining.proving import Play, Prover, Row, Varying, has_others, patiently, told
+from hub.mining.proving import Play, Prover, Row, Varying, patiently, told
 from hub.mining.reading import Reading
 from hub.mining.study import Part, Reject, Skill, Study
 from hub.mining.values import form_of
@@ -50,6 +50,8 @@ class Attempt(Struct, kw_only=True, omit_defaults=True):
     #: For a task of one skill, from which others can be composed.
     steps: list[Step] = []
     reject: Reject | None = None
+    #: The instruction before a model reworded it.
+    words: str = ""
 
 
 class _Made(NamedTuple):
@@ -91,7 +93,7 @@ class Ideas:
             self._seen.add(attempt.reject.idea)
         if task := attempt.task:
             self.kept += 1
-            self._seen |= {task.instruction, _identity(task.goal)}
+            self._seen |= {attempt.words or task.instruction, _identity(task.goal)}
             if attempt.form == "one":
                 (name,) = attempt.skills
                 self._used[name].update(map(told, attempt.steps))
@@ -139,12 +141,14 @@ class Ideas:
 
     def _one(self, chance: Random) -> _Idea | None:
         def can_vary(step: Step) -> bool:
-            return is_typed(step) or step.kind == "choose" or has_others(step, self._names)
+            return is_typed(step) or step.kind == "choose"
 
         skills = [
             skill
             for skill in self._study.skills
-            if not self._tries["one", skill.name] or any(map(can_vary, skill.example.steps))
+            if not self._tries["one", skill.name]
+            or skill.rows
+            or any(map(can_vary, skill.example.steps))
         ]
         if not (skill := self._next_skill("one", skills, chance)):
             return None
@@ -154,7 +158,7 @@ class Ideas:
             if not self._tries["one", skill.name]:
                 instruction = wording.for_one(example.steps, self._names)
                 return _Made(instruction, example.goal, example.actions, example.steps, [])
-            varying = Varying(Random(seed), self._used[skill.name])
+            varying = Varying(Random(seed), self._used[skill.name], list(map(int, skill.rows)))
             play = await self._prover.play([example.steps], varying=varying)
             return await self._proved(skill, play, wording.for_one(play.steps, self._names))
 
@@ -221,7 +225,12 @@ class Ideas:
         steps = [replace(s, text=reading.value) if s is field else s for s in skill.example.steps]
 
         async def make() -> _Made:
-            varying = Varying(Random(seed), self._used[skill.name], keeps=reading.value)
+            varying = Varying(
+                Random(seed),
+                self._used[skill.name],
+                list(map(int, skill.rows)),
+                keeps=reading.value,
+            )
             play = await self._prover.play([steps], reading=reading, varying=varying)
             instruction = wording.for_carrying(reading, play.steps, self._names)
             if reading.value.casefold() in instruction.casefold():

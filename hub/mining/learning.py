@@ -3,16 +3,16 @@
 What both plays changed alike is wanted. What differs between them is a time or a new id.
 """
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from hub.mining.incidental import log_of, readable
-from hub.mining.names import Names, folded, words_of
+from hub.mining.names import Names, folded, short, words_of
 from hub.mining.view import Rejected, Step
 from hub.state.comparing import ABSENT, same
+from hub.state.places import Place
 from hub.tasks.goal import ANY, Edit, Goal, Want, plain
 
 #: Fields whose values follow from what else was made before, or from chance.
@@ -146,14 +146,28 @@ def _goes_along(edit: Edit) -> bool:
     return bool(is_kept_up and is_number) or is_filled_in or str(place.old) == str(edit.value)
 
 
-def _check_target(work: list[Edit], steps: Iterable[Step], names: Names) -> None:
+def bears_on(work: list[Edit], step: Step, names: Names) -> bool:
+    """Whether the step names a record that the work changes or refers to, or a value it writes."""
+    leaves = [leaf for edit in work for leaf in _leaves(edit.value)]
+    written = {folded(short(leaf)) for leaf in leaves if type(leaf) is str}
+    ids = {str(each) for each in (*leaves, *(p.step for e in work for p in e.place.lineage))}
+    paths = {place.path for place in _touched(work)}
+    return any(
+        record.path in paths or (record.id is not None and str(record.id) in ids)
+        for text in (step.label, step.anchor)
+        for record in names.records(text)
+    ) or bool(names.fields(step.label) and folded(step.label) in written)
+
+
+def _touched(work: list[Edit]) -> list[Place]:
+    return [p for e in work for p in e.place.lineage if p.is_record and p.old is not ABSENT]
+
+
+def _check_target(work: list[Edit], steps: Sequence[Step], names: Names) -> None:
     """The records that the words name must be those that changed, and not their neighbours."""
-    named = [r for step in steps for t in (step.label, step.anchor) for r in names.records(t)]
-    touched = [p for e in work for p in e.place.lineage if p.is_record and p.old is not ABSENT]
-    rivals = [record for record in named if record.shape in {each.shape for each in touched}]
-    written = json.dumps([edit.value for edit in work] + [edit.path for edit in work])
-    paths = {each.path for each in touched}
-    if rivals and not any(r.path in paths or json.dumps(r.id or r.path) in written for r in named):
+    named = {r.shape for step in steps for t in (step.label, step.anchor) for r in names.records(t)}
+    has_rivals = named & {place.shape for place in _touched(work)}
+    if has_rivals and not any(bears_on(work, step, names) for step in steps):
         raise Rejected("it changes another record than its words name")
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from hub.catalog import App
 from hub.errors import BadInput, Conflict
 from hub.mining.ideas import Attempt, Ideas
+from hub.mining.rewording import Reworder
 from hub.mining.study import Reject, Study, study_of, write_whole
 from hub.tasks.engine.engine import Engine
 from hub.tasks.formats.mined.files import LINES, SHARED, Entry, Shared, decoded, encoded
@@ -77,6 +78,7 @@ async def mine(
     count: int,
     seed: int,
     tell: Callable[[str, int], None],
+    reworder: Reworder | None = None,
 ) -> None:
     """Until the folder has `count` tasks. `tell` hears what is being done, and how many it has."""
     rig, found = await engine.start(), Yield.read(folder)
@@ -102,6 +104,9 @@ async def mine(
             break
         if made.reject:
             await rig.in_thread(rig.check_hub)
+        if made.task and reworder:
+            made.words = made.task.instruction
+            made.task.instruction = await reworder.instruction_for(made.task)
         ideas.note(made)
         _append(folder / _ATTEMPTS, made)
         if made.task:

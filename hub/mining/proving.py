@@ -63,6 +63,8 @@ class Varying:
     chance: Random
     #: How often each label, anchor and choice was used. The least used are taken.
     used: Counter[str]
+    #: The positions of the steps whose record or value may be another.
+    places: Sequence[int]
     #: A typed text that stays.
     keeps: str = ""
 
@@ -176,9 +178,9 @@ class Prover:
                 raise Rejected("a dialog is in the way")
             view = await app.look()
             spot = view.find(step)
-            if has_others(step, self.names) and (others := view.alternatives(step)):
+            if _has_others(step, self.names) and (others := view.alternatives(step)):
                 rows = [Row(other, view.around(each)) for other, each in others[:_MOST_ROWS]]
-                if varying:
+                if varying and at in varying.places:
                     step, spot = varying.pick(others, lambda pair: told(pair[0]))
         if varying and is_typed(step) and step.text != varying.keeps:
             step = replace(step, text=value_for(step, varying.chance, at))
@@ -190,7 +192,7 @@ class Prover:
         return step, spot, rows
 
 
-def has_others(step: Step, names: Names) -> bool:
+def _has_others(step: Step, names: Names) -> bool:
     """Whether it names a record or a value of the state, for which another could stand."""
     return bool(names.fields(step.anchor) or (step.kind == "click" and names.fields(step.label)))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from hub.mining.names import Names, folded, short
+from hub.mining.names import Names, folded
 from hub.mining.view import Step
 
 #: What can be copied from a picture without doubt.
@@ -29,9 +29,9 @@ def readings_on(texts: list[str], route: list[Step], names: Names) -> Iterator[R
     shown, labels = set(texts), {folded(text): text for text in texts}
     said = " ".join(f"{step.label} {step.anchor}" for step in route).casefold()
     counts: Counter[str] = Counter()
-    for text in dict.fromkeys(texts):
-        records = names.records(short(text))
-        if len(set(records)) != 1 or names.titles.get(record := records[0]) != text:
+    named = ((text, record) for text in dict.fromkeys(texts) for record in names.records(text))
+    for text, record in named:
+        if sum(each.shape == record.shape for each in names.records(text)) > 1:
             continue
         others = [each.old for each in names.collections[record.shape] if each is not record]
         found = []
@@ -39,11 +39,12 @@ def readings_on(texts: list[str], route: list[Step], names: Names) -> Iterator[R
             is_own = type(value) is str and all(other.get(key) != value for other in others)
             if is_own and value in shown and value not in text and folded(key) in labels:
                 label = labels[folded(key)].rstrip(":")
-                found.append((key, f"the “{label}” of “{short(text)}”", value))
+                found.append((key, f"the “{label}” of “{text}”", value))
         start = " ".join(text.split()[:2]) if text.count(" ") >= 2 else ""
         start = start or ("" if text.isascii() or len(text) < 6 else text[:3])
         rivals = (each for each in (*shown, *names.titles.values()) if each != text)
-        if start and not any(each.casefold().startswith(start.casefold()) for each in rivals):
+        is_title = start and names.titles.get(record) == text
+        if is_title and not any(each.casefold().startswith(start.casefold()) for each in rivals):
             found.append(("", f"the whole name or title that starts “{start}”", text))
         for key, words, value in found:
             fits = _SHORTEST <= len(value) <= _LONGEST and _is_legible(value)

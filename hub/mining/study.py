@@ -19,7 +19,7 @@ from hub.errors import BadInput, HubError
 from hub.incidental import incidental_paths
 from hub.mining import wording
 from hub.mining.incidental import effects_of, screen_paths
-from hub.mining.learning import untraced
+from hub.mining.learning import bears_on, untraced
 from hub.mining.names import Names
 from hub.mining.proving import Play, Prover, Row, patiently
 from hub.mining.view import Rejected, Step
@@ -34,7 +34,7 @@ from hub.textfile import read_text
 #: A Tuesday morning. Demo data is dated from it, so it is the same for every run.
 CLOCK = "2026-03-10T09:00:00+00:00"
 #: Raise it with any change that would make another study of the same app.
-_METHOD = 1
+_METHOD = 2
 _MOST_SKILLS, _MOST_TRIES = 10, 24
 _MOST_SHRINKS = 5
 _DETOURS_TRIED = 3
@@ -52,7 +52,7 @@ class Skill(Struct):
     name: str
     effects: list[str]
     example: Part
-    #: By a step's position, the records that it could have been taken for.
+    #: By the position of each step that picks a record or a value, what it could have picked.
     rows: dict[str, list[Row]]
 
 
@@ -149,7 +149,8 @@ async def confirm(prover: Prover, finding: Finding, known: Sequence[Skill]) -> S
             raise Rejected(f"it is the skill “{skill.name}” again")
     if namesakes := sum(skill.name.partition(" #")[0] == name for skill in known):
         name = f"{name} #{namesakes + 1}"
-    rows = {str(at): found for at, found in play.rows.items()}
+    picking = (at for at in play.rows if bears_on(play.work, steps[at], prover.names))
+    rows = {str(at): play.rows[at] for at in picking}
     return Skill(name, effects, Part(steps, play.actions, goal), rows)
 
 
@@ -195,15 +196,17 @@ async def _shrunk(prover: Prover, finding: Finding) -> Play:
             raise Rejected("from the seed, it changes something else")
         return play
 
-    first, *longer = finding.guesses
-    try:
-        play = await attempt(first)
-        doubtful = play.idle
-    except Rejected:
-        if not longer:
-            raise
-        play = await attempt(longer[0])
-        doubtful = [now for now, was in zip(play.steps, longer[0], strict=True) if was not in first]
+    shorter_guess = finding.guesses[0]
+    for guess in finding.guesses:
+        try:
+            play = await attempt(guess)
+            break
+        except Rejected:
+            if guess is finding.guesses[-1]:
+                raise
+            shorter_guess = guess
+    taken = zip(play.steps, guess, strict=True)
+    doubtful = [now for now, was in taken if now in play.idle or was not in shorter_guess]
     if lost := untraced(play.steps, [edit.value for edit in play.work]):
         steps = [step for step in play.steps if step not in lost]
         with suppress(Rejected):

@@ -97,7 +97,9 @@
     const [top, bottom] = [Math.max(frame.top, 0), Math.min(frame.bottom, innerHeight)];
     const middle = (top + bottom) / 2;
     if (bottom <= top || (y > top + 4 && y < bottom - 4)) return null;
-    const hit = (known.hits[`${Math.floor(x)} ${middle}`] ??= document.elementFromPoint(x, middle));
+    const place = `${Math.floor(x)} ${middle}`;
+    known.hits[place] ??= document.elementFromPoint(x, middle);
+    const hit = known.hits[place];
     if (!hit || (holder && !holder.contains(hit))) return null;
     for (let over = hit; over && !over.contains(element); over = over.parentElement) {
       if (getComputedStyle(over).position === "fixed") return null;

@@ -178,5 +178,5 @@ class View:
 
 def _is_worded(text: str) -> bool:
     """Not a count such as 1.2K, nor the initials in an avatar."""
-    is_initials = re.fullmatch(r"[A-Z]{1,2}|[\d.,]+[KkM]", text) and text != "OK"
+    is_initials = re.fullmatch(r".|[A-Z]{2}|[\d.,]+[KkM]", text) and text != "OK"
     return bool(_LETTER.search(text)) and not is_initials

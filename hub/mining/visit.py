@@ -144,10 +144,12 @@ class Visit:
         """As far as it takes for `next_step` to mean what it does on the first page."""
         if next_step and next_step.role == "link" and (await self.look()).find(next_step):
             return
-        for _ in range(_FURTHEST_BACK):
-            if self.url != self.home:
-                await self.act({"type": "key", "text": "alt+Left"})
-        if self.url != self.home:
+        left = [self.home]
+        while self.url not in left and len(left) <= _FURTHEST_BACK:
+            left.append(self.url)
+            await self.act({"type": "key", "text": "alt+Left"})
+        # Some apps return to the page that was left, and their menus are on every page.
+        if self.url != self.home and not (next_step and (await self.look()).find(next_step)):
             raise Rejected("Back does not lead to the first page")
         for key in ("Escape", "F5") if next_step else ():
             if next_step and not (await self.look()).find(next_step):

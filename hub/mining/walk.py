@@ -25,7 +25,7 @@ from hub.mining.learning import is_typed
 from hub.mining.names import Names
 from hub.mining.reading import Reading, readings_on
 from hub.mining.values import value_for
-from hub.mining.view import TOGGLES, Key, Rejected, Step, View
+from hub.mining.view import TOGGLES, Rejected, Step, View
 from hub.mining.visit import ENTER, ESCAPE, Visit, visit
 from hub.state.places import Place
 from hub.tasks.engine.engine import Engine
@@ -33,7 +33,7 @@ from hub.tasks.formats.mined.stage import Start
 from hub.tasks.goal import Edit, edits_of
 
 #: Inputs. The walk ends after the first number if it has found enough, and else after the second.
-_USUAL, _LONGEST = 70, 160
+_USUAL, _LONGEST = 70, 200
 _ENOUGH_FINDINGS = 10
 #: With no change and no new page for this many inputs, it starts again from the first page.
 _PATIENCE = 14
@@ -114,7 +114,7 @@ class _Hands:
         self.inputs: list[_Input] = []
         #: By URL, the input that first led there, and the texts that it showed.
         self.screens: dict[str, tuple[_Input | None, list[str]]] = {}
-        self.home: set[Key] = set()
+        self.home: View | None = None
         self._chance, self._reopened = Random(0), Counter[str]()
         self.repeats = 0
         self._used: set[str] = set()
@@ -146,7 +146,9 @@ class _Hands:
             choice: Choice | None = await self._app.ask(
                 f"{script}cuaCheck.next({json.dumps(asked | _BROAD)})"
             )
-        except Rejected:
+        except Rejected as reason:
+            if not self.inputs:
+                raise Abort(f"on the first page, {reason}") from None
             return None
         return choice
 
@@ -162,7 +164,7 @@ class _Hands:
         app, point = self._app, choice and (int(choice["x"]), int(choice["y"]))
         try:
             view, spot = await app.survey(point or None)
-            self.home = self.home or view.keys
+            self.home = self.home or view
             self._reopen_menu(view, choice)
             done = _Input(view, [], self._last)
             step = ESCAPE if not choice else spot and view.step_for(spot)
@@ -216,6 +218,7 @@ class _Hands:
 class _Trails:
     def __init__(self, hands: _Hands, known: list[str]) -> None:
         self._hands, self._names = hands, hands.names
+        self._home = hands.home.keys if hands.home else set()
         looked = (looked_paths(i.edits, only_looks=self._only_looks(i)) for i in hands.inputs)
         self.incidental = readable(chain(known, *looked))
         passed_over = Paths(self.incidental)
@@ -230,6 +233,10 @@ class _Trails:
         for each, work in self._work.items():
             effects = effects_of([edit for edit in work if not log_of(edit)] or work)
             if effects and each.steps and (guesses := self._guesses(each)):
+                # A button that the app has not built may only add a notice that says so.
+                is_notice = all(log_of(edit) and edit.sort == "add" for edit in work)
+                if is_notice and not any(map(is_typed, guesses[0])):
+                    continue
                 last = each.steps[0]
                 is_value = last.kind != "click" or self._names.fields(last.label)
                 key = (*effects, "" if is_value else last.label)
@@ -242,7 +249,7 @@ class _Trails:
     def readings(self) -> list[Reading]:
         found: dict[str, Reading] = {}
         for last, texts in self._hands.screens.values():
-            route = self._steps(self._causes([last]), None) if last else []
+            route = self._steps(self._causes([last]), None, cuts=True) if last else []
             if route is not None and all(step.kind == "click" for step in route):
                 for reading in readings_on(texts, route, self._names):
                     found.setdefault(reading.value, reading)
@@ -250,9 +257,7 @@ class _Trails:
 
     def detours(self) -> list[Step]:
         looks = [i for i in self._work if i.steps and not self._work[i] and len(i.steps) == 1]
-        looks = [
-            i for i in looks if i.steps[0].kind == "click" and i.steps[0].key in self._hands.home
-        ]
+        looks = [i for i in looks if i.steps[0].kind == "click" and i.steps[0].key in self._home]
         looks.sort(key=lambda each: (not each.moved, not each.edits))
         return list(dict.fromkeys(each.steps[0] for each in looks))
 
@@ -283,8 +288,9 @@ class _Trails:
             if each.moved or self._work[each]:
                 break
         guesses: list[list[Step]] = []
-        for wanted in ([last, *entered], [last, *entered, *form[:6], *on_page]):
-            steps = self._steps(self._causes([each for each in wanted if each.steps]), last)
+        least, most = [last, *entered], [last, *entered, *form[:6], *on_page]
+        for wanted, cuts in ((least, True), (least, False), (most, False)):
+            steps = self._steps(self._causes([e for e in wanted if e.steps]), last, cuts=cuts)
             if steps and steps not in guesses:
                 guesses.append(steps)
         return guesses
@@ -298,7 +304,7 @@ class _Trails:
                 continue
             key = each.steps[0].key
             # Pages have buttons alike, such as New. What leads to another page is the same on all.
-            if key in self._hands.home:
+            if key in self._home:
                 continue
             for earlier in each.history():
                 if key not in earlier.before.keys or (earlier.moved and not each.moved):
@@ -307,16 +313,31 @@ class _Trails:
                     break
         return found
 
-    def _steps(self, inputs: set[_Input], last: _Input | None) -> list[Step] | None:
-        """None if they cannot be repeated from the seed, or said in words."""
+    def _steps(self, inputs: set[_Input], last: _Input | None, *, cuts: bool) -> list[Step] | None:
+        """None if they cannot be repeated from the seed, or said in words.
+
+        With `cuts`, a page is opened from the first page, if that has a control of the same name.
+        """
         steps: list[Step] = []
-        for each in (each for each in self._hands.inputs if each in inputs):
+        ordered = [each for each in self._hands.inputs if each in inputs]
+        for at, each in reversed(list(enumerate(ordered))):
+            if cuts and at and each is not last and (shortcut := self._from_home(each)):
+                steps, ordered = [shortcut], ordered[at + 1 :]
+                break
+        for each in ordered:
             if not each.steps or (self._work[each] and each is not last):
                 return None
             # The explorer presses Enter in every field, which a form needs in none but its last.
             brings = each is last or each.moved
             steps += (step for step in each.steps if brings or step != ENTER)
         return steps if len(steps) <= _LONGEST_TRAIL else None
+
+    def _from_home(self, done: _Input) -> Step | None:
+        home, label = self._hands.home, done.steps[0].label if done.steps else ""
+        if not (home and label and done.moved and not done.steps[0].anchor) or self._work[done]:
+            return None
+        named = (s for s in home.usable if s.kind == "click" and home.key_of(s)[1] == label)
+        return next(filter(None, map(home.step_for, named)), None)
 
 
 def _enters(done: _Input) -> bool:

@@ -40,7 +40,7 @@ class _Licence(NamedTuple):
 
 class KnownSolutions:
     def __init__(self, catalog: Mapping[str, App]) -> None:
-        self._catalog = catalog
+        self.catalog = catalog
         self._licences: dict[str, dict[str, list[_Licence]]] = {}
 
     def __contains__(self, task: str) -> bool:
@@ -69,7 +69,7 @@ class KnownSolutions:
         return found
 
     def _harms(self, app: str, root: Place) -> dict[Place, Harm]:
-        incidental = Paths(incidental_paths(app, self._catalog), root)
+        incidental = Paths(incidental_paths(app, self.catalog), root)
         harms = (found for edit in root.edits() for found in _harmed(edit, incidental))
         return dict(harms)
 

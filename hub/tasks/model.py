@@ -23,11 +23,13 @@ class Variant:
     data: dict[str, Any] = field(default_factory=dict)
     #: Texts that the oracle has to have on screen at some step, or `verify` fails.
     must_see: list[str] = field(default_factory=list)
-    # These four are not in the repr, since stored runs know a variant by a digest of that.
+    # These five are not in the repr, since stored runs know a variant by a digest of that.
     clock: str | None = field(default=None, repr=False)
     viewport: tuple[int, int] | None = field(default=None, repr=False)
     max_steps: int | None = field(default=None, repr=False)
     tags: dict[str, str] = field(default_factory=dict, repr=False)
+    #: The oracle, if there is no `solve`: the engine's actions, one for each step.
+    actions: list[dict[str, Any]] = field(default_factory=list, repr=False)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What helps a task's author: `describe`, `tasks new`, and the parts of a task module."""
+"""What helps a task's author: `describe`, and the parts of a task module."""
 
 import json
 from pathlib import Path
@@ -52,23 +52,14 @@ def local(hub, *words, code=0):
 
 
 def test_describe_shows_collections_values_references_and_routes(hub):
-    text = local(hub, "describe", "boards")
+    text = local(hub, "describe", "boards", "--no-actions")
     wanted = ["updates.*: 6 records, by id", 'role: "Member" | ', "itemId → items.*", "/my-work"]
     assert [part for part in wanted if part not in text] == []
     assert "items.*.isSelected: false" in local(hub, "describe", "boards", "items")
     assert "use one of" in local(hub, "describe", "boards", "itmes", code=1)
     assert "bords" in local(hub, "describe", "bords", code=1)
     # That is the original's name for the stand-in's `messages`.
-    assert "emails[*]" not in local(hub, "describe", "mail")
-
-
-@pytest.mark.parametrize("apps", ["drive", pytest.param("food,mail", marks=pytest.mark.slow)])
-@pytest.mark.slow
-def test_a_new_task_passes_verify_and_audit(cli, hub, apps):
-    local(hub, "tasks", "new", "tasks", "--app", apps)
-    cli("verify", "tasks")
-    assert cli.audit("--mutants", 5)["tasks/rename"]["result"] == "pass"
-    assert "is in use" in local(hub, "tasks", "new", "tasks", "--app", apps, code=1)
+    assert "emails[*]" not in local(hub, "describe", "mail", "--no-actions")
 
 
 @pytest.mark.slow

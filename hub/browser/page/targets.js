@@ -45,7 +45,8 @@ if (!globalThis.cuaDesk.targets) {
   function labelOf(element) {
     const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
     const labels = [...ids.map((id) => document.getElementById(id)), ...(element.labels ?? [])];
-    const texts = labels.filter(Boolean).flatMap((label) => [...desk.texts(() => true, label)]);
+    const always = () => true;
+    const texts = labels.filter(Boolean).flatMap((label) => [...desk.texts(always, always, label)]);
     return tidy(texts.map(([text, from]) => (takesValue(from) ? " " : text)).join(""));
   }
 

@@ -54,14 +54,18 @@ def audit(results: Path | None, margin: float, mutants: int, out: Path, **flags:
     from hub.audit.finding import Auditor
     from hub.audit.report import count_findings, write_report
     from hub.audit.trial import Bounds
+    from hub.mining.learnt import with_learnt_paths
     from hub.reports.results import kept_rollouts
 
     findings: list[Finding] = []
 
     async def audit_all() -> Path:
+        catalog = load_catalog(flags["catalog"])
+        solved = [task for task in tasks if (kept[task.id] if kept else task.golden or task.oracle)]
+        catalog = await with_learnt_paths(catalog, solved, options)
         async with announced_engine(tasks, options, flags["jobs"]) as engine:
             bounds, rig = Bounds(margin=margin, mutants=mutants), await engine.start()
-            auditor = Auditor(rig, load_catalog(flags["catalog"]), bounds, flags["jobs"])
+            auditor = Auditor(rig, catalog, bounds, flags["jobs"])
             audited = _of_kept(auditor, tasks, kept) if kept else _of_own(auditor, tasks, engine)
             try:
                 async for found in audited:

@@ -9,7 +9,7 @@ from rich import progress as bars
 from rich.console import Console
 
 from hub.catalog import app_name, load_catalog
-from hub.cli.options import settings_options
+from hub.cli.options import as_flags, settings_options
 from hub.cli.studying import studying_engine
 from hub.cli.tasks._terminal import interruptible, print_table, run_async, say
 from hub.errors import BadInput, Conflict, HubError, Unavailable
@@ -28,6 +28,8 @@ from hub.pages import write_page
 @click.option("--seed", type=int, default=0, help="The same seed gives the same tasks.")
 @click.option("--resume", is_flag=True, help="Keep what the folder has, and go on.")
 @click.option("--jobs", type=click.IntRange(1), default=2, help="Apps at a time.")
+@click.option("--model", help="A model to reword the instructions, by its name at its server.")
+@click.option("--model-url", help="Its server, such as http://127.0.0.1:8000/v1, if not OpenAI's.")
 @settings_options("apps", "catalog", "stand_in")
 def mine(
     names: tuple[str, ...], out: Path, count: int, seed: int, resume: bool, jobs: int, **served: Any
@@ -36,10 +38,15 @@ def mine(
 
     Exits with 1 if no app yields a task.
     """
+    model, model_url = served.pop("model"), served.pop("model_url")
+    if model_url and not model:
+        raise click.UsageError("--model-url is for --model")
     catalog = load_catalog(served["catalog"])
-    engine = studying_engine(jobs, **served)
+    engine = studying_engine(jobs, hub_flags=tuple(as_flags(**served)))
     from hub.mining import miner
+    from hub.mining.rewording import Reworder
 
+    reworder = Reworder(model, model_url) if model else None
     wanted = [app_name(name) for value in names for name in value.split(",")]
     if odd := [name for name in wanted if not name.replace("_", "").isalnum()]:
         raise BadInput(f"{odd[0]!r} is not the name of an app")
@@ -57,7 +64,16 @@ def mine(
         async with turns:
             line = bar.add_task(app, total=count)
             try:
-                await miner.mine(engine, app, out / app, catalog, count=count, seed=seed, tell=tell)
+                await miner.mine(
+                    engine,
+                    app,
+                    out / app,
+                    catalog,
+                    count=count,
+                    seed=seed,
+                    tell=tell,
+                    reworder=reworder,
+                )
             except (Conflict, Unavailable):
                 raise
             except HubError as failure:

@@ -1,5 +1,6 @@
 """`cua-hub tasks verify`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,12 @@ from hub.cli.tasks._playing import announced_engine, played_with_bar
 from hub.cli.tasks._terminal import interruptible, run_async, say
 from hub.errors import BadInput
 
+_SOLVERS = {
+    "interface": "solved through the interface",
+    "patch": "solved by only a patch",
+    None: "not solved at all",
+}
+
 
 @click.command()
 @choosing
@@ -19,8 +26,14 @@ from hub.errors import BadInput
     default="verify-report",
     help="The folder for the report and the exclusion list.",
 )
+@click.option(
+    "--from",
+    "results",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Replay each task's best recording in this results file, as proof that it can be solved.",
+)
 @playing
-def verify(out: Path, **flags: Any) -> None:
+def verify(out: Path, results: Path | None, **flags: Any) -> None:
     """Check that each task at PATH renders, keeps its seed and rewards only its solution.
 
     Exits with 1 if a task fails, or if none passes.
@@ -28,18 +41,20 @@ def verify(out: Path, **flags: Any) -> None:
     options = read_options(flags)
     from hub.agents.verdicts import Verdict, count_verdicts, write_report, write_verify_page
     from hub.agents.verification import attempts_of, verdicts_of
+    from hub.authoring.proofs import replayed_checks
 
     verdicts: list[Verdict] = []
 
     async def verify_all() -> Path:
+        replayed = await replayed_checks(results, tasks, options) if results else {}
         plan = [(task, attempts_of(task)) for task in tasks]
         async with (
             announced_engine(tasks, options, flags["jobs"]) as engine,
             played_with_bar(engine, plan, out / "traces") as played,
         ):
             try:
-                async for verdict in verdicts_of(played):
-                    verdicts.append(verdict)
+                async for own in verdicts_of(played):
+                    verdicts.append(verdict := own.with_check(replayed.get(own.task)))
                     if verdict.result != "skip":
                         reason = f": {verdict.reason}" if verdict.reason else ""
                         say(f"{verdict.result} {verdict.task}{reason}")
@@ -55,6 +70,12 @@ def verify(out: Path, **flags: Any) -> None:
             raise BadInput(f"cannot make the folder {out}: {error.strerror}") from None
         page = run_async(verify_all())
     click.echo(count_verdicts(verdicts))
+    solvers = Counter[str | None](
+        verdict.solved_by for verdict in verdicts if verdict.result == "pass"
+    )
+    told = (f"{solvers[how]} {words}" for how, words in _SOLVERS.items() if solvers[how])
+    if solvers:
+        click.echo(f"Of those that passed: {', '.join(told)}")
     click.echo(f"Report: {page}\nExclusion list: {out / 'exclude.txt'}")
     if {verdict.result for verdict in verdicts} - {"skip"} != {"pass"}:
         raise SystemExit(1)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from hub.catalog import load_catalog
@@ -41,6 +42,7 @@ class SideEffects:
                 if is_solved(row.reward) and not row.side_effects:
                     self._known.add(id, read_states(folder))
         self._jobs, self._places = jobs, asyncio.Semaphore(jobs)
+        self._studying, self._studied = asyncio.Lock(), set[str]()
         self._machinery: Machinery | None = None
         #: By task, the playing of its solutions.
         self._learning: dict[str, asyncio.Task[None]] = {}
@@ -75,6 +77,8 @@ class SideEffects:
         has_records = task.rule or isinstance(task, HostedTask)
         solutions = (task.golden, task.oracle) if has_records else ()
         try:
+            if has_records and (any(solutions) or task.id in self._known):
+                await self._learn_paths(task)
             for solution in filter(None, solutions):
                 async with self._places:
                     # A failure may pass, and would change the reward of every later rollout.
@@ -83,6 +87,15 @@ class SideEffects:
         except Exception:
             del self._learning[task.id]
             raise
+
+    async def _learn_paths(self, task: Task) -> None:
+        # Learning plays the app on an engine of its own, so it lies above this package.
+        learnt = import_module("hub.mining.learnt")
+        async with self._studying:
+            if task.rule or not self._studied.issuperset(task.apps):
+                known = self._known
+                known.catalog = await learnt.with_learnt_paths(known.catalog, [task], self._options)
+                self._studied.update(() if task.rule else task.apps)
 
     async def _play(self, task: Task, solution: Solution) -> str:
         machinery = self._machinery

@@ -17,7 +17,7 @@ from hub.tasks.formats.listing import Listing
 from hub.tasks.formats.module.helpers import find_helpers
 from hub.tasks.formats.own_settings import with_settings
 from hub.tasks.formats.stage import Command, Solver
-from hub.tasks.formats.task import Task
+from hub.tasks.formats.task import Task, replaying
 from hub.tasks.model import Variant
 from hub.tasks.sources import defines, files_of, read_script
 
@@ -107,6 +107,9 @@ def _variant_task(task: ModuleTask, split: str, variant: Variant) -> Task:
     texts = variant.must_see
     if not isinstance(texts, list) or not all(isinstance(t, str) and t.strip() for t in texts):
         raise BadInput(f"must_see of variant {variant.name!r} must be a list of texts")
+    actions = variant.actions
+    if not isinstance(actions, list) or not all(isinstance(each, dict) for each in actions):
+        raise BadInput(f"actions of variant {variant.name!r} must be a list of dicts")
     try:
         task = with_settings(task, vars(variant))
     except BadInput as error:
@@ -119,4 +122,5 @@ def _variant_task(task: ModuleTask, split: str, variant: Variant) -> Task:
         split=split,
         variant=variant,
         must_see=tuple(texts),
+        oracle=task.oracle or (replaying(actions) if actions else None),
     )
