@@ -11,6 +11,7 @@ from typing import Any
 import psutil
 
 from hub.errors import HubError
+from hub.tasks.engine.browser_screen import BrowserScreen
 from hub.tasks.engine.rollout import Rollout
 
 VIEWPORT = (1280, 720)
@@ -82,7 +83,11 @@ def random_actions(seed: str) -> Iterator[dict[str, Any]]:
 
 async def controls(rollout: Rollout, selector: str = _CONTROLS) -> list[dict[str, int]]:
     """The middle of each thing on the screen that looks as if it could be clicked."""
-    if not rollout.done and rollout.screen and not rollout.screen.desktop.pane.shown:
+    if (
+        not rollout.done
+        and isinstance(rollout.screen, BrowserScreen)
+        and not rollout.screen.desktop.pane.shown
+    ):
         with suppress(HubError):
             tab, top = rollout.screen.window.tab, rollout.screen.desktop.devices.top
             middles = await tab.evaluate(_MIDDLES % selector)

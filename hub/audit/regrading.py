@@ -8,6 +8,8 @@ from hub.errors import Abort, HubError
 from hub.reports.results import Row
 from hub.tasks.engine.side_effects import zeroed
 from hub.tasks.engine.traces.trace import Script, Trace
+from hub.tasks.formats.desktop.task import DesktopTask
+from hub.tasks.formats.stage import Ending
 from hub.tasks.formats.task import Task
 from hub.tasks.model import Outcome
 from hub.tasks.rig import Rig
@@ -31,7 +33,11 @@ async def regrade(
             raise task.problem
         # The reward runs only if the rollout was sound, so any other error stands.
         reached_reward = any(script.name == reward_name(task) for script in trace.scripts)
-        if row.status == "scored" or (row.status == "error" and reached_reward):
+        if isinstance(task, DesktopTask):
+            # After an error, its files may lack a save.
+            if row.status == "scored":
+                outcome = await _score_files(rig, task, trace)
+        elif row.status == "scored" or (row.status == "error" and reached_reward):
             async with open_scorer(rig, task, EndState.of(trace)) as scorer:
                 outcome, scripts = await scorer.score()
             trace.scripts = list(map(Script.of, scripts))
@@ -44,3 +50,17 @@ async def regrade(
     if trace:
         trace.outcome = outcome
     return outcome, trace
+
+
+async def _score_files(rig: Rig, task: Task, trace: Trace) -> Outcome:
+    """On a desktop with no program open, so the task is not set up again."""
+    if not trace.packed:
+        raise Abort("its files were too large for its trace to keep")
+    end = EndState.of(trace)
+    stage = await (await task.set_up(rig, end.conditions, [])).fork()
+    try:
+        await stage.restore(trace.packed)
+        return await stage.score(Ending(answer=end.answer, agent_status=end.agent_status))
+    finally:
+        trace.scripts = list(map(Script.of, stage.evidence.scripts)) or trace.scripts
+        await stage.close()

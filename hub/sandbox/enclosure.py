@@ -91,6 +91,8 @@ class Enclosure:
             self._held.enter_context(ours)
             self._held.callback(os.close, facts)
             more, descriptors = ["--as-pid-1", "--info-fd", str(told)], [told]
+            if uid := self.view.uid:
+                more += ["--unshare-user", "--uid", str(uid), "--gid", str(uid)]
             if self._hosts:
                 hosts = passed.enter_context(tempfile.TemporaryFile())
                 os.pwrite(hosts.fileno(), self._hosts.encode(), 0)

@@ -37,3 +37,5 @@ class View:
     online: bool = False
     #: Whether it may write outside its mounts. What it writes there ends with it.
     writable_root: bool = False
+    #: The number that its user and group seem to have. With None, the runner's.
+    uid: int | None = None

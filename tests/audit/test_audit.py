@@ -69,7 +69,9 @@ def test_a_margin_that_would_decide_every_mutant_is_refused(cli, margin):
 def test_every_example_passes(cli):
     found = cli.audit(path=ROOT / "examples")
     hosted = {
-        name: e["result"] for name, e in found.items() if "of the kind" not in str(e["reason"])
+        name: e["result"]
+        for name, e in found.items()
+        if "of the kind" not in str(e["reason"]) and not str(e["reason"]).startswith("needs ")
     }
     assert len(hosted) >= 11
     assert set(hosted.values()) == {"pass"}

@@ -242,13 +242,11 @@ def test_pages_and_scripts_are_in_utc_unless_told_otherwise(cli, monkeypatch):
         assert cli.trace("zone")["scripts"][-1]["stdout"].startswith(seen)
 
 
-def test_desktop_tasks_are_skipped(cli):
-    desktop = dict.fromkeys(("initial_setup.py", "golden_patch.py", "reward.py"), "print(1)")
-    bundle(cli.tasks, "typed", app_type="libreoffice_calc", files=desktop)
-    bundle(cli.tasks, "untyped", app_type="multi_apps", files=desktop)
+def test_tasks_that_mix_apps_with_a_desktop_are_skipped(cli):
+    bundle(cli.tasks, "typed", app_type="libreoffice_calc")
     bundle(cli.tasks, "step", config=[*STEPS, {"type": "launch", "command": ["gimp"]}])
     bundle(cli.tasks, "script", setup='subprocess.Popen(["libreoffice", "--calc"])')
-    names = ("typed", "untyped", "step", "script")
+    names = ("typed", "step", "script")
     assert_outcomes(cli.outcomes("golden"), dict.fromkeys(names, "skipped None: needs a desktop"))
 
 

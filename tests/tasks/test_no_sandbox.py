@@ -39,7 +39,8 @@ def test_a_task_from_outside_is_refused_unless_the_user_asks(cli, broken_bubblew
 @pytest.mark.slow
 def test_built_in_tasks_run_but_not_an_agents_commands(cli, broken_bubblewrap, tmp_path):
     listed = cli.listed(path="builtin:examples")
-    assert {entry["status"] for entry in listed.values()} == {"ready"}
+    in_a_browser = (e for e in listed.values() if "libreoffice" not in str(e["apps"]))
+    assert {entry["status"] for entry in in_a_browser} == {"ready"}
     module = next(id for id, entry in listed.items() if entry["kind"] == "module")
     assert cli.outcomes("noop", "--id", module, path="builtin:examples") == {module: 0}
     (agent := tmp_path / "agent.py").write_text(

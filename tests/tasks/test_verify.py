@@ -76,7 +76,9 @@ def test_the_lists_match_their_stored_samples(cli):
 
 def test_verifying_nothing_is_no_pass(cli):
     bundle(cli.tasks, "desktop", app_type="gimp")
-    assert verified(cli, code=1)[1] == {"desktop": "skip needs a desktop (gimp)"}
+    assert verified(cli, code=1)[1] == {
+        "desktop": "skip needs a desktop together with mock apps (tally)"
+    }
 
 
 def test_an_example_passes(tmp_path):
@@ -94,6 +96,7 @@ def test_the_examples_pass(tmp_path):
     tasks = json.loads((tmp_path / "report.json").read_text())["tasks"]
     assert len({task["task"].partition("/")[0] for task in tasks}) >= 6
     # The other benchmarks' kinds have other checks, and tests of their own.
-    for task in (t for t in tasks if not t["task"].startswith(("parcel-quote", "stamp-ticket"))):
+    others = ("parcel-quote", "stamp-ticket", "calc-", "writer-", "impress-")
+    for task in (t for t in tasks if not t["task"].startswith(others)):
         passed = {c["name"].partition("/")[0] for c in task["checks"] if c["result"] == "pass"}
         assert passed >= {"renders", "seed", "noop", "oracle", "negatives"}, task

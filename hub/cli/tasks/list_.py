@@ -28,6 +28,14 @@ def list_tasks(as_json: bool, **flags: Any) -> None:
     click.echo("".join(f"{line}\n" for line in lines), nl=False)
     counts = Counter(entry["status"] for entry in entries)
     say(f"{counts['ready']} ready, {counts['skipped']} skipped, {counts['error']} malformed")
+    _sum_up([task.lacking() for task in tasks])
+
+
+def _sum_up(lacks: list[list[str]]) -> None:
+    """What installing each thing would add."""
+    for thing, count in Counter(thing for each in lacks for thing in each).most_common():
+        needing = "1 task needs" if count == 1 else f"{count:,} tasks need"
+        say(f"  {thing}: {needing} it, and {lacks.count([thing]):,} lack nothing else")
 
 
 def _entry(task: Task) -> dict[str, Any]:

@@ -14,6 +14,7 @@ import socket
 import sys
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 
 from . import leavings, paths, prints, stepped
@@ -64,6 +65,8 @@ def install() -> None:
         prints.install()
     if CONFIG.get("answer"):
         leavings.install(CONFIG["answer"])
+    if "desktop" in CONFIG:
+        import_module(".desktop", __package__).install()
     if "seed" in CONFIG:
         stepped.seed_chance(CONFIG["seed"])
     if "now" in CONFIG:

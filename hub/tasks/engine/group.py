@@ -34,7 +34,11 @@ class Group:
     """Making one starts its setup."""
 
     def __init__(self, machinery: Machinery, task: Task, conditions: Conditions, size: int) -> None:
-        self.machinery, self.task, self.conditions = machinery, task, conditions
+        self.machinery, self.task, self.conditions = (
+            machinery,
+            task,
+            task.conditions_from(conditions),
+        )
         #: What the rows of its rollouts share, and no other row of any run has.
         self.id = uuid.uuid4().hex[:12]
         #: Those that it was given besides its task's.

@@ -6,8 +6,8 @@ from hub.browser.strip import STRIP_HEIGHT
 from hub.browser.window import WindowSettings
 from hub.runtime import runtime_script
 from hub.settings import clock_start
+from hub.tasks.engine.browser_screen import BrowserScreen
 from hub.tasks.engine.group import Group
-from hub.tasks.engine.screen import Screen
 from hub.tasks.formats.stage import Stage
 
 #: The hub puts the runtime in what it serves. An empty frame gets it only once it is written to,
@@ -21,7 +21,9 @@ _IN_UNSERVED_FRAMES = """if (self !== top && !location.protocol.startsWith("http
 }"""
 
 
-async def new_screen(group: Group, stage: Stage, *, desktop: bool, has_strip: bool) -> Screen:
+async def new_screen(
+    group: Group, stage: Stage, *, desktop: bool, has_strip: bool
+) -> BrowserScreen:
     """It has no tab yet."""
     task, conditions, options = group.task, group.conditions, group.machinery.rig.options
     width, height = task.viewport or options.viewport
@@ -38,14 +40,14 @@ async def new_screen(group: Group, stage: Stage, *, desktop: bool, has_strip: bo
     start = 1000 * (clock_start(conditions.clock, options.timezone) or 0)
     window = await group.machinery.browsers.new_window(settings, stage.pages[0].app)
     pace = Pace(window, start if conditions.stepped else None, conditions.seed)
-    screen = Screen(Desktop(window, pace, has_strip=has_strip), options.tick)
+    screen = BrowserScreen(Desktop(window, pace, has_strip=has_strip), options.tick)
     screen.desktop.devices.jumps = stage.pointer_jumps
     if not desktop and options.headless:
         window.accept_dialogs()
     return screen
 
 
-async def open_pages(screen: Screen, stage: Stage) -> None:
+async def open_pages(screen: BrowserScreen, stage: Stage) -> None:
     """The first is left in front. Raises if one shows no app."""
     pace, script = screen.desktop.pace, runtime_script("foreign.js").decode()
     if stage.foreign_pages:

@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
-from hub.browser.desktop import Desktop
 from hub.browser.devtools import CommandError
 from hub.browser.tab import Blocked, ImageFormat
 from hub.browser.window import page_script
+from hub.tasks.engine.browser_screen import BrowserScreen
+from hub.tasks.engine.screen import Screen
 
 
 class SharedPictures:
@@ -14,7 +15,10 @@ class SharedPictures:
     def __init__(self) -> None:
         self._taken: dict[tuple[object, ...], bytes] = {}
 
-    async def take(self, desktop: Desktop, kind: ImageFormat, actions: str) -> bytes:
+    async def take(self, screen: Screen, kind: ImageFormat, actions: str) -> bytes:
+        if not isinstance(screen, BrowserScreen):
+            return await screen.picture(kind)
+        desktop = screen.desktop
         tab, likeness = desktop.window.tab, None
         if desktop.window.settings.stepped and not (desktop.pane.shown or desktop.devices.top):
             with suppress(Blocked, CommandError):

@@ -34,7 +34,8 @@ def replayable(folder: Path) -> TraceFile:
     trace = read_trace(folder)
     if trace.setup.time != "stepped":
         raise BadInput(
-            f"{folder} was played in real time, which cannot be repeated: leave out --time real"
+            f"{folder} was played in real time, which cannot be repeated: leave out --time real. "
+            "A desktop has no other time"
         )
     return trace
 

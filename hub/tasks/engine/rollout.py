@@ -13,6 +13,7 @@ from hub.browser.targets import Hit
 from hub.browser.window import Window
 from hub.errors import Abort, BadInput, Skip
 from hub.tasks.engine.actions import ENDINGS, AnyAction, as_json, fields_of, read_step, written
+from hub.tasks.engine.desktop_screen import DesktopScreen
 from hub.tasks.engine.dialects import find_dialect
 from hub.tasks.engine.faults import RESTLESS_PAGE, Faults
 from hub.tasks.engine.group import Group
@@ -161,7 +162,7 @@ class Rollout:
         self.steps_taken, self._pictures = self.steps_taken + 1, None
         begun, outputs = len(self._history), list[str]()
         error, hits = None, list[Hit | None]()
-        with self.window.limits.step() if self.window else nullcontext():
+        with self.screen.step() if self.screen else nullcontext():
             async with self._faults.watched():
                 try:
                     for each in self._read(action, dialect):
@@ -193,7 +194,7 @@ class Rollout:
         """Carry out each action as a step of its own, but unseen: with no screenshot or trace."""
         await self.open()
         for action in actions:
-            with self.window.limits.step() if self.window else nullcontext():
+            with self.screen.step() if self.screen else nullcontext():
                 async with self._faults.watched():
                     for each in self._read(action, None) if not self._has_ended else ():
                         with suppress(BadInput):
@@ -210,12 +211,15 @@ class Rollout:
     async def text(self) -> str:
         """The text that is on the screen."""
         await self.open()
-        return await self.screen.text() if self.screen and self.screen.window.tabs else ""
+        return await self.screen.text() if self.screen and self.screen.is_visible else ""
 
     async def fork(self, count: int = 1) -> "list[Rollout]":
         """Copies at this step. Each repeats this one's actions when it is entered."""
         if not (self.group.conditions.stepped and self._has_browser):
-            raise BadInput("a fork repeats its parent's actions, which needs time='stepped'")
+            raise BadInput(
+                "a fork repeats its parent's actions, which needs time='stepped'. "
+                "A desktop always runs in real time"
+            )
         await self.open()
         if self.phase is Phase.CLOSED or self.failure:
             raise BadInput(f"this rollout cannot be forked: {self.failure or 'it has ended'}")
@@ -268,10 +272,7 @@ class Rollout:
         """Let the pages finish saving, or let that much stepped time pass."""
         if self.screen and not self._faults:
             async with self._faults.watched():
-                if seconds is None:
-                    await self.screen.finish_saving()
-                else:
-                    await self.screen.pass_time(self.screen.desktop.pace.now, seconds * 1000)
+                await self.screen.rest(seconds)
 
     async def note(
         self, action: str, error: str | None = None, *, picture: bytes | None = None, **details: Any
@@ -304,7 +305,10 @@ class Rollout:
                 setup = await self.group.setup()
             finally:
                 self.trace.scripts = list(map(Script.of, self.group.scripts))
-            self._stage = self._faults.stage = stage = await self._life.hold(setup.fork())
+            stage = await self._life.hold(setup.fork())
+            if stage.has_desktop and not self._has_browser:
+                raise BadInput("this task has a desktop, and no URL for a browser of your own")
+            self._stage = self._faults.stage = stage
             self._life.held.callback(self.trace.take_evidence, stage)
             self.trace.instruction, self.trace.setup.tools = stage.instruction, dict(stage.tools)
 
@@ -315,6 +319,8 @@ class Rollout:
         async with self._faults.watched():
             if self._has_browser and self.stage.pages:
                 await self._open_pages()
+            elif self.stage.has_desktop:
+                await self._open_desktop()
             self.trace.rendered = True
             await self._catch_up()
 
@@ -339,6 +345,12 @@ class Rollout:
                 opened = ", ".join(stage.anonymous(page.url) for page in stage.pages)
                 await self.note(f"open {opened}", picture=picture)
 
+    async def _open_desktop(self) -> None:
+        self.screen = DesktopScreen(await self.stage.open_desktop(), self._machinery.rig)
+        self.trace.setup.joins_actions = True
+        picture = await self._picture(self.options.image) if self._shows_steps() else None
+        await self.note("open the desktop", picture=picture)
+
     def _shows_steps(self) -> bool:
         """Whether a trace should have the very pictures that a policy gets."""
         return self.desktop and self.trace.keeps_pictures
@@ -359,9 +371,7 @@ class Rollout:
         given = action if dialect is None else self._replies.read(action, dialect)
         screen = self.screen
         actions = read_step(given, self.viewport, self.stage.actions, has_screen=bool(screen))
-        if screen:
-            return joined(actions, (screen.desktop.devices.x, screen.desktop.devices.y))
-        return actions
+        return joined(actions, screen.pointer) if screen else actions
 
     async def _act(self, action: AnyAction) -> list[str]:
         """Returns its output, if it has any."""
@@ -375,9 +385,7 @@ class Rollout:
             self.trace.trouble = "the agent gave up" if action.type == "fail" else None
         elif screen := self.screen:
             await screen.act(action)
-            ends = not screen.window.tabs or bool(screen.window.limits.passed)
-            if (refusal := screen.desktop.refusal) and not ends:
-                raise BadInput(refusal)
+            ends = screen.has_ended
         if ends or await self.stage.is_over():
             self._life.enter(Phase.ENDED)
         return outputs
@@ -388,16 +396,15 @@ class Rollout:
         return None
 
     def _can_look(self) -> bool:
-        window = self.window
-        return bool(window and window.tabs and not (window.crash or self._faults.agent))
+        return bool(self.screen and self.screen.is_visible and not self._faults.agent)
 
     async def _picture(self, kind: ImageFormat) -> bytes:
         if self._can_look() and not self.failure:
             async with self._faults.watched():
                 assert self.screen
                 if self._pictures:
-                    return await self._pictures.take(self.screen.desktop, kind, repr(self._history))
-                return await self.screen.desktop.screenshot(kind)
+                    return await self._pictures.take(self.screen, kind, repr(self._history))
+                return await self.screen.picture(kind)
         return b""
 
     async def _look(self) -> None:
@@ -408,7 +415,7 @@ class Rollout:
                 self._seen = await self.screen.observe(picture, tree=self.options.accessibility)
 
     async def _score(self, failure: Abort | None) -> Outcome:
-        limit = self.window.limits.passed if self.window else None
+        limit = self.screen.stopped_by if self.screen else None
         self.trace.trouble = limit or self.trace.trouble or self._faults.agent
         if self.trace.agent_status is None:
             was_cut_off = self.trace.trouble or self.out_of_steps
@@ -442,7 +449,7 @@ class Rollout:
     async def _close_pages(self) -> None:
         if screen := self.screen:
             self.screen = self._faults.window = None
-            self.trace.page_errors = screen.window.errors
+            self.trace.page_errors = screen.window.errors if screen.window else []
             await screen.close()
 
     async def _free(self) -> None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hub.catalog import app_name, load_catalog
-from hub.errors import BadInput
+from hub.errors import BadInput, Skip
 from hub.sandbox import Isolation
 from hub.tasks.formats.archive import unpack
 from hub.tasks.formats.cache import Stamp, open_entry, stamp_of
@@ -57,6 +57,7 @@ def open_tasks(
             for name, tasks in sets.items()
             for task in tasks
         ]
+        together = list(map(_on_this_machine, together))
         yield selection.apply(_with_distinct_ids(together) if len(sets) > 1 else together, known)
 
 
@@ -83,6 +84,13 @@ def _tasks_at(
         return source
     found, _ = _load_tree(Listing(known, source, isolation, built_in=True), {})
     return [replace(task, built_in=True) for task in found]
+
+
+def _on_this_machine(task: Task) -> Task:
+    """It is asked each time, since the index of tasks outlasts an install."""
+    if task.problem or not (lacking := task.lacking()):
+        return task
+    return replace(task, problem=Skip(f"needs {', '.join(lacking)}"))
 
 
 def _builtin(path: Path, selection: Selection) -> Path | list[Task]:
@@ -169,7 +177,7 @@ def _load_archive(
         indexed = sum(len(found) for _, found in index.values())
         if faults or indexed < max(len(tasks), _WORTH_CACHING):
             return _with_faults(tasks, faults, archive.name, target)
-        # Most of the dataset needs a desktop, so its files would only take up room.
+        # The files of a task that cannot run would only take up room.
         stamps = {}
         for name, (stamp, found) in index.items():
             if all(task.problem for task in found):

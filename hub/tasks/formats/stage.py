@@ -17,6 +17,7 @@ from hub.tasks.model import AgentStatus, Outcome
 
 if TYPE_CHECKING:
     from hub.browser.window import Window
+    from hub.desktop.workstation import Workstation
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ class Evidence:
     events: list[Event] = field(default_factory=list)
     changes: list[SessionDiff] = field(default_factory=list)
     states: list[SessionStates] = field(default_factory=list)
+    #: The files that it was scored on, as a tar.gz, if its reward reads files.
+    packed: bytes | None = None
     #: Whether loading the pages kept their seeds. None if that was not seen.
     seed_kept: bool | None = None
 
@@ -113,6 +116,8 @@ class Stage(ABC):
     actions: tuple[str, ...] = ()
     #: For a model's prompt: each of `actions`, with its `description` and JSON Schema `parameters`.
     tools: Mapping[str, Mapping[str, Any]] = {}
+    #: Whether its screen is a desktop of its own, in place of pages.
+    has_desktop = False
     #: Whether its pages may be ones that the hub does not serve, and so lack the page runtime.
     foreign_pages = False
     #: Whether its pages now run code that the agent wrote, so that a page's failure is the agent's.
@@ -137,6 +142,14 @@ class Stage(ABC):
 
     async def check_pages(self, window: "Window") -> None:  # noqa: B027
         """Called once the pages have loaded. Raise `Abort` if the rollout is unsound already."""
+
+    async def open_desktop(self) -> "Workstation":
+        """Returns when its programs are ready for the agent."""
+        raise NotImplementedError
+
+    async def restore(self, files: bytes) -> None:
+        """Take the files that a rollout left, from `Evidence.packed`, to be scored on them."""
+        raise NotImplementedError
 
     async def act(self, action: Mapping[str, Any]) -> str:
         """Carry out one of `actions`, and return its output. `BadInput` is an `action_error`."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
 
@@ -31,14 +32,14 @@ class Rule(Protocol):
     def score(self, initial: Any, current: Any, answer: str | None) -> Outcome: ...
 
 
-def replaying(actions: Sequence[Mapping[str, Any]]) -> Policy:
+def replaying(actions: Sequence[Mapping[str, Any]], name: str = "its actions") -> Policy:
     """A solution that is a list of actions, one for each step."""
+    return Policy(name, partial(_replay, actions))
 
-    async def play(rollout: Any) -> None:
-        for action in actions:
-            await rollout.step(action)
 
-    return Policy("its actions", play)
+async def _replay(actions: Sequence[Mapping[str, Any]], rollout: Any) -> None:
+    for action in actions:
+        await rollout.step(action)
 
 
 Solution = Command | Solver | Policy
@@ -81,6 +82,14 @@ class Task:
     def under(self, options: RunOptions) -> Self:
         """The task as it is played in a run with these options."""
         return self
+
+    def lacking(self) -> list[str]:
+        """What this machine would have to install for it."""
+        return []
+
+    def conditions_from(self, wanted: Conditions) -> Conditions:
+        """Those that it can be run under."""
+        return wanted
 
     async def set_up(self, rig: Rig, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
         """Each script that runs is added to `scripts`, so that a failed setup has a trace too."""

@@ -23,6 +23,7 @@ from hub.tasks.options import Condition, RunOptions, Time
 TRACE_VERSION = 3
 STATES_VERSION = 1
 _STATES = "states.json.gz"
+_PACKED = "files.tar.gz"
 _KEPT_OUTPUT = 100_000
 
 T = TypeVar("T")
@@ -133,6 +134,8 @@ class Trace(TraceFile, kw_only=True, weakref=True):
     #: By file name.
     pictures: dict[str, bytes] = {}
     states: list[SessionStates] = []
+    #: The files that a desktop's reward read.
+    packed: bytes | None = None
     #: Whether the pages showed their apps, and then kept their seeds. None if it was not seen.
     rendered: bool | None = None
     seed_kept: bool | None = None
@@ -186,6 +189,8 @@ class Trace(TraceFile, kw_only=True, weakref=True):
         try:
             for name in filter(None, (step.screenshot for step in trace.steps)):
                 trace.pictures[Path(name).name] = (folder / Path(name).name).read_bytes()
+            if (folder / _PACKED).exists():
+                trace.packed = (folder / _PACKED).read_bytes()
         except OSError as error:
             raise BadInput(f"{folder} cannot be read as a trace: {error}") from None
         return trace
@@ -194,7 +199,7 @@ class Trace(TraceFile, kw_only=True, weakref=True):
         evidence = stage.evidence
         self.scripts += map(Script.of, evidence.scripts)
         self.events, self.changes, self.states = evidence.events, evidence.changes, evidence.states
-        self.seed_kept = evidence.seed_kept
+        self.seed_kept, self.packed = evidence.seed_kept, evidence.packed
         self.files = sorted(path.name for path in stage.home.glob("Downloads/*"))
 
     def add(
@@ -212,6 +217,7 @@ class Trace(TraceFile, kw_only=True, weakref=True):
         record = {name: getattr(self, name) for name in TraceFile.__struct_fields__}
         states = _encoded({"version": STATES_VERSION, "sessions": self.states})
         return self.pictures | {
+            **({_PACKED: self.packed} if self.packed else {}),
             _STATES: gzip.compress(states, compresslevel=3),
             "trace.json": _encoded({"version": TRACE_VERSION, **record}),
         }

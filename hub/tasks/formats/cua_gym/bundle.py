@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,9 @@ from typing import Any
 from hub.catalog import app_name
 from hub.errors import BadInput, HubError, Skip
 from hub.sandbox.shims import is_desktop_type
+from hub.tasks.formats.cua_gym.desktop import DesktopSteps, load_desktop
 from hub.tasks.formats.cua_gym.spec import check_keys, read_object, text_at
-from hub.tasks.formats.cua_gym.steps import Steps, in_bundle, python_script
+from hub.tasks.formats.cua_gym.steps import NeedsDesktop, Steps, in_bundle, python_script
 from hub.tasks.formats.cua_gym.task import CuaGymTask
 from hub.tasks.formats.hosted.addresses import builds_addresses, find_addresses, mentioned_apps
 from hub.tasks.formats.hosted.scripts import Copy
@@ -40,7 +42,7 @@ def load(path: Path, listing: Listing) -> list[Task]:
     return [load_bundle(path, listing.apps)]
 
 
-def load_bundle(folder: Path, known: Mapping[str, str], what: str = "task.json") -> CuaGymTask:
+def load_bundle(folder: Path, known: Mapping[str, str], what: str = "task.json") -> Task:
     """`what` is the file that describes it. Never raises: a fault is the task's `problem`."""
     task = CuaGymTask(id=folder.resolve().name, folder=folder, kind=NAME)
     try:
@@ -57,14 +59,23 @@ def load_bundle(folder: Path, known: Mapping[str, str], what: str = "task.json")
             difficulty=text_at(spec, "difficulty", what).lower() or None,
             apps=tuple(name for name in declared if name != "mock_websites"),
         )
-        if desktop := [name for name in declared if name not in known and is_desktop_type(name)]:
-            raise Skip(f"needs a desktop ({', '.join(desktop)})")
         task, files = with_settings(task, spec), files_of(folder)
         scripts = {n: read_script(p) for n, p in files.items() if n.endswith(SCRIPT_SUFFIXES)}
-        task = with_apps(task, scripts, json.dumps(spec.get("config")), declared, known)
-        if not task.instruction:
-            raise BadInput(f"{what} has no 'instruction'")
-        return _with_scripts(task, Steps(what, spec, files), scripts, files)
+        config = json.dumps(spec.get("config"))
+        with suppress(NeedsDesktop):
+            if not any(name not in known and is_desktop_type(name) for name in declared):
+                task = with_apps(task, scripts, config, declared, known)
+                _check_instruction(task, what)
+                return _with_scripts(task, Steps(what, spec, files), scripts, files)
+        with suppress(NeedsDesktop):
+            apps = with_apps(task, scripts, config, declared, known).apps
+            raise Skip(f"needs a desktop together with mock apps ({', '.join(apps)})")
+        _check_instruction(task, what)
+        steps = DesktopSteps(what, spec, files)
+        source = scripts.get(steps.reward_file(), "")
+        check_source(steps.reward_file(), source)
+        needs_judge = imports_judge(source) and "reward_judge.py" not in files
+        return load_desktop(task, steps, scripts, files, needs_judge=needs_judge)
     except HubError as problem:
         return replace(task, problem=problem)
     except OSError as error:
@@ -86,7 +97,9 @@ def with_apps(
     if builds_addresses(text):
         apps += web_apps or mentioned_apps(text, known)
     elif not (apps or web_apps or "mock_websites" in declared):
-        raise Skip(f"needs a desktop ({', '.join(declared) or 'its scripts name no web app'})")
+        raise NeedsDesktop(
+            f"needs a desktop ({', '.join(declared) or 'its scripts name no web app'})"
+        )
     return replace(task, apps=tuple(dict.fromkeys(apps or web_apps)), addresses=addresses)
 
 
@@ -97,6 +110,11 @@ def check_source(name: str, text: str) -> None:
 
 def imports_judge(source: str) -> bool:
     return "reward_judge" in source and bool(_IMPORTS_JUDGE.search(source))
+
+
+def _check_instruction(task: Task, what: str) -> None:
+    if not task.instruction:
+        raise BadInput(f"{what} has no 'instruction'")
 
 
 def _declared_apps(spec: dict[str, Any], what: str, known: Mapping[str, str]) -> list[str]:

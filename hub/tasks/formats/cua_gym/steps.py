@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from hub.errors import BadInput, Skip
 from hub.sandbox.shims import DESKTOP_PROGRAMS
@@ -27,8 +27,14 @@ def in_bundle(command: Command) -> Command:
     return Command(command.name, ("sh", "-c", f'cd {BUNDLE} && exec "$@"', "sh", *command.argv))
 
 
+class NeedsDesktop(Skip):
+    """The task is no web task."""
+
+
 @dataclass(frozen=True)
 class Steps:
+    ON_A_DESKTOP: ClassVar = False
+
     #: The name of the file that `spec` was read from.
     what: str
     spec: Mapping[str, Any]
@@ -39,7 +45,8 @@ class Steps:
         if not isinstance(evaluator, dict):
             raise BadInput(f"{self.what}: 'evaluator' must be an object")
         check_keys(evaluator, ("type", "url", "postconfig"), f"the evaluator in {self.what}")
-        if evaluator.get("type", "python") != "python" or evaluator.get("postconfig"):
+        has_steps = evaluator.get("postconfig") and not self.ON_A_DESKTOP
+        if evaluator.get("type", "python") != "python" or has_steps:
             raise Skip("its evaluator is more than a Python script")
         return self._file(evaluator.get("url") or "reward.py")
 
@@ -76,7 +83,7 @@ class Steps:
         elif kind == "chrome_open_tabs" and isinstance(parameters.get("urls_to_open"), list):
             yield self._command(["google-chrome", *parameters["urls_to_open"]])
         elif kind == "open":
-            raise Skip(f"needs a desktop (it opens {parameters.get('path')})")
+            raise NeedsDesktop(f"needs a desktop (it opens {parameters.get('path')})")
         elif not isinstance(kind, str):
             raise BadInput(f"{self.what}: each step needs a 'type'")
         elif kind not in ("sleep", "activate_window"):
@@ -122,7 +129,7 @@ class Steps:
         else:
             raise BadInput(f"{self.what}: a step's 'command' must be a string or a list of strings")
         names = [posixpath.basename(word.strip("'\"")) for word in words]
-        if names[0] in DESKTOP_PROGRAMS:
-            raise Skip(f"needs a desktop ({names[0]})")
+        if names[0] in DESKTOP_PROGRAMS and not self.ON_A_DESKTOP:
+            raise NeedsDesktop(f"needs a desktop ({names[0]})")
         script = next((name for name in names if name.endswith(SCRIPT_SUFFIXES)), names[0])
         return Command(script, argv)

@@ -83,9 +83,8 @@ def _try_elsewhere(prepared: Prepared) -> str:
 def _run(
     prepared: Prepared, fork: Fork, before: Report, ending: Ending, scripts: list[ScriptRun]
 ) -> Score:
-    answer = _as_variable(ending.answer or "")
     reward = prepared.task.reward
-    variables = {ANSWER: answer, STATUS: ending.agent_status}
+    variables = variables_of(ending)
     run = fork.workspace.run(reward, variables=variables, elapsed=ending.elapsed)
     scripts.append(run)
     earlier = set(before.events)
@@ -94,8 +93,13 @@ def _run(
         run,
         [event for event in events if event not in earlier],
         capped=prepared.task.CAPS_SCORE,
-        is_agents=_written_by_agent(fork, before, answer),
+        is_agents=_written_by_agent(fork, before, variables[ANSWER]),
     )
+
+
+def variables_of(ending: Ending) -> dict[str, str]:
+    """What a reward is told of how the agent ended."""
+    return {ANSWER: _as_variable(ending.answer or ""), STATUS: ending.agent_status}
 
 
 def _as_variable(answer: str) -> str:

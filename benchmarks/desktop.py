@@ -1,0 +1,166 @@
+"""A Calc rollout, beside the same program started bare under Xvfb and driven by pyautogui.
+
+python -m benchmarks.desktop
+"""
+
+import argparse
+import asyncio
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from hub.desktop import fittings
+from hub.tasks import Engine
+
+TASK = Path(__file__).parents[1] / "examples/calc-order-total"
+SIZE = 1920, 1080
+STEPS = (("click", 400, 400), ("write", "12\n"), ("press", "right"), ("write", "pears\n"))
+#: OSWorld's pause after each action. Its setups are taken to be done when the window shows.
+_BARE_AGENT = f"""
+import io, sys, time
+sys.modules["mouseinfo"] = None
+import pyautogui
+from PIL import ImageGrab
+def look():
+    ImageGrab.grab().save(io.BytesIO(), "png")
+    print(flush=True)
+look()
+for _ in sys.stdin:
+    for name, *arguments in {STEPS}:
+        getattr(pyautogui, name)(*arguments)
+        time.sleep(2)
+        look()
+"""
+_BARE_START = """
+openbox &
+"$0" -c "$(sed 's|/home/user/||' "$1")"
+libreoffice --nologo --calc order.xlsx >/dev/null 2>&1 &
+until xdotool search --onlyvisible --name order.xlsx >/dev/null; do sleep 0.1; done
+exec "$0" -c "$2"
+"""
+
+
+class Figures(NamedTuple):
+    first_screenshot: float
+    megabytes: float
+    steps_a_second: float
+
+
+def _megabytes(processes: Iterable[psutil.Process]) -> float:
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += process.memory_full_info().pss
+    return total / 1e6
+
+
+def _started() -> set[psutil.Process]:
+    return set(psutil.Process().children(recursive=True))
+
+
+@contextmanager
+def _bare_desktop() -> Iterator["subprocess.Popen[bytes]"]:
+    """It has the same settings as a rollout's, so that it too meets no dialog."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, ExitStack() as running:
+        (profile := Path(home, ".config/libreoffice/4/user")).mkdir(parents=True)
+        settings = Path(fittings.__file__).with_name("files") / "etc/libreoffice.xcu"
+        (profile / "registrymodifications.xcu").write_bytes(settings.read_bytes())
+        Path(home, ".Xauthority").touch()
+
+        def start(*argv: str | Path, **env: str) -> "subprocess.Popen[bytes]":
+            process = subprocess.Popen(
+                argv,
+                cwd=home,
+                env={"PATH": os.defpath, "HOME": home, "SAL_USE_VCLPLUGIN": "gtk3", **env},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                process_group=0,
+            )
+            running.enter_context(process)
+            running.callback(os.killpg, process.pid, 15)
+            return process
+
+        screen = "{}x{}x24".format(*SIZE)
+        server = start("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", screen)
+        assert server.stdout
+        display = f":{int(server.stdout.readline())}"
+        setup = TASK / "initial_setup.py"
+        yield start("sh", "-c", _BARE_START, sys.executable, setup, _BARE_AGENT, DISPLAY=display)
+
+
+def _await_screenshots(agent: "subprocess.Popen[bytes]", count: int) -> None:
+    assert agent.stdout
+    while count:
+        if not (line := agent.stdout.readline()):
+            raise SystemExit("the bare desktop ended")
+        count -= line == b"\n"
+
+
+def bare(rounds: int, at_once: int) -> Figures:
+    firsts = []
+    for _ in range(rounds):
+        began = time.monotonic()
+        with _bare_desktop() as agent:
+            _await_screenshots(agent, 1)
+            firsts.append(time.monotonic() - began)
+    with ExitStack() as desktops:
+        agents = [desktops.enter_context(_bare_desktop()) for _ in range(at_once)]
+        for agent in agents:
+            _await_screenshots(agent, 1)
+        time.sleep(2)
+        assert agent.stdin
+        began = time.monotonic()
+        os.write(agent.stdin.fileno(), b"\n")
+        _await_screenshots(agent, len(STEPS))
+        rate = len(STEPS) / (time.monotonic() - began)
+        return Figures(statistics.median(firsts), _megabytes(_started()) / at_once, rate)
+
+
+async def ours(rounds: int, at_once: int) -> Figures:
+    async with Engine(TASK, viewport=SIZE, capacity=at_once) as engine:
+        await engine.start()
+        before, firsts = _started(), []
+        own = _megabytes([psutil.Process()])
+        for _ in range(rounds):
+            began = time.monotonic()
+            (rollout,) = await engine.group(TASK.name)
+            async with rollout:
+                assert (await rollout.observe()).screenshot, rollout.failure
+                firsts.append(time.monotonic() - began)
+        rollouts = await engine.group(TASK.name, at_once)
+        await asyncio.gather(*(each.observe() for each in rollouts))
+        await asyncio.sleep(2)
+        began = time.monotonic()
+        for name, *arguments in STEPS:
+            code = f"pyautogui.{name}({', '.join(map(repr, arguments))})"
+            seen = await rollouts[0].step(f"```python\n{code}\n```", dialect="pyautogui")
+            assert (seen.done, seen.action_error) == (False, None), seen
+        rate = len(STEPS) / (time.monotonic() - began)
+        held = _megabytes([psutil.Process(), *(_started() - before)]) - own
+        return Figures(statistics.median(firsts), held / at_once, rate)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--at-once", type=int, default=6)
+    flags = parser.parse_args()
+    mine, theirs = asyncio.run(ours(flags.rounds, flags.at_once)), bare(flags.rounds, flags.at_once)
+    names = ("Seconds until the first screenshot", "MB a rollout (PSS)", "Steps a second")
+    print("| | cua-hub | Bare | Ratio |\n|---|---|---|---|")
+    for name, a, b in zip(names, mine, theirs, strict=True):
+        print(f"| {name} | {a:.3g} | {b:.3g} | {a / b:.2f}× |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""CUA-Gym's tasks that need a desktop. `cua_gym/` finds and loads them."""
