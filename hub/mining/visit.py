@@ -23,6 +23,7 @@ from hub.errors import Abort
 from hub.mining.names import Names, short
 from hub.mining.values import keys_for
 from hub.mining.view import Rejected, Spot, Step, View
+from hub.tasks.engine.browser_screen import BrowserScreen
 from hub.tasks.engine.engine import Engine
 from hub.tasks.engine.rollout import Rollout
 from hub.tasks.formats.mined.stage import MinedTask, Start
@@ -64,7 +65,7 @@ async def visit(
 
 class Visit:
     def __init__(self, rollout: Rollout, app: str, names: Names) -> None:
-        assert rollout.screen
+        assert isinstance(rollout.screen, BrowserScreen)
         self._rollout, self._screen, self._app, self._names = rollout, rollout.screen, app, names
         #: All that was done, as the engine takes it.
         self.actions: list[Action] = []
