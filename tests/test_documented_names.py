@@ -148,6 +148,7 @@ def test_the_engine_takes_its_keywords_and_has_its_calls(start_hub, tmp_path):
         "keep_traces": "all", "apps": None, "url": hub.url, "token": hub.token, "judge": None,
         "isolation": "auto", "timezone": "UTC", "clock": "2026-01-05T09:00:00", "seed": 1,
         "viewport": (1280, 720), "out": None, "resume": False, "overwrite": False, "agent": "mine",
+        "controls": False,
     }  # fmt: skip
     keywords = [name for row in table("engine.md", "| `Engine(path") for name in spans(row[0])]
     calls = {spans(row[0])[0]: row for row in table("engine.md", "| Call |")}

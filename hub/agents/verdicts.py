@@ -13,7 +13,7 @@ from hub.reports.results import trace_folder
 from hub.tasks.engine.traces.trace import Trace
 from hub.tasks.formats.task import Task
 
-REPORT_VERSION = 1
+REPORT_VERSION = 2
 
 RECORDING = "recording"
 

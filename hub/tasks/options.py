@@ -74,6 +74,8 @@ class RunOptions:
     warm: bool = True
     image: Literal["png", "jpeg"] = "png"
     accessibility: bool = False
+    #: Whether an observation lists the visible controls.
+    controls: bool = False
     #: Whether traces keep pictures.
     screenshots: bool = True
     #: all, failures, none, or a share from 0 to 1.

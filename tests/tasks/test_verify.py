@@ -65,8 +65,11 @@ def test_the_lists_match_their_stored_samples(cli):
     bundle(cli.tasks, "free", golden=None, reward="go()\nprint(0.5)")
     folder, _ = verified(cli, code=1)
     assert (folder / "exclude.txt").read_text() == (SAMPLES / "exclude-1.txt").read_text()
-    report, sample = folder / "report.json", SAMPLES / "report-1.json"
-    assert json.loads(report.read_text()) == json.loads(sample.read_text())
+    report, sample = folder / "report.json", SAMPLES / "report-2.json"
+    assert (written := json.loads(report.read_text())) == json.loads(sample.read_text())
+    # What reads the first version finds all that it had.
+    first = json.loads((SAMPLES / "report-1.json").read_text())
+    assert [task | {"solved_by": None} for task in first["tasks"]] == written["tasks"]
 
     bundle(cli.tasks, "kept")
     saved = (SAMPLES / "exclude-1.txt").read_text().replace("\n", "\r\n").encode("utf-16")

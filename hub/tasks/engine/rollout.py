@@ -412,7 +412,9 @@ class Rollout:
         if picture := await self._picture(self.options.image):
             async with self._faults.watched():
                 assert self.screen
-                self._seen = await self.screen.observe(picture, tree=self.options.accessibility)
+                self._seen = await self.screen.observe(
+                    picture, tree=self.options.accessibility, controls=self.options.controls
+                )
 
     async def _score(self, failure: Abort | None) -> Outcome:
         limit = self.screen.stopped_by if self.screen else None
