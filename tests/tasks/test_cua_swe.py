@@ -205,7 +205,7 @@ class App("""
     page = f"""<body>Waiting for the answers<script type="module">
     const status = (url) => fetch(url, {{mode: "no-cors"}}).then((r) => r.status, () => "refused");
     const answers = [await (await fetch("report.txt")).text()];
-    for (const url of ["verifiers/check_price.py", "http://127.0.0.1:17542/", "//127.0.0.1:{port}/"])
+    for (const url of ["verifiers/check_price.py", "//127.0.0.1:17542/", "//127.0.0.1:{port}/"])
       answers.push(await status(url));
     document.body.textContent = answers.join(" ");
     globalThis.socketEnded = new Promise((ended) => {{

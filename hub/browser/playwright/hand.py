@@ -9,7 +9,9 @@ Fields = dict[str, Any]
 
 
 class Hand:
-    def __init__(self) -> None:
+    def __init__(self, top: int) -> None:
+        """`top` is where on the screen the page begins, below a tab strip."""
+        self.top = top
         self._actions: list[Fields] = []
 
     def take(self) -> list[Fields]:
@@ -33,7 +35,7 @@ class Hand:
         return self._actions[-1] if self._actions and self._actions[-1]["type"] in kinds else None
 
     def _mouse(self, event: Message) -> None:
-        place = {"x": int(event["x"]), "y": int(event["y"])}
+        place = {"x": int(event["x"]), "y": int(event["y"]) + self.top}
         if held := _held(event):
             place["modifiers"] = held  # type: ignore[assignment]
         button = {} if event.get("button") in (None, "left") else {"button": event["button"]}

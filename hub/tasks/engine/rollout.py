@@ -328,7 +328,7 @@ class Rollout:
         options, stage = self.options, self.stage
         setup = self.trace.setup
         setup.desktop = setup.joins_actions = self.desktop
-        setup.tab_strip = self.desktop and self.tab_strip and len(stage.pages) > 1
+        setup.tab_strip = self.tab_strip and len(stage.pages) > 1
         making = new_screen(self.group, stage, desktop=self.desktop, has_strip=setup.tab_strip)
         self.screen = screen = await self._life.hold(making)
         self._faults.window = screen.window

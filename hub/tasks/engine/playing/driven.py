@@ -29,7 +29,7 @@ class Driven:
         assert rollout.window
         self._rollout, self._window = rollout, rollout.window
         self._tabs = [tab.id for tab in rollout.window.tabs]
-        self._hand = Hand()
+        self._hand = Hand(rollout.viewport[1] - self._window.settings.viewport[1])
         self._field: list[int] | None = None
         self.relay = Relay(self._window, self._observe, trusted=trusted)
 
@@ -60,7 +60,7 @@ class Driven:
         return {
             "url": self.relay.url,
             "tabs": self._tabs,
-            "viewport": self._rollout.viewport,
+            "viewport": self._window.settings.viewport,
             "accepts_dialogs": self._rollout.options.headless,
             "stepped": self._rollout.group.conditions.stepped,
         }
@@ -74,7 +74,7 @@ class Driven:
     ) -> None:
         rollout, actions = self._rollout, self._hand.take()
         if self._field and actions and ".fill(" in call:
-            click = {"type": "click", "x": self._field[0], "y": self._field[1]}
+            click = {"type": "click", "x": self._field[0], "y": self._field[1] + self._hand.top}
             actions = [click, {"type": "key", "text": "Control+a"}, *actions]
         if seconds is not None:
             actions = [{"type": "wait", "seconds": seconds}]
