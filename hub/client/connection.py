@@ -4,6 +4,8 @@ import ipaddress
 import json
 import os
 import re
+import ssl
+from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -34,14 +36,24 @@ def is_local(url: str) -> bool:
 
 
 def blocking_http(url: str, timeout: float = 60) -> httpx2.Client:
-    # Given a transport, httpx ignores the proxy variables but still reads SSL_CERT_FILE.
-    direct = httpx2.HTTPTransport(limits=_LIMITS) if is_local(url) else None
-    return httpx2.Client(transport=direct, limits=_LIMITS, timeout=_timeout(timeout))
+    # Given a transport, httpx ignores the proxy variables.
+    direct = httpx2.HTTPTransport(_tls(), limits=_LIMITS) if is_local(url) else None
+    return httpx2.Client(transport=direct, verify=_tls(), limits=_LIMITS, timeout=_timeout(timeout))
 
 
 def async_http(url: str, timeout: float = 60) -> httpx2.AsyncClient:
     direct = httpx2.AsyncHTTPTransport(limits=_LIMITS) if is_local(url) else None
     return httpx2.AsyncClient(transport=direct, limits=_LIMITS, timeout=_timeout(timeout))
+
+
+def _tls() -> ssl.SSLContext:
+    """Shared, since reading the certificates takes longer than dozens of calls."""
+    return _tls_for(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
+
+
+@cache
+def _tls_for(*variables: str | None) -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
 
 
 def _timeout(seconds: float) -> httpx2.Timeout:

@@ -17,7 +17,7 @@ PACKAGE = Path(__file__).parents[1]
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 # The rest of /etc may hold the machine's secrets.
-_SETTINGS = ("alternatives", "chromium*", "fonts", "group", "hosts", "ld.so.*", "mime.types",
+_SETTINGS = ("alternatives", "chromium*", "fonts", "group", "hosts", "ld.so.cache", "mime.types",
              "nsswitch.conf", "os-release", "passwd", "protocols", "python3*", "services",
              "ssl/certs", "ssl/openssl.cnf", "ssl/cert.pem", "ca-certificates", "pki/ca-trust",
              "pki/tls/cert*")  # fmt: skip
@@ -65,17 +65,15 @@ def _try(program: str) -> Bubblewrap:
 
 def arguments_for(view: View, shared: Sequence[str]) -> list[str]:
     """`shared` are folders to show read-only, besides the system's."""
-    shared = [*_SYSTEM, *shared]
-    settings = _settings(_SETTINGS + _NETWORK_SETTINGS if view.online else _SETTINGS)
+    shown = (*_SYSTEM, *shared)
     # The last word of each is the place that it fills.
-    mounts: list[tuple[str, ...]] = [("--bind", str(view.tmp), "/tmp")]
-    mounts += [("--ro-bind-try", path, path) for path in (*shared, *settings)]
-    mounts += [cover for path in view.hidden for cover in _covers(path, shared)]
+    mounts = [("--bind", str(view.tmp), "/tmp"), *_read_only(shown, online=view.online)]
+    mounts += [cover for path in view.hidden for cover in _covers(path, shown)]
     for source, seen, writable in view.mounts:
         bind = "--bind" if writable else "--ro-bind"
         mounts.append((bind, str(source), seen) if source else ("--tmpfs", seen))
     # Outer folders go first, since Python is often installed under a home or /tmp.
-    mounts.sort(key=lambda mount: len(Path(mount[-1]).parts))
+    mounts.sort(key=lambda mount: mount[-1].count("/"))
     sealed = [seen for source, seen, writable in view.mounts if not (source or writable)]
     mounts += [("--remount-ro", seen) for seen in sealed + ["/"] * (not view.writable_root)]
     return ["--share-net"] * view.online + [word for mount in mounts for word in mount]
@@ -100,14 +98,29 @@ def python_folders() -> list[str]:
 
 
 @cache
-def _settings(patterns: tuple[str, ...]) -> list[str]:
-    return [str(path) for pattern in patterns for path in Path("/etc").glob(pattern)]
+def _read_only(folders: tuple[str, ...], *, online: bool) -> list[tuple[str, ...]]:
+    """Each mount costs more than the one before, so /bin stays a link if it is one."""
+    patterns = _SETTINGS + _NETWORK_SETTINGS if online else _SETTINGS
+    settings = [str(path) for pattern in patterns for path in Path("/etc").glob(pattern)]
+    links = [("--symlink", os.readlink(each), each) for each in folders if _leads_into_usr(each)]
+    return [*links, *(("--ro-bind-try", path, path) for path in (*_bound(folders), *settings))]
 
 
-def _covers(path: Path, shared: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    """At each place where it shows: /lib is often /usr/lib over again."""
-    real = path.resolve()
-    for folder in shared if real.exists() else ():
-        if real.is_relative_to(source := os.path.realpath(folder)):
-            seen = str(folder / real.relative_to(source))
-            yield ("--tmpfs", seen) if real.is_dir() else ("--ro-bind", "/dev/null", seen)
+@cache
+def _bound(folders: tuple[str, ...]) -> dict[str, str]:
+    """Those that are mounted, each with its real path."""
+    return {each: os.path.realpath(each) for each in folders if not _leads_into_usr(each)}
+
+
+def _leads_into_usr(folder: str) -> bool:
+    is_link = folder in _SYSTEM and os.path.islink(folder)
+    return is_link and os.path.realpath(folder).startswith("/usr/")
+
+
+def _covers(path: Path, folders: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """At each place where it shows."""
+    real = os.path.realpath(path)
+    for folder, source in _bound(folders).items():
+        if f"{real}/".startswith(f"{source}/") and os.path.exists(real):
+            seen = folder + real.removeprefix(source)
+            yield ("--tmpfs", seen) if os.path.isdir(real) else ("--ro-bind", "/dev/null", seen)

@@ -26,6 +26,9 @@ _ONE_PATH = ("open", "stat", "lstat", "access", "listdir", "mkdir", "rmdir", "re
              "listxattr", "getxattr", "setxattr")  # fmt: skip
 _TWO_PATHS = ("rename", "replace", "link", "symlink")
 _KEYWORDS = ("file", "path", "src", "dst", "database")
+_PROGRAM = r"(?<![\w./-])/(?:usr/(?:local/)?|snap/)?bin/([\w.-]+)"
+_PATH = r"(?<![\w./~}$:-])/[\w./+@-]+"
+PATTERNS = (_PROGRAM, _PATH)
 
 _folders: dict[str, str] = {}
 _kept: list[str] = []
@@ -90,15 +93,10 @@ class _Entries:
 
 def in_command(text: str, config: Mapping[str, Any]) -> str:
     """A command or a shell script, using the private folders and the shims."""
-    programs = "|".join(map(re.escape, config["programs"]))
     text = re.sub(
-        rf"(?<![\w./-])/(?:usr/(?:local/)?|snap/)?bin/({programs})(?![\w.-])", r"\1", text
+        _PROGRAM, lambda path: path[1] if path[1] in config["programs"] else path[0], text
     )
-    return re.sub(
-        r"(?<![\w./~}$:-])/[\w./+@-]+",
-        lambda match: _moved(match[0], config["paths"], config["keep"]),
-        text,
-    )
+    return re.sub(_PATH, lambda path: _moved(path[0], config["paths"], config["keep"]), text)
 
 
 def redirect(folders: Mapping[str, str], kept: Sequence[str]) -> None:

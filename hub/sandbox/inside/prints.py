@@ -27,6 +27,8 @@ VALUE = rf"[ \t]*((?i:(?:{NUMBER}|none\b)(?:[ \t]*/[ \t]*{NUMBER})?))"
 # In a template: the label, and before it what the script wrote on that line.
 _LABEL = r"(?im)(?:^|(?<=\0))([^\0\n]*(reward|total score)[ \t]*:)(?=[ \t]*(?:[\0\d.+-]|\Z))"
 _JUDGE_ERROR = r"\s*[A-Z_]*JUDGE_ERROR:"
+_BARE_NUMBER = f"(?i){NUMBER}"
+PATTERNS = (VALUE, _LABEL, _JUDGE_ERROR, _BARE_NUMBER)
 
 _thread = _local()
 
@@ -97,7 +99,7 @@ def _saw(text: str, separator: str = " ", only_value: object = "") -> None:
     if "reward" in lowered or "total score" in lowered:
         _look_for_label(text, separator)
     last_line = text.strip().rpartition("\n")[2].strip()
-    if len(last_line) < 40 and re.fullmatch(NUMBER, last_line, re.IGNORECASE):
+    if len(last_line) < 40 and re.fullmatch(_BARE_NUMBER, last_line):
         _look_for_number(last_line, separator, only_value)
 
 

@@ -72,14 +72,14 @@ def _watch(
     report: dict[str, object] = {}
     leave, pause = None, 0.001
     while True:
-        ready = select.select([runner, ended], [], [], pause if leave else usage.PERIOD)[0]
+        ready = select.select([runner.fileno(), ended], [], [], pause if leave else usage.PERIOD)[0]
         if ended in ready:
             os.read(ended, 4096)
         with suppress(ChildProcessError):
             while (child := os.waitpid(-1, os.WNOHANG))[0]:
                 if child[0] == program:
                     report["code"], leave = _code(child[1]), time.monotonic() + job["linger"]
-        is_over = runner in ready or bool(
+        is_over = runner.fileno() in ready or bool(
             leave and (time.monotonic() >= leave or not _has_survivors(program, job, usage))
         )
         if limit := usage.passed_limit(last_look=is_over):

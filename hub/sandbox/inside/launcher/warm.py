@@ -5,6 +5,7 @@ import builtins
 import gc
 import io
 import os
+import re
 import runpy
 import sys
 import threading
@@ -16,7 +17,7 @@ from importlib import import_module, invalidate_caches
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 
-from .. import paths, stepped, watch
+from .. import paths, prints, stepped, watch
 
 #: The launcher's own, which must not be collected while it runs.
 _MAIN = sys.modules["__main__"]
@@ -34,6 +35,9 @@ def load(modules: Sequence[str], *, rewrites: bool) -> None:
             import_module(name, __package__)
     with suppress(ImportError):
         stepped.import_time_machine()
+    # Each fork would otherwise compile these again.
+    for pattern in (*prints.PATTERNS, *paths.PATTERNS):
+        re.compile(pattern)
     _loaded.update(sys.modules)
     _packages.update(name.partition(".")[0] for name in _loaded)
 

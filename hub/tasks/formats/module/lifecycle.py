@@ -77,3 +77,6 @@ def _start_url(config: dict[str, str], app: str, start: str) -> str:
 
 if __name__ == "__main__":
     main(*sys.argv[1:])
+else:
+    # In the Python that scripts are forked from. Only the first client is slow to make.
+    HubClient("http://127.0.0.1", token="").close()
