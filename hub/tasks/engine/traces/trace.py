@@ -233,6 +233,8 @@ def read_trace(folder: Path) -> TraceFile:
 
 
 def read_states(folder: Path) -> list[SessionStates]:
+    if not (folder / _STATES).exists() and (folder / "trace.json").exists():
+        raise BadInput(f"{folder} has no {_STATES}: a trace of version 1 kept no end states")
     return _read(folder / _STATES, STATES_VERSION, _StatesFile).sessions
 
 
