@@ -2,10 +2,11 @@ import asyncio
 import shutil
 import subprocess
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from playwright.sync_api import sync_playwright
 
 from hub.browser.chromium import launch_options
@@ -78,15 +79,28 @@ def browser():
         browser.close()
 
 
-@pytest.fixture(autouse=True)
-def _own_event_loop(request):
+@contextmanager
+def no_running_loop():
     """Playwright's loop counts as running between its calls, which would stop any other."""
     running = asyncio._get_running_loop()
-    if running and "browser" not in request.fixturenames:
-        asyncio._set_running_loop(None)
+    asyncio._set_running_loop(None)
+    try:
         yield
-        asyncio._set_running_loop(running)
-    else:
+    finally:
+        if running:
+            asyncio._set_running_loop(running)
+
+
+@pytest.fixture(autouse=True)
+def _own_event_loop(request):
+    with nullcontext() if "browser" in request.fixturenames else no_running_loop():
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _commands_have_their_own_loop():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(CliRunner, "invoke", no_running_loop()(CliRunner.invoke))
         yield
 
 

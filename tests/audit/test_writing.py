@@ -111,4 +111,4 @@ variants = lambda: {{"train": [Variant(name="v", instruction=json.dumps(found))]
             return json.loads(looks.instruction)
 
     assert listed("auto") == [False, None, 1]
-    assert listed("rewrite")[:2] == [True, "kept"]
+    assert listed("rewrite")[:2] == [True, None]

@@ -22,12 +22,12 @@ _INPUTS = {"mouse_down": ["press"], "mouse_up": ["release"], "click": ["press", 
 
 
 def world_of(environment, seed=1, **changes):
-    return TEST[f"test/{seed:03}/{environment}"].details.world | changes
+    return TEST[f"test/{seed:03}/{environment}"].scene.world | changes
 
 
 def worlds_of(environment, tasks=None):
     tasks = tasks or TEST.values()
-    return [task.details.world for task in tasks if task.tags["environment"] == environment]
+    return [task.scene.world for task in tasks if task.tags["environment"] == environment]
 
 
 def view(world):

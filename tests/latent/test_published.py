@@ -97,13 +97,13 @@ def test_a_copy_of_the_repository_gives_its_episodes(load, encoding):
     tasks = load(encoding=encoding)
     assert [task.problem for task in tasks.values()] == [None] * 6
     assert tasks["rotation_outer"].tags == {"environment": "rotation_outer", "pair": "rotation"}
-    assert tasks["ten_choice_egocentric"].details.world["wanted"] == LABEL
+    assert tasks["ten_choice_egocentric"].scene.world["wanted"] == LABEL
 
 
 def test_whole_numbers_may_have_a_point_and_no_number_may_be_nan(load, manifest):
-    plain = [task.details for task in load().values()]
+    plain = [task.scene for task in load().values()]
     with_points = json.dumps(json.loads(json.dumps(manifest), parse_int=float))
-    assert [task.details for task in load(with_points).values()] == plain
+    assert [task.scene for task in load(with_points).values()] == plain
     [task] = load(with_points.replace("400.25", "NaN")).values()
     assert "cannot read" in str(task.problem)
 
@@ -113,13 +113,13 @@ def test_the_manifest_itself_can_be_named(load, folder):
 
 
 def test_the_oracle_solves_each_and_a_pair_starts_alike(load):
-    worlds = [task.details.first_world() for task in load().values()]
+    worlds = [task.scene.first_world() for task in load().values()]
     assert [play(world, TEACHERS)[0] for world in worlds] == [True] * 6
     assert [view(each) for each in worlds[::2]] == [view(each) for each in worlds[1::2]]
 
 
 def test_a_rotation_has_the_published_mapping(load):
-    world = load()["rotation_inner"].details.first_world()
+    world = load()["rotation_inner"].scene.first_world()
     assert (world["size"], world["radius"]) == ([700, 461], 105)
     # The value 40 is 14 + 76 pixels along the slider, and 5° is 4.75 more.
     outcomes = [after(world, [88 + x, 610], "press", "release")["outcome"] for x in (94, 95)]
@@ -132,7 +132,7 @@ def test_an_egocentric_drag_has_its_own_camera_and_world(load, manifest):
         "world_size": [2600, 1800],
         "world_translation_xy": [200, 100],
     }
-    world = load()["drag_egocentric"].details.world
+    world = load()["drag_egocentric"].scene.world
     assert view(world)["piece"]["at"] == [500, 200]
     # Their camera goes from (1300, 900), the pair's first view, to its limit of (640, 360).
     assert view(after(world, *[[0, 0]] * 3))["piece"]["at"] == [1060, 1040]

@@ -31,7 +31,7 @@ def test_the_test_split_is_900_episodes_in_450_pairs(tasks_cli):
 
 
 def test_the_test_split_never_changes():
-    text = json.dumps({id: task.details.world for id, task in TEST.items()}, sort_keys=True)
+    text = json.dumps({id: task.scene.world for id, task in TEST.items()}, sort_keys=True)
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == "95e386b83211be52"
 
 
@@ -44,7 +44,7 @@ def test_any_seed_of_the_train_split_can_be_named(tasks_cli):
 
 def test_the_splits_share_no_shape_label_or_style_of_picture():
     def stock(tasks):
-        worlds = [task.details.world for task in tasks]
+        worlds = [task.scene.world for task in tasks]
         return [
             {each["shape"] for world in worlds for each in world.get("outlines", ())},
             {each["label"] for world in worlds for each in world.get("icons", ())},

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
+from hub.browser.strip import STRIP_HEIGHT
 from hub.errors import BadInput
 from hub.tasks import Abort, TaskEnv
 from hub.tasks.engine.actions import TYPES, read_action
@@ -56,6 +57,7 @@ def test_each_action_reaches_the_page(settings, tmp_path):
         {"type": "click", "x": 400, "y": 10, "clicks": 2},
         {"type": "mouse_down", "x": 400, "y": 20, "button": "right"},
         {"type": "mouse_up", "x": 410, "y": 30, "button": "right"},
+        key("Escape"),  # The context menu.
         {"type": "drag", "x": 400, "y": 100, "to_x": 450, "to_y": 200},
         {"type": "scroll", "x": 400, "y": 100, "dy": 250},
         {"type": "move", "x": 7, "y": 8},
@@ -101,7 +103,7 @@ def test_how_episodes_end(settings, tmp_path):
         assert env.reset(options={"task": "two-apps"})[1]["tabs"] == ["Tally", "Tally"]
         assert env.step(key("Control+Tab"))[4]["tab"] == 1
         env.step(key("Alt+ArrowLeft"))
-        assert env.step(click(10))[1:4] == (1.0, False, True)
+        assert env.step(click(STRIP_HEIGHT + 10))[1:4] == (1.0, False, True)
 
         env.reset(options={"task": "no-score"})
         _, reward, _, truncated, info = env.step(DONE)

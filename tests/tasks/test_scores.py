@@ -110,11 +110,11 @@ def test_a_judge_is_found_with_no_path_and_its_failure_is_an_error(cli, tmp_path
     assert_outcomes(found, expected | {"has-nothing-to-look-at": 0.7})
 
 
-def test_a_save_that_the_hub_cannot_take_is_an_error(cli, start_hub):
+def test_an_agent_that_outgrows_the_hub_is_scored_on_what_it_had_saved(cli, start_hub):
     """The typing makes the state too large to be saved."""
     cli.hub = start_hub("--apps", APPS, "--max-body", "4KiB")
     types = '    page.get_by_role("textbox").fill("x" * 9000)\n'
     bundle(cli.tasks, "saved", files={"oracle.py": CLICK})
     bundle(cli.tasks, "lost", files={"oracle.py": CLICK + types})
-    expected = {"saved": 1, "lost": "error None: a save of tally was lost"}
+    expected = {"saved": 1, "lost": "scored 1.0: …its state grew beyond what the hub takes"}
     assert_outcomes(cli.outcomes("oracle"), expected)
