@@ -81,7 +81,9 @@ def test_a_node_killed_midway_changes_no_result(cluster, tmp_path):
     os.remove(tmp_path / "hold")
 
     assert "Lost the worker" in finish(process)
-    assert read_rows(tmp_path / "spread.jsonl") == alone
+    spread = read_rows(tmp_path / "spread.jsonl")
+    assert len({row.pop("group") for row in alone + spread if row["status"] == "scored"}) == 10
+    assert spread == alone
     played = [task for task, _ in plays(tmp_path)]
     assert {task: played.count(task) for task in played} == {f"t{n}": 2 for n in range(5)} | {
         lost: 4
