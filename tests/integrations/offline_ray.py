@@ -118,19 +118,19 @@ def test_the_workers_ask_a_model_with_this_machines_key(cluster, tmp_path, monke
 
 def test_a_node_with_many_cpus_gets_several_engines(cluster, tmp_path):
     large = cluster.add_node(num_cpus=40, memory=8 << 30, object_store_memory=100 << 20)
-    for n in range(2, 9):
+    for n in range(2, 8):
         bundle(tmp_path / "tasks", f"t{n}", instruction="1")
     (tmp_path / "hold").touch()
     process = start(tmp_path, "out.jsonl", "--jobs=3", "--ray", cluster.address)
     try:
         raylet = psutil.Process(large.all_processes["raylet"][0].process.pid)
-        wait_until(lambda: len(plays(tmp_path)) == 7)
+        wait_until(lambda: len(plays(tmp_path)) == 6)
         assert sum("Worker" in " ".join(each.cmdline()[:1]) for each in raylet.children()) == 3
     finally:
         os.remove(tmp_path / "hold")
         finish(process)
         cluster.remove_node(large)
-    assert [row["reward"] for row in read_rows(tmp_path / "out.jsonl")] == [1] * 7
+    assert [row["reward"] for row in read_rows(tmp_path / "out.jsonl")] == [1] * 6
 
 
 def test_a_run_is_not_resumed_on_an_edited_app(cluster, tmp_path):

@@ -241,4 +241,4 @@ def is_alive(process):
 @pytest.mark.slow
 def test_the_benchmark_runs():
     argv = [sys.executable, "-m", "benchmarks.runner", "--rollouts=1", "--rounds=1"]
-    assert "\n| rewrite | " in subprocess.check_output(argv, cwd=ROOT, text=True)
+    assert "| This one | rewrite | " in subprocess.check_output(argv, cwd=ROOT, text=True)
