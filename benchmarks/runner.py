@@ -42,7 +42,7 @@ print(f"REWARD: {0.5 * (found['current_state'] == found['initial_state'])}")
     help="A checkout of another release, to compare with.",
 )
 def main(rollouts: int, rounds: int, state_bytes: int, release: Path | None) -> None:
-    """Each rollout has a setup of its own. All of the machine's CPU time counts: keep it idle."""
+    """Each rollout has a setup of its own. It needs Linux, with bubblewrap."""
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
     print_heading("Runner", "Isolation", "A setup, ms (range)", "`finish`, ms (range)")
     sources = {"This one": _HERE.parent} | ({release.name: release.resolve()} if release else {})
@@ -50,7 +50,7 @@ def main(rollouts: int, rounds: int, state_bytes: int, release: Path | None) -> 
         _write_task(Path(folder), state_bytes)
         players = {
             (name, isolation): running.enter_context(_player(source, folder, isolation, rollouts))
-            for isolation in ("auto", "rewrite")
+            for isolation in ("bubblewrap", "rewrite")
             for name, source in sources.items()
         }
         # They take turns, so that the machine's drift falls on all. The first round is a warm-up.

@@ -4,7 +4,9 @@ setups.py TASK ISOLATION COUNT: for each line of its input it plays a round, and
 """
 
 import asyncio
+import ctypes
 import json
+import os
 import sys
 import time
 
@@ -12,15 +14,17 @@ import psutil
 
 from hub.tasks import Engine
 
-#: Seconds for the kernel to take apart the last sandbox's network, which it does later.
-_AFTERMATH = 0.2
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 def _busy_seconds() -> float:
-    """Of the whole machine, since the kernel's own threads do some of a sandbox's work."""
-    time.sleep(_AFTERMATH)
-    times = psutil.cpu_times()
-    return sum(getattr(times, name, 0) for name in ("user", "nice", "system", "irq", "softirq"))
+    """Of this process and all that it has started, whether they have ended or not."""
+    time.sleep(0.2)
+    own = psutil.Process()
+    for child in own.children():
+        if child.status() == psutil.STATUS_ZOMBIE:
+            os.waitpid(child.pid, 0)
+    return sum(sum(each.cpu_times()[:4]) for each in (own, *own.children(recursive=True)))
 
 
 async def main(task: str, isolation: str, count: int) -> None:
@@ -39,4 +43,6 @@ async def main(task: str, isolation: str, count: int) -> None:
 
 
 if __name__ == "__main__":
+    # Bubblewrap can leave orphans, whose time would be lost.
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1), 0, 0, 0)
     asyncio.run(main(sys.argv[1], sys.argv[2], int(sys.argv[3])))
