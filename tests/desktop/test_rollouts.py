@@ -183,7 +183,13 @@ def test_nothing_is_left_of_a_run_that_is_stopped(tmp_path, ending):
     actions = [typed("setsid nohup sleep 987 &"), {"type": "wait", "seconds": 600}]
     folder = bundle(tmp_path, "a", files={"oracle.json": json.dumps(actions)})
     argv = [sys.executable, "-m", "hub", "tasks", "run", folder, "--agent", "oracle"]
-    with subprocess.Popen(argv, cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}) as run:
+    with subprocess.Popen(
+        argv,
+        cwd=tmp_path,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        # A shell's background jobs inherit an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as run:
         started = {}
         while "sleep 987" not in started.values():
             assert run.poll() is None
