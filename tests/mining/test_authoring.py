@@ -34,6 +34,7 @@ async def play(rollout):
     for name, place in (("Wash the blinds", 0), ("Mark done", 2)):
         if place:
             await rollout.step({"type": "key", "text": "alt+Left"})
+        await rollout.open()
         controls = await visible_controls(rollout.screen.desktop)
         found = [each for each in controls if each.name == name]
         left, top, *_ = found[place].box
