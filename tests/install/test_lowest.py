@@ -49,4 +49,6 @@ def test_the_commands_and_the_server_work_with_the_lowest_versions(tmp_path):
     assert str(old) in run(sys.executable, "-c", "import click; print(click)", **options)
     assert "serve" in run(sys.executable, "-m", "hub", "--help", **options)
     flags = ["-W", "ignore::DeprecationWarning", f"--basetemp={tmp_path / 'temp'}"]
+    # The installed platformdirs names a plugin that its lowest version lacks.
+    flags += ["-p", "no:platformdirs"]
     run(sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *flags, *TESTS, **options)
