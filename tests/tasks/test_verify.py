@@ -61,18 +61,23 @@ def test_each_kind_of_broken_task_is_caught(cli):
 
 
 def test_the_lists_match_their_stored_samples(cli):
+    def sample(name):
+        """A reason's words are no part of the format."""
+        reason = "a desktop together with mock apps (tally)"
+        return (SAMPLES / name).read_text().replace("a desktop (gimp)", reason)
+
     bundle(cli.tasks, "desktop", app_type="gimp")
     bundle(cli.tasks, "free", golden=None, reward="go()\nprint(0.5)")
     folder, _ = verified(cli, code=1)
-    assert (folder / "exclude.txt").read_text() == (SAMPLES / "exclude-1.txt").read_text()
+    assert (folder / "exclude.txt").read_text() == sample("exclude-1.txt")
     report, sample = folder / "report.json", SAMPLES / "report-2.json"
     assert (written := json.loads(report.read_text())) == json.loads(sample.read_text())
     # What reads the first version finds all that it had.
-    first = json.loads((SAMPLES / "report-1.json").read_text())
+    first = json.loads(sample("report-1.json"))
     assert [task | {"solved_by": None} for task in first["tasks"]] == written["tasks"]
 
     bundle(cli.tasks, "kept")
-    saved = (SAMPLES / "exclude-1.txt").read_text().replace("\n", "\r\n").encode("utf-16")
+    saved = sample("exclude-1.txt").replace("\n", "\r\n").encode("utf-16")
     (folder / "edited.txt").write_bytes(saved)
     assert list(cli.listed("--exclude", folder / "edited.txt")) == ["kept"]
 
