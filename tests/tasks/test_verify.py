@@ -70,8 +70,8 @@ def test_the_lists_match_their_stored_samples(cli):
     bundle(cli.tasks, "free", golden=None, reward="go()\nprint(0.5)")
     folder, _ = verified(cli, code=1)
     assert (folder / "exclude.txt").read_text() == sample("exclude-1.txt")
-    report, sample = folder / "report.json", SAMPLES / "report-2.json"
-    assert (written := json.loads(report.read_text())) == json.loads(sample.read_text())
+    report = folder / "report.json"
+    assert (written := json.loads(report.read_text())) == json.loads(sample("report-2.json"))
     # What reads the first version finds all that it had.
     first = json.loads(sample("report-1.json"))
     assert [task | {"solved_by": None} for task in first["tasks"]] == written["tasks"]
