@@ -23,6 +23,9 @@ _OPENING_AT_ONCE = 12
 # Chromium reads commands from descriptor 3 and answers on 4. It ends when they close, and so
 # cannot outlive this process, however that ends.
 _WITH_PIPES = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
+# Chromium's GPU thread sets this for a moment. Adding a variable moves the whole environment, which
+# now and then crashes a thread that is reading it. Changing one that is there does not.
+_SET_BY_CHROMIUM = {"VK_ICD_FILENAMES": os.devnull}
 
 
 class Context(Protocol):
@@ -78,7 +81,7 @@ class Browser:
                 stdin=commands,
                 stdout=replies,
                 stderr=errors,
-                env=os.environ | place | {"TMPDIR": "."},
+                env=os.environ | place | _SET_BY_CHROMIUM | {"TMPDIR": "."},
                 # Full Chromium makes a socket in TMPDIR, and dies if the path to that is long.
                 cwd=self.folder,
                 # Ctrl-C is for the engine, which must not take a closed browser for a result.

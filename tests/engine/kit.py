@@ -61,7 +61,7 @@ class Desk:
     def __init__(self, engine, rollout):
         self.run, self.rollout = engine.run, rollout
         self.seen = self.run(rollout.observe())
-        assert rollout.failure is None
+        assert rollout.failure is None, repr(rollout.failure)
 
     def step(self, action, error=None, **more):
         self.seen = self.run(self.rollout.step(action, **more))
