@@ -106,7 +106,7 @@ def _await_screenshots(agent: "subprocess.Popen[bytes]", count: int) -> None:
         count -= line == b"\n"
 
 
-def bare(rounds: int, at_once: int) -> Figures:
+def bare(rounds: int, at_once: int, laps: int) -> Figures:
     firsts = []
     for _ in range(rounds):
         began = time.monotonic()
@@ -120,14 +120,14 @@ def bare(rounds: int, at_once: int) -> Figures:
         time.sleep(2)
         assert agent.stdin
         began = time.monotonic()
-        os.write(agent.stdin.fileno(), b"\n")
-        _await_screenshots(agent, len(STEPS))
-        rate = len(STEPS) / (time.monotonic() - began)
+        os.write(agent.stdin.fileno(), b"\n" * laps)
+        _await_screenshots(agent, laps * len(STEPS))
+        rate = laps * len(STEPS) / (time.monotonic() - began)
         return Figures(statistics.median(firsts), _megabytes(_started()) / at_once, rate)
 
 
-async def ours(rounds: int, at_once: int) -> Figures:
-    async with Engine(TASK, viewport=SIZE, capacity=at_once) as engine:
+async def ours(rounds: int, at_once: int, laps: int) -> Figures:
+    async with Engine(TASK, viewport=SIZE, capacity=at_once, max_steps=None) as engine:
         await engine.start()
         before, firsts = _started(), []
         own = _megabytes([psutil.Process()])
@@ -141,11 +141,11 @@ async def ours(rounds: int, at_once: int) -> Figures:
         await asyncio.gather(*(each.observe() for each in rollouts))
         await asyncio.sleep(2)
         began = time.monotonic()
-        for name, *arguments in STEPS:
+        for name, *arguments in STEPS * laps:
             code = f"pyautogui.{name}({', '.join(map(repr, arguments))})"
             seen = await rollouts[0].step(f"```python\n{code}\n```", dialect="pyautogui")
             assert (seen.done, seen.action_error) == (False, None), seen
-        rate = len(STEPS) / (time.monotonic() - began)
+        rate = laps * len(STEPS) / (time.monotonic() - began)
         held = _megabytes([psutil.Process(), *(_started() - before)]) - own
         return Figures(statistics.median(firsts), held / at_once, rate)
 
@@ -154,8 +154,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--at-once", type=int, default=6)
-    flags = parser.parse_args()
-    mine, theirs = asyncio.run(ours(flags.rounds, flags.at_once)), bare(flags.rounds, flags.at_once)
+    parser.add_argument("--laps", type=int, default=8, help="times through the four steps")
+    flags = vars(parser.parse_args())
+    mine, theirs = asyncio.run(ours(**flags)), bare(**flags)
     names = ("Seconds until the first screenshot", "MB a rollout (PSS)", "Steps a second")
     print("| | cua-hub | Bare | Ratio |\n|---|---|---|---|")
     for name, a, b in zip(names, mine, theirs, strict=True):

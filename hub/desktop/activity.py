@@ -51,7 +51,9 @@ class Activity:
                 return True
             if now - began > min(patience + queued, patience * _SLOWEST_MACHINE):
                 return False
-            before, pause = after, min(_PERIOD, pause * 1.5 if not lull else _PERIOD)
+            # With a lull, the last look comes just as it is over.
+            wanted = calm_since + lull - now if lull else pause * 1.5
+            before, pause = after, min(_PERIOD if lull else _PERIOD / 4, max(_SOON, wanted))
 
     def _look(self) -> dict[str, _Thread]:
         processes = [f"{self._proc}/{name}" for name in _list(self._proc) if name.isdigit()]

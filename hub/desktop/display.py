@@ -15,6 +15,7 @@ import xcffib.xproto
 import xcffib.xtest
 from PIL import Image
 
+from hub.desktop.png import PngEncoder
 from hub.errors import Abort
 from hub.sandbox import Mount, Sandbox, View
 
@@ -38,7 +39,7 @@ class Display:
         self.size = size
         self.mount = Mount(folder / Path(SOCKETS).name, SOCKETS)
         self._held = ExitStack()
-        self._encoded: tuple[bytes, str, bytes] | None = None
+        self._png = PngEncoder(size)
         try:
             self._start(sandbox, folder, patience)
             self._connect(folder)
@@ -91,11 +92,11 @@ class Display:
         self.sync()
         length = 4 * self.size[0] * self.size[1]
         pixels = os.pread(self._frame, length, os.fstat(self._frame).st_size - length)
-        if not self._encoded or self._encoded[:2] != (pixels, kind):
-            image, file = Image.frombytes("RGB", self.size, pixels, "raw", "BGRX"), io.BytesIO()
-            image.save(file, kind, compress_level=1, quality=80)
-            self._encoded = pixels, kind, file.getvalue()
-        return self._encoded[2]
+        if kind == "png":
+            return self._png.encode(pixels)
+        image, file = Image.frombytes("RGB", self.size, pixels, "raw", "BGRX"), io.BytesIO()
+        image.save(file, kind, quality=80)
+        return file.getvalue()
 
     def stop(self) -> None:
         """From any thread. What is under way raises `DisplayGone`."""

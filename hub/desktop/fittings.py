@@ -37,6 +37,8 @@ ENVIRONMENT = {
     "XENVIRONMENT": f"{FITTINGS}/etc/Xresources",
     "SAL_USE_VCLPLUGIN": "gtk3",
     "GTK_OVERLAY_SCROLLING": "0",
+    # A program draws faster by itself than by asking the display to.
+    "GDK_RENDERING": "image",
     "GSK_RENDERER": "cairo",
     "GIO_USE_VFS": "local",
     "NO_AT_BRIDGE": "1",

@@ -160,11 +160,14 @@ class DesktopScreen(Screen):
 
     def _type(self, text: str) -> None:
         since_enter = 0
-        for character in text:
+        for count, character in enumerate(text, 1):
             if is_enter := character in "\n\r\t":
                 self._station.catch_up()
             self._devices.key_down(key := key_typing(character))
             self._devices.key_up(key)
+            if count == len(text):
+                # The action's own waits follow.
+                return
             if character in "\n\r":
                 self._station.await_button()
             # The first character may open an editor, as in a cell.
