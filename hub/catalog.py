@@ -1,7 +1,7 @@
 """What differs from app to app, read from apps/catalog.toml and the user's own catalogs."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ from hub.errors import BadInput
 from hub.textfile import read_text
 
 CATALOG_VERSION = 1
+_FIRST_PORT = 8000
 
 _PACKAGE = Path(__file__).parent
 #: Holds apps/, schemas/ and static/: the package in a wheel, its parent in a checkout.
@@ -51,6 +52,7 @@ class App(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
 
     name: str
     dir: str | None = None
+    documented_port: int | None = None
     category: str = "Other"
     dataset: bool = False
     aliases: tuple[str, ...] = ()
@@ -78,6 +80,21 @@ class App(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
 def app_name(text: str) -> str:
     """The canonical name for a folder, a URL segment or a task's `app_type`."""
     return text.strip().lower().replace("-", "_").removesuffix("_mock")
+
+
+def numbered_ports(catalog: Mapping[str, App], first: int) -> dict[int, str]:
+    """Where CUA-Gym-Hub deploys its apps: in the order of their folders, from `first` up."""
+    folders = sorted((app.dir, app.name) for app in catalog.values() if app.dir)
+    return {port: name for port, (_, name) in enumerate(folders, first)}
+
+
+def usual_ports(catalog: Mapping[str, App]) -> dict[int, set[str]]:
+    """The apps that a task's author may have meant by each port."""
+    ports = {port: {name} for port, name in numbered_ports(catalog, _FIRST_PORT).items()}
+    for app in catalog.values():
+        if app.documented_port:
+            ports.setdefault(app.documented_port, set()).add(app.name)
+    return ports
 
 
 def load_catalog(extra: Iterable[Path] = ()) -> dict[str, App]:

@@ -112,9 +112,22 @@ def test_private_addresses_are_told_apart_by_name_and_data_is_left_alone():
         'seed = {"link": "http://10.0.0.5:80210/wiki"}\n'
     )
     known = {"jira": "jira", "slack": "slack"}
-    filled = fill(script, find_addresses({"a.py": script}, known, known), base="HUB", sid="s")
+    filled = fill(script, find_addresses({"a.py": script}, known, known, {}), base="HUB", sid="s")
     assert filled.startswith('JIRA_URL = "HUB/jira"\nSLACK_URL = "HUB/slack"\n')
     assert "http://10.0.0.5:80210/wiki" in filled
+
+
+def test_a_literal_start_page_is_known_by_its_port(cli):
+    urls = 'URL, OTHER = "__CUA_GYM_NOTION_URL__", "__CUA_GYM_JIRA_URL__"'
+    pages = {"documented": "8029/?", "deployed": "8053/shelf/2?row=2&", "unknown": "8047/?"}
+    for name, page in pages.items():
+        opening = LAUNCH.replace("{URL}/?", f"http://127.0.0.9:{page}")
+        setup = f'post("set", {{"title": "Second", "count": 5}}, OTHER)\n{opening}'
+        bundle(cli.tasks, name, url=urls, app_type="notion_mock,jira_mock", setup=setup)
+    expected = {"documented": 0, "deployed": 0, "unknown": "skipped None: hard-codes"}
+    assert_outcomes(cli.outcomes("noop"), expected)
+    assert cli.trace("documented")["steps"][0]["action"].startswith("open /jira/?sid=")
+    assert cli.trace("deployed")["steps"][0]["action"].startswith("open /jira/shelf/2?row=2&sid=")
 
 
 def test_sids(cli):

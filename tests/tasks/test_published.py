@@ -91,6 +91,18 @@ def test_nemo_gyms_rows(cli):
     assert cli.listed() == listed
 
 
+def test_a_row_is_listed_and_neither_its_second_copy_nor_a_library(cli):
+    spec = {"schema_version": 2, "instruction": "Add one.", "apps": [{"name": "tally"}]}
+    reward = "def evaluate(evidence):\n    return 1"
+    for name in ("twice", "no-row"):
+        files = {"task.json": json.dumps(spec | {"task_id": name}), "reward.py": reward}
+        write_files(cli.tasks / "folders" / name, files)
+    write_files(cli.tasks / "library", {"__init__.py": "", "reward.py": reward})
+    write_files(cli.tasks, {"rows.jsonl": json.dumps(row("twice"))})
+    expected = {"twice": 1, "no-row": "skipped None: is written for another runner"}
+    assert_outcomes(cli.outcomes("noop"), expected)
+
+
 def test_a_hardened_setup_opens_its_launch_url(cli, isolation):
     setup = """
 import requests

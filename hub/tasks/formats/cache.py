@@ -12,7 +12,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -92,10 +92,10 @@ class Entry:
 
 
 @contextmanager
-def open_entry(path: Path, known: Mapping[str, str], stack: ExitStack) -> Iterator[Entry]:
+def open_entry(path: Path, catalog: object, stack: ExitStack) -> Iterator[Entry]:
     """Other runs wait for this context, and then find what it kept. `stack` holds the folder."""
     name = hashlib.sha256(os.fsencode(path.absolute())).hexdigest()[:20]
-    key = (_code_stamp(), dict(known), None if path.is_dir() else stamp_of(path))
+    key = (_code_stamp(), catalog, None if path.is_dir() else stamp_of(path))
     with ExitStack() as turn:
         try:
             home = _cache_folder()

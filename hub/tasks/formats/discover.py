@@ -4,12 +4,12 @@ import itertools
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from hub.catalog import app_name, load_catalog
+from hub.catalog import app_name, load_catalog, usual_ports
 from hub.errors import BadInput, Skip
 from hub.sandbox import Isolation
 from hub.tasks.formats.archive import unpack
@@ -17,7 +17,7 @@ from hub.tasks.formats.cache import Stamp, open_entry, stamp_of
 from hub.tasks.formats.listing import Listing
 from hub.tasks.formats.selection import Selection
 from hub.tasks.formats.table import BUILTIN, CACHEABLE, FORMATS
-from hub.tasks.formats.task import Task
+from hub.tasks.formats.task import SecondCopy, Task
 from hub.tasks.sources import is_clutter
 
 _SIGNS_OF_A_TASK = {"task.json", "config.json", "task.py", "task.yaml", "main.py", "reward.py",
@@ -43,10 +43,11 @@ def open_tasks(
     catalog = load_catalog(catalogs)
     known = {app_name(alias): app.name for app in catalog.values() for alias in app.aliases}
     known |= {name: name for name in catalog}
+    listing = Listing(known, Path(), isolation, ports=usual_ports(catalog))
     distinct = {os.path.abspath(p): p for p in ([paths] if isinstance(paths, Path) else paths)}
     with ExitStack() as stack:
         sets = {
-            name: _with_distinct_ids(_tasks_at(path, selection, known, isolation, stack))
+            name: _with_distinct_ids(_tasks_at(path, selection, listing, stack))
             for name, path in zip(_short_names(distinct), distinct.values(), strict=True)
         }
         counts = Counter(task.id for tasks in sets.values() for task in tasks)
@@ -68,21 +69,15 @@ def _short_names(paths: Iterable[str]) -> list[str]:
     return next(names for names in tails if len(set(names)) == len(names))
 
 
-def _tasks_at(
-    path: Path,
-    selection: Selection,
-    known: Mapping[str, str],
-    isolation: Isolation,
-    stack: ExitStack,
-) -> list[Task]:
+def _tasks_at(path: Path, selection: Selection, listing: Listing, stack: ExitStack) -> list[Task]:
     if not str(path).startswith("builtin:"):
-        if tasks := _load(path, known, isolation, stack):
+        if tasks := _load(path, listing, stack):
             return tasks
         forms = "".join(f"\n  {each.FORM}" for each in FORMATS)
         raise BadInput(f"{path} holds no tasks. These forms were looked for:{forms}")
     if isinstance(source := _builtin(path, selection), list):
         return source
-    found, _ = _load_tree(Listing(known, source, isolation, built_in=True), {})
+    found, _ = _load_tree(replace(listing, root=source, built_in=True), {})
     return [replace(task, built_in=True) for task in found]
 
 
@@ -100,19 +95,17 @@ def _builtin(path: Path, selection: Selection) -> Path | list[Task]:
     return found(selection.splits, selection.ids)
 
 
-def _load(
-    path: Path, known: Mapping[str, str], isolation: Isolation, stack: ExitStack
-) -> list[Task]:
+def _load(path: Path, listing: Listing, stack: ExitStack) -> list[Task]:
     if not path.exists():
         raise BadInput(f"{path} does not exist")
     if path.is_file() and path.name in _SIGNS_OF_A_TASK:
         path = path.parent
     path = path.absolute()
     if not path.is_dir() and path.suffix.lower() != ".jsonl":
-        return _load_archive(path, known, isolation, stack)
-    with open_entry(path, known, stack) as entry:
+        return _load_archive(path, listing, stack)
+    with open_entry(path, (listing.apps, listing.ports), stack) as entry:
         earlier = entry.found or {}
-        tasks, index = _load_tree(Listing(known, path, isolation), earlier)
+        tasks, index = _load_tree(replace(listing, root=path), earlier)
         is_news = any(earlier.get(name) is not found for name, found in index.items())
         if is_news and sum(len(found) for _, found in index.values()) >= _WORTH_CACHING:
             entry.keep(index)
@@ -162,10 +155,8 @@ def _places_in(folder: str) -> list[str]:
         raise BadInput(f"cannot look for tasks in {folder}: {error.strerror}") from None
 
 
-def _load_archive(
-    archive: Path, known: Mapping[str, str], isolation: Isolation, stack: ExitStack
-) -> list[Task]:
-    with open_entry(archive, known, stack) as entry:
+def _load_archive(archive: Path, listing: Listing, stack: ExitStack) -> list[Task]:
+    with open_entry(archive, (listing.apps, listing.ports), stack) as entry:
         if entry.found:
             tasks: list[Task] = entry.found[0]
             if all(stamp_of(name) == stamp for name, stamp in entry.found[1].items()):
@@ -173,7 +164,7 @@ def _load_archive(
             entry.start_afresh()
         target = entry.folder / (archive.name.partition(".")[0] or "tasks")
         faults = unpack(archive, target)
-        tasks, index = _load_tree(Listing(known, target, isolation), {})
+        tasks, index = _load_tree(replace(listing, root=target), {})
         indexed = sum(len(found) for _, found in index.values())
         if faults or indexed < max(len(tasks), _WORTH_CACHING):
             return _with_faults(tasks, faults, archive.name, target)
@@ -209,7 +200,10 @@ def _with_distinct_ids(tasks: list[Task]) -> list[Task]:
     """Results are keyed by id, so only the first task to claim one can run."""
     counts: Counter[str] = Counter()
     distinct = []
+    originals = {task.id for task in tasks if not isinstance(task.problem, SecondCopy)}
     for task in tasks:
+        if isinstance(task.problem, SecondCopy) and task.id in originals:
+            continue
         # An id is also a line of an exclusion list, and a cell of a table.
         name = " ".join(task.id.encode(errors="replace").decode().split())
         counts[name] += 1

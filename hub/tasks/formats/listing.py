@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,8 @@ class Listing:
     isolation: Isolation = "auto"
     #: Whether the tasks came with cua-hub, and so need no sandbox.
     built_in: bool = False
+    #: The apps that are usually found at each port.
+    ports: Mapping[int, set[str]] = field(default_factory=dict)
 
     def run(self, files: Mapping[str, Path], argv: Sequence[str]) -> Any:
         """Run a program with no network, and return the JSON that it writes to $CUA_LISTING.

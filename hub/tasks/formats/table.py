@@ -4,11 +4,21 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hub.tasks.formats import cua_bench, cua_swe, latent, mined
-from hub.tasks.formats.cua_gym import bundle, generated, nemo
+from hub.tasks.formats.cua_gym import bundle, generated, nemo, osworker
 from hub.tasks.formats.module import loading as module
 from hub.tasks.formats.task import Format, Task
 
-FORMATS: tuple[Format, ...] = (module, mined, generated, bundle, nemo, latent, cua_bench, cua_swe)
+FORMATS: tuple[Format, ...] = (
+    osworker,
+    module,
+    mined,
+    generated,
+    bundle,
+    nemo,
+    latent,
+    cua_bench,
+    cua_swe,
+)
 #: Those that load a task without running its code, so that what they find can be cached.
 CACHEABLE: tuple[Format, ...] = (generated, bundle, nemo)
 

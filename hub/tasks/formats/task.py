@@ -6,13 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
 
-from hub.errors import BadInput, HubError
+from hub.errors import BadInput, HubError, Skip
 from hub.tasks.formats.listing import Listing
 from hub.tasks.formats.stage import Command, Conditions, ScriptRun, Setup, Solver
 from hub.tasks.model import Outcome
 from hub.tasks.options import RunOptions
 from hub.tasks.rig import Rig
 from hub.tasks.sources import entries_of
+
+
+class SecondCopy(Skip):
+    """A task as it was written for another runner. It is not listed beside one with its id."""
 
 
 @dataclass(frozen=True)

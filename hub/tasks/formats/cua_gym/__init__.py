@@ -1,1 +1,1 @@
-"""CUA-Gym's forms: the dataset's bundles, its generator's output, and NeMo Gym's rows."""
+"""CUA-Gym's forms: the dataset's bundles, its generator's output, NeMo Gym's and OSWorker's."""

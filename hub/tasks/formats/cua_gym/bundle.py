@@ -20,7 +20,7 @@ from hub.tasks.formats.hosted.scripts import Copy
 from hub.tasks.formats.listing import Listing
 from hub.tasks.formats.own_settings import with_settings
 from hub.tasks.formats.stage import Command, Solver
-from hub.tasks.formats.task import Task
+from hub.tasks.formats.task import SecondCopy, Task
 from hub.tasks.sources import SCRIPT_SUFFIXES, defines, files_of, parse, read_script
 from hub.textfile import read_text
 
@@ -35,21 +35,26 @@ _IMPORTS_JUDGE = re.compile(
 
 
 def finds(path: Path) -> bool:
-    return any((path / name).exists() for name in ("task.json", "reward.py", "initial_setup.py"))
+    """A library of Python's may have a reward.py too."""
+    has_reward = (path / "reward.py").exists() and not (path / "__init__.py").exists()
+    return has_reward or any((path / name).exists() for name in ("task.json", "initial_setup.py"))
 
 
 def load(path: Path, listing: Listing) -> list[Task]:
-    return [load_bundle(path, listing.apps)]
+    return [load_bundle(path, listing)]
 
 
-def load_bundle(folder: Path, known: Mapping[str, str], what: str = "task.json") -> Task:
+def load_bundle(folder: Path, listing: Listing, what: str = "task.json") -> Task:
     """`what` is the file that describes it. Never raises: a fault is the task's `problem`."""
     task = CuaGymTask(id=folder.resolve().name, folder=folder, kind=NAME)
+    known = listing.apps
     try:
         spec = read_object(read_text(folder / what), what)
         task = replace(
             task, id=text_at(spec, "id", what) or text_at(spec, "task_id", what) or task.id
         )
+        if spec.get("schema_version") == 2 and "apps" in spec and "evaluator" not in spec:
+            raise SecondCopy("is written for another runner (schema_version 2): use its NeMo row")
         check_keys(spec, _KEYS, what)
         declared = _declared_apps(spec, what, known)
         task = replace(
@@ -64,11 +69,11 @@ def load_bundle(folder: Path, known: Mapping[str, str], what: str = "task.json")
         config = json.dumps(spec.get("config"))
         with suppress(NeedsDesktop):
             if not any(name not in known and is_desktop_type(name) for name in declared):
-                task = with_apps(task, scripts, config, declared, known)
+                task = with_apps(task, scripts, config, declared, listing)
                 _check_instruction(task, what)
                 return _with_scripts(task, Steps(what, spec, files), scripts, files)
         with suppress(NeedsDesktop):
-            apps = with_apps(task, scripts, config, declared, known).apps
+            apps = with_apps(task, scripts, config, declared, listing).apps
             raise Skip(f"needs a desktop together with mock apps ({', '.join(apps)})")
         _check_instruction(task, what)
         steps = DesktopSteps(what, spec, files)
@@ -87,11 +92,12 @@ def with_apps(
     scripts: dict[str, str],
     steps: str,
     declared: list[str],
-    known: Mapping[str, str],
+    listing: Listing,
 ) -> CuaGymTask:
     """The task with the apps that its scripts and the text of its `steps` call."""
+    known = listing.apps
     web_apps = [name for name in declared if name in known]
-    addresses = find_addresses(scripts | {"": steps}, web_apps, known)
+    addresses = find_addresses(scripts | {"": steps}, web_apps, known, listing.ports)
     apps = list(addresses.named)
     text = "\n".join(scripts.values())
     if builds_addresses(text):

@@ -28,4 +28,4 @@ def finds(path: Path) -> bool:
 
 
 def load(path: Path, listing: Listing) -> list[Task]:
-    return [replace(load_bundle(path, listing.apps, "config.json"), kind=NAME)]
+    return [replace(load_bundle(path, listing, "config.json"), kind=NAME)]

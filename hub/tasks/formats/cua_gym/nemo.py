@@ -1,11 +1,10 @@
 """Loading NeMo Gym's form: a JSONL file whose rows hold their scripts as text."""
 
 import re
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 from urllib.parse import urlsplit
 
 from hub.catalog import app_name
@@ -13,12 +12,11 @@ from hub.errors import BadInput, HubError, Skip
 from hub.tasks.formats.cua_gym.bundle import check_source, imports_judge, with_apps
 from hub.tasks.formats.cua_gym.spec import check_keys, read_object, text_at
 from hub.tasks.formats.cua_gym.steps import python_script
-from hub.tasks.formats.cua_gym.task import CuaGymTask
+from hub.tasks.formats.cua_gym.task import CuaGymTask, FullScreenTask
 from hub.tasks.formats.hosted.addresses import SID
 from hub.tasks.formats.listing import Listing
 from hub.tasks.formats.stage import Command
 from hub.tasks.formats.task import Task
-from hub.tasks.options import RunOptions
 from hub.textfile import read_text
 
 NAME = "nemo"
@@ -35,22 +33,6 @@ urlopen("{app}/post?sid={sid}", json.dumps({{"action": "set", "state": state}}).
 """
 
 
-@dataclass(frozen=True, kw_only=True)
-class NemoTask(CuaGymTask):
-    """With the rules of NeMo Gym's server, which its rows were written for."""
-
-    CAPS_SCORE = True
-
-    viewport: tuple[int, int] | None = (1920, 1080)
-
-    def under(self, options: RunOptions) -> Self:
-        return replace(self, viewport=None) if options.viewport_is_given else self
-
-    def parts(self, judge: Path | None) -> dict[str, str | Path]:
-        own = {"its viewport": repr(self.viewport)} if self.viewport else {}
-        return {**super().parts(judge), **own}
-
-
 def finds(path: Path) -> bool:
     """Results are JSONL too, and may lie among the tasks."""
     if path.suffix.lower() == ".jsonl":
@@ -62,19 +44,19 @@ def finds(path: Path) -> bool:
 
 
 def load(path: Path, listing: Listing) -> list[Task]:
-    task = NemoTask(id=path.name, folder=path, kind=NAME)
+    task = FullScreenTask(id=path.name, folder=path, kind=NAME)
     try:
         lines = read_text(path).split("\n")
     except HubError as problem:
         return [replace(task, problem=problem)]
     return [
-        _load_row(replace(task, id=f"{path.name}:{number}"), line, listing.apps)
+        _load_row(replace(task, id=f"{path.name}:{number}"), line, listing)
         for number, line in enumerate(lines, 1)
         if line.strip()
     ]
 
 
-def _load_row(task: CuaGymTask, line: str, known: Mapping[str, str]) -> Task:
+def _load_row(task: CuaGymTask, line: str, listing: Listing) -> Task:
     what = task.id
     try:
         payload = _payload(read_object(line, what), what)
@@ -87,7 +69,7 @@ def _load_row(task: CuaGymTask, line: str, known: Mapping[str, str]) -> Task:
             if not text_at(holder, key, what):
                 raise BadInput(f"{what} has no {key!r}")
         names = map(app_name, [text_at(cuagym, "app_dir", what), *_texts(payload, "sites", what)])
-        apps = [known.get(name, name) for name in names]
+        apps = [listing.apps.get(name, name) for name in names]
         task = replace(task, instruction=text_at(payload, "intent", what), apps=tuple(apps[:1]))
 
         address = f"__CUA_GYM_{apps[0].upper().replace('-', '_')}_URL__"
@@ -101,7 +83,7 @@ def _load_row(task: CuaGymTask, line: str, known: Mapping[str, str]) -> Task:
             raise Skip(f"its reward reads {unset[0]}, which the runner does not set")
         pages = [_page(address, url) for url in _texts(payload, "start_urls", what) or ["/"]]
         return replace(
-            with_apps(task, scripts, " ".join(pages), apps, known),
+            with_apps(task, scripts, " ".join(pages), apps, listing),
             texts=scripts,
             setup=(python_script("initial_setup.py"), Command("start page", ("chrome", *pages))),
             reward=python_script("reward.py"),

@@ -1,10 +1,12 @@
 """A task in one of CUA-Gym's forms, whose scripts have placeholders for its apps' addresses."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from hub.tasks.formats.hosted.task import HostedTask
+from hub.tasks.options import RunOptions
 from hub.tasks.sources import SCRIPT_SUFFIXES, files_of, read_script, script_bytes
 
 _DATA_SUFFIXES = (".json", ".txt", ".md", ".html", ".csv", ".yaml", ".yml")
@@ -35,3 +37,19 @@ class CuaGymTask(HostedTask):
     def parts(self, judge: Path | None) -> dict[str, str | Path]:
         own = self.texts | {"its steps": repr(self.setup)} if self.texts else super().parts(judge)
         return {**own, **({"the judge": judge} if judge and self.needs_judge else {})}
+
+
+@dataclass(frozen=True, kw_only=True)
+class FullScreenTask(CuaGymTask):
+    """With the rules that NeMo Gym's rows and OSWorker's tasks were written for."""
+
+    CAPS_SCORE = True
+
+    viewport: tuple[int, int] | None = (1920, 1080)
+
+    def under(self, options: RunOptions) -> Self:
+        return replace(self, viewport=None) if options.viewport_is_given else self
+
+    def parts(self, judge: Path | None) -> dict[str, str | Path]:
+        own = {"its viewport": repr(self.viewport)} if self.viewport else {}
+        return {**super().parts(judge), **own}

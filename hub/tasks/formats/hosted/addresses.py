@@ -22,6 +22,7 @@ _HOSTED = re.compile(r"(https?://)?cua-gym-([a-z0-9-]+|\{[^{}\n]*\}|%s)\.xlang\.
 _BASE = r"https?://[\w.-]+(?::\d+)?"
 _ROUTE = r"""/+(?:(?:post|go|state|upload)(?:\?|['"])|\?sid=)"""
 _INLINE = re.compile(rf"({_BASE}(?:/[\w-]+)??)/+(?:post|go|state|upload)?\?sid=")
+_PAGE = re.compile(rf"""({_BASE})(?:[/?][^\s'"]{{0,200}}?)?(?<=[?&])sid=""")
 _LITERAL = re.compile(
     rf"""(?:(?<![\w-])(?P<name>[\w-]++)(?:['"]\s*:|\s*(?::\s*str\s*)?(?P<assigned>=))\s*"""
     rf"""(?:[\w.]+\(\s*['"]\w+['"],\s*)?)?f?['"](?P<base>{_BASE}(?:/[\w-]+)?)/?['"]"""
@@ -41,9 +42,15 @@ class Addresses:
 
 
 def find_addresses(
-    scripts: Mapping[str, str], declared: Iterable[str], known: Mapping[str, str]
+    scripts: Mapping[str, str],
+    declared: Iterable[str],
+    known: Mapping[str, str],
+    ports: Mapping[int, set[str]],
 ) -> Addresses:
-    """`declared` are the apps that task.json names; `known` maps names and aliases to apps."""
+    """`declared` are the apps that task.json names.
+
+    `known` maps names and aliases to apps, and `ports` has the apps that are usual at each port.
+    """
     text = "\n".join(scripts.values())
     written = [match[2] for match in _PLACEHOLDER.finditer(text)] + _VARIABLE.findall(text)
     written += [name for _, name in _HOSTED.findall(text) if name[0] not in "{%"]
@@ -51,7 +58,7 @@ def find_addresses(
     for placeholder in _ANY_PLACEHOLDER.findall(text):
         if placeholder not in (TEMPLATE, SID) and not _PLACEHOLDER.fullmatch(placeholder):
             raise BadInput(f"{placeholder} is not a placeholder that can be filled")
-    hosts = _assign_hosts(scripts, list(declared), named, known)
+    hosts = _assign_hosts(scripts, list(declared), named, known, ports)
     return Addresses(
         named=tuple(dict.fromkeys([*named, *hosts.values()])),
         hosts=hosts,
@@ -123,7 +130,11 @@ def _bound_names(scope: ast.AST) -> set[str]:
 
 
 def _assign_hosts(
-    scripts: Mapping[str, str], declared: list[str], named: list[str], known: Mapping[str, str]
+    scripts: Mapping[str, str],
+    declared: list[str],
+    named: list[str],
+    known: Mapping[str, str],
+    ports: Mapping[int, set[str]],
 ) -> dict[str, str]:
     found = {name: _hard_coded(script, known) for name, script in scripts.items()}
     hints: dict[str, set[str]] = defaultdict(set)
@@ -138,10 +149,15 @@ def _assign_hosts(
             apps &= expected
         if len(apps) == 1:
             hosts[base] = apps.pop()
-    unclear = [base for base in hints if base not in hosts]
-    unclaimed = expected - {*named, *hosts.values()}
     if len(expected) == 1 and all(len(bases) <= 1 for bases in found.values()):
-        return dict.fromkeys(unclear, expected.pop()) | hosts
+        hosts = dict.fromkeys(hints, min(expected)) | hosts
+    pages = (page for script in scripts.values() for page in _PAGE.findall(script))
+    for origin in {*map(_origin, hints), *filter(_is_private, pages)} - {*map(_origin, hosts)}:
+        port = origin.rpartition(":")[2]
+        if port.isdecimal() and len(apps := ports.get(int(port), set()) & expected) == 1:
+            hosts[origin] = apps.pop()
+    unclear = [base for base in hints if base not in hosts and _origin(base) not in hosts]
+    unclaimed = expected - {*named, *hosts.values()}
     if len(unclear) == len(unclaimed) == 1:
         return hosts | {unclear[0]: unclaimed.pop()}
     if unclear:
@@ -169,6 +185,10 @@ def _hard_coded(script: str, known: Mapping[str, str]) -> dict[str, set[str]]:
         elif _is_private(base) and has_no_other:
             private.setdefault(base, set()).add(name)
     return {base: names for base, names in (bases or private).items() if not _HOSTED.match(base)}
+
+
+def _origin(base: str) -> str:
+    return "/".join(base.split("/")[:3])
 
 
 def _is_private(base: str) -> bool:

@@ -38,6 +38,8 @@ def run_reward(
     prepared: Prepared, fork: Fork, sealed: Report, ending: Ending, scripts: list[ScriptRun]
 ) -> Score:
     """Raises `AgentsFault` or `Abort`. Each run on this fork is added to `scripts`."""
+    if prepared.task.GIVING_UP_SCORES_0 and ending.agent_status == "failure":
+        raise AgentsFault("the agent gave up, which scores 0 in this set of tasks")
     try:
         return _run(prepared, fork, sealed, ending, scripts)
     except WorkAbsent as failure:

@@ -28,6 +28,8 @@ class ScriptedTask(Task, ABC):
     WORDED_BY_CODE: ClassVar = False
     #: Whether a score above 1 counts as 1, and not as a failure of the reward.
     CAPS_SCORE: ClassVar = False
+    #: Whether the action `fail` scores 0, whatever was done before it.
+    GIVING_UP_SCORES_0: ClassVar = False
 
     addresses: Addresses = field(default_factory=Addresses)
     setup: tuple[Copy | Command, ...] = ()
