@@ -5,6 +5,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from hub.status import is_solved
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
@@ -32,5 +34,9 @@ def _environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"json": partial(json.dumps, ensure_ascii=False), "g": "{:g}".format}
+    environment.filters |= {
+        "json": partial(json.dumps, ensure_ascii=False),
+        "g": "{:g}".format,
+        "is_solved": is_solved,
+    }
     return environment

@@ -2,15 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Coroutine, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from hub.agents.players import Agent
-from hub.reports.results import trace_folder
 from hub.tasks.engine.engine import Engine
 from hub.tasks.engine.playing.solutions import Player, play_one
 from hub.tasks.engine.rollout import Rollout
-from hub.tasks.engine.traces.folders import keep_trace
 from hub.tasks.engine.traces.trace import Trace
 from hub.tasks.formats.task import Task
 from hub.tasks.model import Outcome
@@ -36,12 +33,12 @@ class Played(NamedTuple):
 Plan = Sequence[tuple[Task, Sequence[Attempt]]]
 
 
-async def play(engine: Engine, plan: Plan, traces: Path | None) -> AsyncGenerator[Played, None]:
+async def play(engine: Engine, plan: Plan) -> AsyncGenerator[Played, None]:
     """Yield each attempt as it ends. Closing the generator abandons those that are under way.
 
     Raises `Unavailable` if the hub dies.
     """
-    run = _Run(engine, await engine.start(), traces)
+    run = _Run(engine, await engine.start())
     run.spawn(run.begin_all(plan))
     try:
         for _ in range(sum(len(attempts) for _, attempts in plan)):
@@ -52,8 +49,8 @@ async def play(engine: Engine, plan: Plan, traces: Path | None) -> AsyncGenerato
 
 
 class _Run:
-    def __init__(self, engine: Engine, rig: Rig, traces: Path | None) -> None:
-        self._engine, self._rig, self._traces = engine, rig, traces
+    def __init__(self, engine: Engine, rig: Rig) -> None:
+        self._engine, self._rig = engine, rig
         self._places = asyncio.Semaphore(engine.capacity)
         self._results: asyncio.Queue[Played | Exception] = asyncio.Queue()
         self.under_way: set[asyncio.Task[None]] = set()
@@ -104,12 +101,7 @@ class _Run:
         self._places.release()
 
     async def _deliver(self, played: Played) -> None:
-        task, label, trace = played
-        if trace.status == "error" and not task.problem:
+        if played.trace.status == "error" and not played.task.problem:
             # Without the hub every other rollout would be an error too, and a quick one.
             await self._rig.in_thread(self._rig.check_hub)
-        if self._traces is not None:
-            folder = self._traces / trace_folder(task.id, label)
-            which = self._rig.options.keep_traces
-            await self._rig.in_thread(keep_trace, trace, folder, which, label)
         self._results.put_nowait(played)

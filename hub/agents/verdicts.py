@@ -9,6 +9,7 @@ from typing import Literal
 
 from hub.pages import write_page
 from hub.reports.exclusions import write_exclusions
+from hub.reports.explanations import with_shortcomings
 from hub.reports.results import trace_folder
 from hub.tasks.engine.traces.trace import Trace
 from hub.tasks.formats.task import Task
@@ -25,7 +26,7 @@ class Check:
     name: str
     result: Result
     detail: str
-    #: The folder of its trace, from the report's.
+    #: The folder of its trace, from the report's. None if that was not kept.
     trace: str | None
 
 
@@ -59,8 +60,7 @@ def verdict_of(task: Task, traces: Mapping[int | str, Trace]) -> Verdict:
 
     def add(name: str, label: str, passed: bool | None, detail: str | None) -> None:
         result: Result = "skip" if passed is None else "pass" if passed else "fail"
-        folder = Path("traces", trace_folder(task.id, label)).as_posix()
-        checks.append(Check(name, result, detail or "", folder))
+        checks.append(Check(name, result, detail or "", check_folder(task.id, label)))
 
     # Each stage needs the one before it, so only the first to fail has anything to say.
     stages = {"setup": noop.rendered is not None, "renders": noop.rendered, "seed": noop.seed_kept}
@@ -75,6 +75,10 @@ def verdict_of(task: Task, traces: Mapping[int | str, Trace]) -> Verdict:
         else:
             add(label, label, *_weigh(label, traces[label]))
     return _verdict(task.id, checks)
+
+
+def check_folder(task: str, label: int | str) -> str:
+    return Path("traces", trace_folder(task, label)).as_posix()
 
 
 def _verdict(task: str, checks: list[Check]) -> Verdict:
@@ -97,7 +101,8 @@ def _weigh(label: str, trace: Trace) -> tuple[bool, str | None]:
         passed, wanted = outcome.reward == 0, "0"
     else:
         passed, wanted = outcome.reward == 1, "1"
-    return passed, f"scores {outcome.reward:.9g}" + ("" if passed else f", not {wanted}")
+    detail = f"scores {outcome.reward:.9g}" + ("" if passed else f", not {wanted}")
+    return passed, with_shortcomings(detail, outcome) if wanted == "1" else detail
 
 
 def write_report(verdicts: Iterable[Verdict], folder: Path) -> None:

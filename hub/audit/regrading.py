@@ -22,7 +22,8 @@ async def regrade(
 
     `folder` is where the row's trace is, if it was kept.
     """
-    outcome, trace = Outcome(row.status, row.reward, row.reason, row.checks), None
+    stored = Outcome(row.status, row.reward, row.reason, row.checks, row.explanation)
+    outcome, trace = stored, None
     try:
         if not folder.is_dir():
             raise Abort("its trace was not kept")
@@ -47,9 +48,12 @@ async def regrade(
             outcome = Outcome("error", None, f"it was not regraded: {failure}")
     if outcome.status == "error":
         await rig.in_thread(rig.check_hub)
-    if trace:
-        trace.outcome = outcome
-    return outcome, trace
+    if trace is None:
+        return outcome, None
+    trace.outcome, trace.rollout, trace.side_effects = stored, row.rollout, row.side_effects
+    if outcome is not stored:
+        trace.take_score(outcome)
+    return trace.outcome, trace
 
 
 async def _score_files(rig: Rig, task: Task, trace: Trace) -> Outcome:

@@ -5,8 +5,9 @@ from pathlib import Path
 from hub.agents.verdicts import RECORDING, Check
 from hub.authoring.recording import is_recording
 from hub.errors import HubError
+from hub.reports.explanations import with_shortcomings
 from hub.reports.results import kept_rollouts
-from hub.reports.status import is_solved
+from hub.status import is_solved
 from hub.tasks.engine.engine import Engine
 from hub.tasks.engine.replay import replay, replay_options
 from hub.tasks.engine.traces.trace import read_trace
@@ -42,5 +43,6 @@ def _check(now: Outcome, then: Outcome) -> Check:
     if is_solved(now.reward):
         return Check(RECORDING, "pass", detail, None)
     if is_solved(then.reward):
-        return Check(RECORDING, "fail", f"{detail}, and scored 1 when it was recorded", None)
+        detail = with_shortcomings(f"{detail}, and scored 1 when it was recorded", now)
+        return Check(RECORDING, "fail", detail, None)
     return Check(RECORDING, "skip", f"{detail}, and never solved the task", None)

@@ -15,8 +15,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hub.errors import BadInput
-from hub.reports.status import Status
 from hub.settings import clock_start
+from hub.status import Status
 from hub.tasks.engine.dialects import find_dialect
 from hub.tasks.engine.engine import Engine
 from hub.tasks.engine.rollout import Rollout

@@ -94,7 +94,7 @@ class Worker:
 
     async def _play(self, plan: Plan) -> None:
         try:
-            async for played in play(self._engine, plan, None):
+            async for played in play(self._engine, plan):
                 self._ended.put_nowait((played.label, played.trace))
         except Exception as error:
             self._ended.put_nowait(error)

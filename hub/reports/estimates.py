@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from statistics import NormalDist, fmean, pvariance
 from typing import NamedTuple
 
-from hub.reports.status import is_solved
+from hub.status import is_solved
 
 _Z = NormalDist().inv_cdf(0.975)
 

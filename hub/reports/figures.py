@@ -10,7 +10,7 @@ from typing import Any, Protocol, get_args
 from hub.errors import BadInput
 from hub.reports.estimates import Estimate, mean_reward, pass_at, share
 from hub.reports.results import Row
-from hub.reports.status import Status, is_solved
+from hub.status import Status, is_solved
 
 FIGURES_VERSION = 1
 #: Tasks that share a value of this tag count as one, which is solved when they all are.

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from hub.errors import BadInput, Conflict
 from hub.reports.fingerprints import Fingerprint, differences
-from hub.reports.status import Status
+from hub.status import Status
 from hub.textfile import read_text
 
 #: Of run.json, and of the rows that it describes. Version 1 has no fingerprints, and those of
@@ -38,6 +38,8 @@ class Row(msgspec.Struct, frozen=True, omit_defaults=True):
     group: str | None = None
     #: Those that its group was given.
     tags: dict[str, str] = {}
+    #: Why the reward is below 1, as far as that is known.
+    explanation: list[str] = []
 
     def line(self) -> str:
         return json.dumps(msgspec.to_builtins(self)) + "\n"
@@ -59,6 +61,11 @@ class ResultsFile:
         with _writing(self.path), self.path.open("a", encoding="utf-8") as file:
             file.write(row.line())
         self.rows.append(row)
+
+    def replace(self, row: Row) -> None:
+        """It becomes the last row, and an earlier one of the same rollout goes."""
+        self.rows = [r for r in self.rows if (r.task, r.rollout) != (row.task, row.rollout)] + [row]
+        self._write_rows()
 
     def start(
         self,
@@ -83,9 +90,8 @@ class ResultsFile:
             for row in self.rows
             if row.reward is not None or (row.task, row.rollout) not in wanted
         ]
-        with _writing(self.path):
-            # Rows first: a crash must not leave old rows under a new run's fingerprints.
-            _replace(self.path.resolve(), "".join(row.line() for row in self.rows))
+        # Rows first: a crash must not leave old rows under a new run's fingerprints.
+        self._write_rows()
         self._record(fingerprints or {})
 
     def admit(self, machine: str, fingerprints: Mapping[str, Fingerprint]) -> None:
@@ -95,6 +101,10 @@ class ResultsFile:
                 f"on {machine}, {_some(found)}: give it this run's tasks and apps, or change --out"
             )
         self._record(fingerprints)
+
+    def _write_rows(self) -> None:
+        with _writing(self.path):
+            _replace(self.path.resolve(), "".join(row.line() for row in self.rows))
 
     def _record(self, more: Mapping[str, Fingerprint]) -> None:
         self.fingerprints |= {id: self.fingerprints.get(id, {}) | more[id] for id in more}

@@ -9,9 +9,10 @@ from typing import get_args
 
 from hub.pages import write_page
 from hub.reports.exclusions import write_exclusions
+from hub.reports.explanations import shortcomings
 from hub.reports.figures import Figures, Listed
 from hub.reports.results import Row, trace_folder
-from hub.reports.status import UNREAD, Status, is_solved
+from hub.status import UNREAD, Status
 
 SUMMARY_HEADS = ("app", "rollouts", *get_args(Status), "mean reward")
 
@@ -40,7 +41,9 @@ def unread_warnings(rows: Sequence[Row]) -> list[str]:
     return [f"In {count} of {len(rows)} rollouts, {said}" for said, count in counts.most_common(5)]
 
 
-def write_run_page(rows: Sequence[Row], tasks: Iterable[Listed], folder: Path) -> Path:
+def write_run_page(
+    rows: Sequence[Row], tasks: Iterable[Listed], folder: Path, agent: str | None = None
+) -> Path:
     """Also writes the figures as report.json, and the tasks with no variance as a list."""
     figures = Figures(rows, tasks)
     (folder / "report.json").write_text(json.dumps(figures.as_json()) + "\n", encoding="utf-8")
@@ -50,12 +53,13 @@ def write_run_page(rows: Sequence[Row], tasks: Iterable[Listed], folder: Path) -
     return write_page(
         folder,
         "run.html",
+        agent=agent,
         figures=figures,
         warnings=unread_warnings(rows),
         heads=["tasks", *get_args(Status), "mean reward", *(f"pass@{k}" for k in figures.sizes)],
         no_variance=reasons,
         played=[
-            (row, _trace_page(row, folder), _shortcomings(row))
+            (row, _trace_page(row, folder), shortcomings(row, row.side_effects))
             for row in sorted(rows, key=lambda row: (row.task, row.rollout))
             if row.status != "skipped"
         ],
@@ -66,13 +70,3 @@ def write_run_page(rows: Sequence[Row], tasks: Iterable[Listed], folder: Path) -
 def _trace_page(row: Row, folder: Path) -> Path | None:
     page = trace_folder(row.task, row.rollout) / "index.html"
     return page if (folder / page).exists() else None
-
-
-def _shortcomings(row: Row) -> list[str]:
-    failed = [name for name, score in row.checks.items() if not is_solved(score)]
-    lines = [
-        row.reason,
-        failed and f"Failed checks: {'; '.join(failed)}",
-        row.side_effects and f"Side effects: {len(row.side_effects)}, listed in its row",
-    ]
-    return [line for line in lines if line]

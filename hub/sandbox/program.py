@@ -49,6 +49,8 @@ class Finished:
     overran: str | None
     #: Whether that limit was on its disk, memory or processes.
     exhausted: bool = False
+    #: Whether it was still running when it was ended, so that `code` is not its own.
+    was_stopped: bool = False
 
     @property
     def last_line(self) -> str:
@@ -188,8 +190,9 @@ class Program:
         stdout, stderr = (output.decode(errors="replace") for output in outputs)
         exhausted = self._limits.describe(report["passed"]) if "passed" in report else None
         # One that has ended in time may still have been lingering.
-        overran = exhausted or self._flooded or (self._timed_out if "stopped" in report else None)
-        return Finished(report["code"], stdout, stderr, seconds, overran, bool(exhausted))
+        stopped = "stopped" in report
+        overran = exhausted or self._flooded or (self._timed_out if stopped else None)
+        return Finished(report["code"], stdout, stderr, seconds, overran, bool(exhausted), stopped)
 
 
 def _take(selector: selectors.BaseSelector, seconds: float | None) -> None:

@@ -13,6 +13,7 @@ import msgspec
 
 from hub.client.paths import Paths
 from hub.errors import BadInput
+from hub.reports.explanations import other_changes
 from hub.state.arrays import Item
 from hub.state.comparing import ABSENT, same
 from hub.state.places import ORDER, Place
@@ -31,6 +32,11 @@ class Edit(NamedTuple):
     path: str
     value: Any
     place: Place
+
+    @property
+    def verb(self) -> str:
+        old, new = self.place.old, self.place.new
+        return "added" if old is ABSENT else "removed" if new is ABSENT else "edited"
 
 
 class Want(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -58,6 +64,18 @@ class Goal(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fiel
             raise BadInput(f"the goal cannot be read: {error}") from None
 
     def checks(self, initial: Any, current: Any, answer: str | None = None) -> dict[str, bool]:
+        return self._weigh(initial, current, answer)[0]
+
+    def score(self, initial: Any, current: Any, answer: str | None) -> Outcome:
+        checks, others = self._weigh(initial, current, answer)
+        numbers = {name: float(holds) for name, holds in checks.items()}
+        found = other_changes((edit.verb, edit.place.path) for edit in others)
+        return Outcome("scored", float(all(checks.values())), checks=numbers, explanation=found)
+
+    def _weigh(
+        self, initial: Any, current: Any, answer: str | None
+    ) -> tuple[dict[str, bool], list[Edit]]:
+        """The checks, and the edits that are neither wanted nor allowed."""
         root = Place(initial, current)
         edits = list(edits_of(root))
         met = _assign(self.wanted, edits)
@@ -68,13 +86,9 @@ class Goal(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fiel
         if self.answer is not None:
             checks["the answer"] = _bare(answer or "") == _bare(self.answer)
         allowed = Paths(self.allowed, root)
-        others = (edit for at, edit in enumerate(edits) if at not in met)
-        return checks | {"nothing else changed": all(allowed.cover(e.place.trail) for e in others)}
-
-    def score(self, initial: Any, current: Any, answer: str | None) -> Outcome:
-        checks = self.checks(initial, current, answer)
-        numbers = {name: float(holds) for name, holds in checks.items()}
-        return Outcome("scored", float(all(checks.values())), checks=numbers)
+        unwanted = (edit for at, edit in enumerate(edits) if at not in met)
+        others = [edit for edit in unwanted if not allowed.cover(edit.place.trail)]
+        return checks | {"nothing else changed": not others}, others
 
 
 def edits_of(root: Place) -> Iterator[Edit]:

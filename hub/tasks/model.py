@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from hub.errors import BadInput, HubError, Skip, describe
-from hub.reports.status import Status
+from hub.status import Status
 
 #: What the agent says of its own work, in NeMo Gym's words. It is empty if the agent was cut off.
 AgentStatus = Literal["success", "failure", ""]
@@ -39,6 +39,8 @@ class Outcome:
     reason: str | None = None
     #: The parts of the score, by name, where the reward names them.
     checks: dict[str, float] = field(default_factory=dict, hash=False)
+    #: Why it is below 1, as far as that is known: a line for each cause.
+    explanation: list[str] = field(default_factory=list, compare=False)
     #: The folder of its trace, if one was written.
     trace: Path | None = field(default=None, compare=False)
     #: The seeded records that it harmed, if the run looks for them.
@@ -46,7 +48,8 @@ class Outcome:
 
     def as_json(self) -> dict[str, Any]:
         """The score, as rows and traces hold it."""
-        return {name: getattr(self, name) for name in ("status", "reward", "reason", "checks")}
+        names = ("status", "reward", "reason", "checks", "explanation")
+        return {name: getattr(self, name) for name in names}
 
     @classmethod
     def of_failure(cls, error: BaseException) -> "Outcome":

@@ -92,6 +92,9 @@ def test_a_run_reports_them_or_scores_them_zero(cli, caplog):
     cli(*flags, "--side-effects", "report")
     assert "not looked for in 1 tasks, such as 'unknown'" in caplog.text
     assert found() == [(1, None), (0.9, harm), (0.9, None)]
+    index = Path("results.traces/index.html").read_text()
+    assert "Side effects: removed issues[id=i3] in tally" in index
+    assert "<h2>Side effects" in Path("results.traces/rough/0/index.html").read_text()
     cli(*flags, "--side-effects", "zero")
     assert found() == [(1, None), (0, harm), (0.9, None)]
     trace = json.loads(Path("results.traces/rough/0/trace.json").read_text())

@@ -11,9 +11,10 @@ from playwright.sync_api import expect
 from hub.reports.results import trace_folder
 from hub.tasks import Engine
 from hub.tasks.engine.blocking import BlockingEngine
+from hub.tasks.formats.latent.misses import explain_miss
 from hub.tasks.formats.latent.worlds import APP, VARIANTS
 from tests.episodes.kit import visit
-from tests.latent.kit import ENVIRONMENTS, world_of
+from tests.latent.kit import ENVIRONMENTS, after, world_of
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +80,24 @@ def test_twelve_turns_with_no_release_score_zero(engine):
 
     outcome = engine.run(play())
     assert (outcome.status, outcome.reward) == ("scored", 0)
+    turns, piece = outcome.explanation
+    assert turns.startswith("Out of turns")
+    assert piece.startswith("The piece was still held 0 pixels")
+
+
+def test_a_miss_says_how_far_off_it_was():
+    world = world_of("rotation_inner", value=0, target=40, span=200, sensitivity=1.25, direction=-1)
+    left, level = world["slider"]
+    # The thumb starts 14 pixels in, and its 190 pixels of travel are 100 units of 2.5°.
+    missed = after(world, [left + 14 + 95, level], "press", "release")
+    assert explain_miss(missed) == ["The slider was let go with the disc 25.0° off"]
+    assert explain_miss(after(world, [left + 14 + 76, level], "press", "release")) == []
+    assert explain_miss(after(world, *[[1, 1]] * 14))[0].startswith("Out of turns")
+
+    world = world_of("ten_choice_exocentric")
+    wrong = next(icon for icon in world["icons"] if icon["label"] != world["wanted"])
+    (said,) = explain_miss(after(world, list(map(round, wrong["at"])), "press", "release"))
+    assert said == f"It chose “{wrong['label']}”, and not “{world['wanted']}”"
 
 
 def test_a_script_that_asks_for_the_world_makes_its_rollout_invalid(engine):

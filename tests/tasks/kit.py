@@ -107,7 +107,7 @@ def played_by(agent, path, count=1, **keywords):
         async with Engine(path, time="real", **keywords) as engine:
             (task,) = engine.tasks.values()
             attempts = [Attempt(number, "test", agent) for number in range(count)]
-            return [each async for each in play(engine, [(task, attempts)], None)]
+            return [each async for each in play(engine, [(task, attempts)])]
 
     return asyncio.run(main())
 

@@ -35,7 +35,12 @@ def print_figures(rows: Sequence[Row], tasks: Sequence[Task]) -> None:
 
 def _print_estimates(figures: Figures) -> None:
     sizes = sorted({1, figures.sizes[-1]})
-    groups = [group for by in figures.by.values() if len(by) > 1 for group in by.items()]
+    groups = [
+        (f"{heading}: {name}", tally)
+        for heading, by in figures.by.items()
+        for name, tally in by.items()
+        if len(by) > 1
+    ]
     lines = [
         [name, *(str(each or "-") for each in (tally.mean_reward, *map(tally.pass_at.get, sizes)))]
         for name, tally in (*groups, ("all", figures.overall))

@@ -78,11 +78,11 @@ async def announced_engine(
 
 
 def played_with_bar(
-    engine: "Engine", plan: "Plan", traces: Path | None
+    engine: "Engine", plan: "Plan"
 ) -> AbstractAsyncContextManager[AsyncIterator["Played"]]:
     from hub.agents.runner import play
 
-    return with_bar(play(engine, plan, traces), plan, hidden=not engine.options.headless)
+    return with_bar(play(engine, plan), plan, hidden=not engine.options.headless)
 
 
 @asynccontextmanager

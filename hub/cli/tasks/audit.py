@@ -102,7 +102,7 @@ async def _of_own(
     from hub.audit.solutions import solving_attempts
 
     plan = [(task, solving_attempts(task)[:1]) for task in tasks]
-    async with played_with_bar(engine, plan, None) as played:
+    async with played_with_bar(engine, plan) as played:
         async for task, label, trace in played:
             if trace.outcome.status != "scored" or trace.trouble:
                 yield Finding.of_unsolved(task, trace.outcome)

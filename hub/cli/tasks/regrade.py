@@ -17,7 +17,7 @@ from hub.cli.tasks._terminal import interruptible, run_async, say
 from hub.errors import BadInput
 from hub.reports import summary
 from hub.reports.results import ResultsFile, Row, open_results, read_rows, trace_folder
-from hub.tasks.engine.traces.folders import keep_trace
+from hub.tasks.engine.traces.folders import TraceFolder
 from hub.tasks.engine.traces.trace import lasting_path, read_trace
 from hub.tasks.fingerprints import fingerprints_of
 from hub.tasks.formats.discover import open_tasks
@@ -69,17 +69,16 @@ def regrade(
 
     async def work(rig: Rig) -> None:
         for row in waiting:
-            place = trace_folder(row.task, row.rollout)
             outcome, trace = await regrading.regrade(
                 rig,
                 by_id.get(row.task),
                 row,
-                old.traces / place,
+                old.traces / trace_folder(row.task, row.rollout),
                 zero_side_effects=settings.get("side-effects") == "zero",
             )
             if trace:
                 trace.setup.path, *trace.setup.also = (lasting_path(str(p)) for p in sources)
-                keep_trace(trace, new.traces / place, "all")
+                kept.keep(trace, row.rollout)
             new.add(now := msgspec.structs.replace(row, **outcome.as_json()))
             if now.reward != row.reward:
                 changed.append(now)
@@ -90,7 +89,7 @@ def regrade(
             rig = await engine.start()
             new.start(settings, (), fingerprints_of(tasks, {}, options.judge))
             # Each trace links back to this page.
-            summary.write_run_page([], tasks, new.traces)
+            summary.write_run_page([], tasks, new.traces, settings.get("agent"))
             await asyncio.gather(*(work(rig) for _ in range(jobs)))
 
     with (
@@ -100,9 +99,10 @@ def regrade(
         open_results(out, "overwrite", settings) as new,
     ):
         by_id, waiting = {task.id: task for task in tasks}, iter(rows)
+        kept = TraceFolder(new.traces, "all", index="index.html")
         run_async(work_together())
         print_figures(new.rows, tasks)
-        page = summary.write_run_page(new.rows, tasks, new.traces)
+        page = summary.write_run_page(new.rows, tasks, new.traces, settings.get("agent"))
     click.echo(f"{len(changed)} of {len(rows)} rewards changed.\nResults: {out}\nTraces: {page}")
     if any(row.reward is None for row in changed):
         raise SystemExit(1)

@@ -110,7 +110,7 @@ async def _here(
     jobs = flags["jobs"] if options.headless else 1
     async with announced_engine(tasks, options, jobs) as engine:
         builds = (await engine.start()).builds
-        yield lambda plan, _: played_with_bar(engine, plan, None), builds
+        yield lambda plan, _: played_with_bar(engine, plan), builds
 
 
 @asynccontextmanager

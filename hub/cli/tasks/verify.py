@@ -42,6 +42,7 @@ def verify(out: Path, results: Path | None, **flags: Any) -> None:
     from hub.agents.verdicts import Verdict, count_verdicts, write_report, write_verify_page
     from hub.agents.verification import attempts_of, verdicts_of
     from hub.authoring.proofs import replayed_checks
+    from hub.tasks.engine.ledger import Ledger
 
     verdicts: list[Verdict] = []
 
@@ -50,10 +51,10 @@ def verify(out: Path, results: Path | None, **flags: Any) -> None:
         plan = [(task, attempts_of(task)) for task in tasks]
         async with (
             announced_engine(tasks, options, flags["jobs"]) as engine,
-            played_with_bar(engine, plan, out / "traces") as played,
+            played_with_bar(engine, plan) as played,
         ):
             try:
-                async for own in verdicts_of(played):
+                async for own in verdicts_of(played, Ledger(tasks, options, {}, report=out)):
                     verdicts.append(verdict := own.with_check(replayed.get(own.task)))
                     if verdict.result != "skip":
                         reason = f": {verdict.reason}" if verdict.reason else ""

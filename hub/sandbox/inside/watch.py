@@ -30,15 +30,18 @@ _resolve = socket.getaddrinfo
 _MACHINE_ERRORS = ("ENOSPC", "EDQUOT", "EMFILE", "ENFILE", "ENOMEM", "EAGAIN", "EIO", "EROFS")
 
 
-class _SubprocessFinder:
-    """Wraps `Popen` when it is imported, since most rewards never import it."""
+class _Importing:
+    """Wraps a module's functions when it is imported, since most rewards never import it."""
 
-    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+    def __init__(self, name: str, prepare: Callable[[Any], None]) -> None:
+        self._name, self._prepare = name, prepare
+
+    def find_spec(self, name: str, path: Any = None, *_: object, **__: object) -> ModuleSpec | None:
         def execute(original: Callable[[Any], None], module: Any) -> None:
             original(module)
-            wrap(module.Popen, "__init__", _start_program)
+            self._prepare(module)
 
-        spec = PathFinder.find_spec(name) if name == "subprocess" else None
+        spec = PathFinder.find_spec(name, path) if name == self._name else None
         if spec:
             wrap(spec.loader, "exec_module", execute)
         return spec
@@ -53,10 +56,11 @@ def install() -> None:
     wrap(http.client.HTTPConnection, "send", _watched)
     for name in ("read", "read1", "readinto"):
         wrap(http.client.HTTPResponse, name, _watched)
-    if "subprocess" in sys.modules:
-        wrap(sys.modules["subprocess"].Popen, "__init__", _start_program)
-    else:
-        sys.meta_path.insert(0, _SubprocessFinder())
+    for name, prepare in ("subprocess", _watch_programs), ("hub.client", _watch_changes):
+        if name in sys.modules:
+            prepare(sys.modules[name])
+        else:
+            sys.meta_path.insert(0, _Importing(name, prepare))
     wrap(os, "system", _run_shell)
     wrap(sys, "excepthook", _crash)
     if CONFIG["paths"]:
@@ -73,6 +77,26 @@ def install() -> None:
         stepped.stop_clock(CONFIG["now"])
     elif "shift" in CONFIG:
         stepped.shift_clock(CONFIG["shift"])
+
+
+def _watch_programs(subprocess: Any) -> None:
+    wrap(subprocess.Popen, "__init__", _start_program)
+
+
+def _watch_changes(client: Any) -> None:
+    wrap(client.Changes, "others", _find_other_changes)
+    wrap(client.asynchronous, "outside", _find_other_changes)
+
+
+def _find_other_changes(original: Callable[..., Any], *args: Any, **options: Any) -> Any:
+    """A reward makes only a bool of these, and then its 0 could not say what changed."""
+
+    def verb(sides: Any) -> str:
+        return "added" if "old" not in sides else "edited" if "new" in sides else "removed"
+
+    if diff := original(*args, **options):
+        note("other_changes", json.dumps([(verb(sides), path) for path, sides in diff.items()]))
+    return diff
 
 
 def _crash(original: Callable[..., None], kind: type, error: BaseException, trace: Any) -> None:

@@ -1,6 +1,7 @@
 """Where a finished rollout goes: its side effects, its trace, its row and a line in the log.
 
-`Engine`, `tasks run` and `tasks record` all write their results here.
+`Engine`, `tasks run` and `tasks record` write their results here, and `verify` and `audit` their
+traces.
 """
 
 import asyncio
@@ -13,11 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from hub.errors import BadInput, HubError
-from hub.reports.results import ResultsFile, Row, WriteMode, open_results, trace_folder
+from hub.reports.results import ResultsFile, Row, WriteMode, open_results
 from hub.reports.sampling import Sampler
 from hub.reports.summary import write_run_page
 from hub.tasks.engine.side_effects import SideEffects, zeroed
-from hub.tasks.engine.traces.folders import keep_trace
+from hub.tasks.engine.traces.folders import Label, TraceFolder
 from hub.tasks.engine.traces.trace import Trace
 from hub.tasks.fingerprints import fingerprints_of, settings_of
 from hub.tasks.formats.task import Task
@@ -42,15 +43,25 @@ class Ledger:
         resume: bool = False,
         overwrite: bool = False,
         traces: Path | None = None,
+        report: Path | None = None,
         side_effects: str | None = None,
         solutions: Path | None = None,
         jobs: int = 1,
     ) -> None:
-        """`agent` is what run.json says of who plays. `traces` is a folder for them alone."""
+        """`agent` is what run.json says of who plays. With no `out`, `traces` is a folder for them
+        alone, and `report` one whose index.html lists them.
+        """
         _check(out, traces, resume, overwrite, side_effects, solutions)
         self._tasks, self._options = [task.under(options) for task in tasks], options
         self._settings = {**agent, **settings_of(options), "side-effects": side_effects}
-        self._traces, self._zeroes = traces, side_effects == "zero"
+        self._zeroes = side_effects == "zero"
+        self._traces: TraceFolder | None = None
+        if traces:
+            self._traces = TraceFolder(traces, options.keep_traces, index=None)
+        elif report:
+            self._traces = TraceFolder(
+                report / "traces", options.keep_traces, index="../index.html"
+            )
         self._side_effects = SideEffects(tasks, options, solutions, jobs) if side_effects else None
         self._held = ExitStack()
         self.results: ResultsFile | None = None
@@ -78,6 +89,8 @@ class Ledger:
             judge = self._options.judge
             found = await asyncio.to_thread(fingerprints_of, self._tasks, builds, judge)
             results.start(self._settings, wanted, found)
+            which = self._options.keep_traces
+            self._traces = TraceFolder(results.traces, which, index="index.html", earlier=self.rows)
             # Each trace links back to this page.
             self._write_page(results)
             self._held.callback(self._write_page, results)
@@ -91,16 +104,20 @@ class Ledger:
         self._numbers[task] += 1
         return self._numbers[task] - 1
 
-    async def add(self, task: Task, number: int, trace: Trace) -> Row:
-        """The trace gets its last outcome, its side effects and its folder."""
+    async def add(self, task: Task, number: int, trace: Trace, *, again: bool = False) -> Row:
+        """The trace gets its last outcome, its side effects and its folder.
+
+        With `again`, it takes the place of the rollout that had this number.
+        """
+        trace.rollout = number
         if self._side_effects and trace.status == "scored":
             try:
                 trace.side_effects = found = await self._side_effects.find(task, trace)
                 trace.outcome = zeroed(trace.outcome, found if self._zeroes else [])
             except HubError as failure:
                 trace.outcome = Outcome("error", None, f"its side effects are unknown: {failure}")
-        if folder := self._folder(task.id, number):
-            await asyncio.to_thread(keep_trace, trace, folder, self._options.keep_traces, number)
+        # Several engines may share a folder of traces alone, and each counts its rollouts from 0.
+        await self.keep(trace, number, name=None if self.results else uuid.uuid4().hex[:12])
         row = Row(
             task.id,
             number,
@@ -110,25 +127,28 @@ class Ledger:
             tags=trace.tags,
         )
         if self.results:
-            self.results.add(row)
+            (self.results.replace if again else self.results.add)(row)
         self.sampler.add(row)
         steps = len(trace.split_opening()[1])
         logger.info(_LINE, task.id, number, row.group, row.status, row.reward, steps, row.reason)
         return row
+
+    async def keep(
+        self, trace: Trace, label: Label, *, failed: bool | None = None, name: str | None = None
+    ) -> None:
+        """Only the trace, as `TraceFolder.keep` does."""
+        if self._traces:
+            await asyncio.to_thread(self._traces.keep, trace, label, failed=failed, name=name)
 
     async def close(self) -> None:
         with self._held:
             if self._side_effects:
                 await self._side_effects.close()
 
-    def _folder(self, task: str, number: int) -> Path | None:
-        if self.results:
-            return self.results.traces / trace_folder(task, number)
-        # Several engines may share this folder, and each counts its rollouts from 0.
-        return self._traces and self._traces / trace_folder(task, uuid.uuid4().hex[:12])
-
     def _write_page(self, results: ResultsFile) -> None:
-        self.page = write_run_page(results.rows, self._tasks, results.traces)
+        self.page = write_run_page(
+            results.rows, self._tasks, results.traces, self._settings.get("agent")
+        )
 
 
 def _check(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hub.errors import BadInput
-from hub.reports.status import UNREAD
+from hub.status import UNREAD
 from hub.tasks.engine.actions import TYPES
 from hub.tasks.engine.dialects import DIALECTS, parse_reply
 from hub.tasks.engine.dialects.base import Fields, Viewport

@@ -258,7 +258,8 @@ class Rollout:
                     raise BadInput("this rollout is closed: call `finish` inside its `async with`")
                 self.trace.answer = self.trace.answer if answer is None else str(answer)
                 await self.rest()
-                self.trace.outcome = await self._score(failure)
+                self.trace.out_of_steps = self.out_of_steps
+                self.trace.take_score(await self._score(failure))
                 self._recording = self._machinery.tidy(self._record())
         return await asyncio.shield(self._recording)
 

@@ -8,9 +8,10 @@ from importlib import import_module
 from pathlib import Path
 
 from hub.catalog import load_catalog
+from hub.reports.explanations import name_side_effects
 from hub.reports.results import kept_rollouts
 from hub.reports.side_effects import KnownSolutions, SideEffect
-from hub.reports.status import is_solved
+from hub.status import is_solved
 from hub.tasks.engine.group import Group, pick_conditions
 from hub.tasks.engine.machinery import Machinery
 from hub.tasks.engine.playing.solutions import play_one, player_for
@@ -22,8 +23,6 @@ from hub.tasks.model import Outcome
 from hub.tasks.options import RunOptions
 
 logger = logging.getLogger("hub.tasks")
-
-_NAMED = 3
 
 
 class SideEffects:
@@ -113,9 +112,9 @@ class SideEffects:
 def zeroed(outcome: Outcome, side_effects: list[SideEffect]) -> Outcome:
     if not side_effects or outcome.status != "scored":
         return outcome
-    named = ", ".join("{change} {path} in {app}".format(**each) for each in side_effects[:_NAMED])
-    more = f" and {len(side_effects) - _NAMED} more" * (len(side_effects) > _NAMED)
-    reason = f"it scored {outcome.reward:g}, but had side effects: {named}{more}"
+    reason = (
+        f"it scored {outcome.reward:g}, but had side effects: {name_side_effects(side_effects)}"
+    )
     return replace(
         outcome, reward=0.0, reason=reason, checks=outcome.checks | {"no side effects": 0.0}
     )

@@ -14,7 +14,7 @@ from msgspec import Struct, field
 from hub.browser.targets import Hit
 from hub.client import Event
 from hub.errors import BadInput
-from hub.reports.status import Status
+from hub.status import Status, is_solved
 from hub.tasks.formats.stage import Conditions, ScriptRun, SessionDiff, SessionStates, Stage
 from hub.tasks.formats.task import Task
 from hub.tasks.model import AgentStatus, Outcome
@@ -57,11 +57,15 @@ class Script(Struct):
     seconds: float
     stdout: str
     stderr: str
+    #: Why the runner ended it, if it did. Then `code` is not its own.
+    ended: str | None = None
 
     @classmethod
     def of(cls, run: ScriptRun) -> Self:
         end = run.finished
-        return cls(run.name, end.code, round(end.seconds, 3), _ends(end.stdout), _ends(end.stderr))
+        ended = end.overran or ("stopped when it was no longer needed" if end.was_stopped else None)
+        outputs = _ends(end.stdout), _ends(end.stderr)
+        return cls(run.name, end.code, round(end.seconds, 3), *outputs, ended)
 
 
 class Circumstances(Struct, kw_only=True):
@@ -90,12 +94,17 @@ class TraceFile(Struct, kw_only=True):
     """What trace.json holds."""
 
     task: str
+    #: Its number among the task's rollouts. Versions 1 and 2 lack it, as does a check of `verify`.
+    rollout: int | None = None
     agent: str
     instruction: str
     status: Status = "error"
     reward: float | None = None
     reason: str | None = "it did not finish"
     checks: dict[str, float] = {}
+    explanation: list[str] = []
+    #: Whether the limit on steps is all that ended it.
+    out_of_steps: bool = False
     setup: Circumstances = field(default_factory=Circumstances)
     answer: str | None = None
     #: Versions 1 and 2 lack it.
@@ -110,12 +119,21 @@ class TraceFile(Struct, kw_only=True):
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(self.status, self.reward, self.reason, self.checks)
+        return Outcome(self.status, self.reward, self.reason, self.checks, self.explanation)
 
     @outcome.setter
     def outcome(self, new: Outcome) -> None:
         self.status, self.reward, self.reason = new.status, new.reward, new.reason
-        self.checks = new.checks
+        self.checks, self.explanation = new.checks, new.explanation
+
+    def take_score(self, outcome: Outcome) -> None:
+        """A reward knows the state alone, and not that the agent was cut off."""
+        self.outcome = outcome
+        if self.out_of_steps and outcome.status == "scored" and not is_solved(outcome.reward):
+            self.explanation = [
+                "Out of turns: it took all the steps that it had",
+                *self.explanation,
+            ]
 
     @property
     def gave_up(self) -> bool:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from hub.client import Event
 from hub.errors import Abort
+from hub.reports.explanations import other_changes
+from hub.status import is_solved
 from hub.tasks.formats.stage import ScriptRun
 
 #: The forms of a printed score, as inside/prints.py names them. The first that was printed counts.
@@ -37,6 +39,7 @@ class WorkAbsent(NoScore):
 class Score:
     value: float
     checks: dict[str, float] = field(default_factory=dict)
+    explanation: list[str] = field(default_factory=list)
 
 
 class _Refusal(NamedTuple):
@@ -97,8 +100,10 @@ def score_of(
         raise NoScore(f"{run.name} gave a score or a check that is not a finite number")
     if value > 1 and not capped:
         raise OutOfRange(f"{run.name} printed {value:g}, which is not a score from 0 to 1")
+    found = () if is_solved(value) else map(json.loads, run.details("other_changes"))
+    explanation = other_changes(change for changes in found for change in changes)
     # Penalties may add up to less than nothing, and an agent must not get an error by that.
-    return Score(min(1.0, max(0.0, value)), score.checks)
+    return Score(min(1.0, max(0.0, value)), score.checks, explanation)
 
 
 def _number(text: str) -> float | None:

@@ -113,7 +113,9 @@ class HostedStage(Stage):
                 return invalid
             check_sound(sealed, ending)
             score = run_reward(self._prepared, self._fork, sealed, ending, self.evidence.scripts)
-            return Outcome("scored", score.value, checks=score.checks)
+            return Outcome(
+                "scored", score.value, checks=score.checks, explanation=score.explanation
+            )
         except AgentsFault as fault:
             return Outcome("scored", 0.0, str(fault))
         finally:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from PIL import Image, ImageOps
 
 from hub.errors import Abort, HubError
+from hub.tasks.formats.latent.misses import explain_miss
 from hub.tasks.formats.latent.worlds import APP, World
 from hub.tasks.formats.lease import GRACE_SECONDS, Lease
 from hub.tasks.formats.soundness import broken_rule, check_sound
@@ -116,4 +117,6 @@ class LatentStage(Stage):
         if invalid := broken_rule(sealed):
             return invalid
         check_sound(sealed, ending)
-        return Outcome("scored", float(read.current_state["outcome"] == "solved"))
+        world = read.current_state
+        reward = float(world["outcome"] == "solved")
+        return Outcome("scored", reward, explanation=explain_miss(world))
