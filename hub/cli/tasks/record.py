@@ -43,9 +43,9 @@ def record(host: str, port: int, **flags: Any) -> None:
             open_ledger(flags, tasks, options, {"agent": "human"}) as ledger,
             announced_engine(tasks, options, 1) as engine,
         ):
-            rest = await ledger.start((await engine.start()).builds, flags["rollouts"])
-            if plan := [(task, number) for task, numbers in rest for number in numbers]:
-                await _record_all(engine, plan, ledger, listener)
+            await ledger.start((await engine.start()).builds, flags["rollouts"])
+            plan = [(task, number) for task in tasks for number in range(flags["rollouts"])]
+            await _record_all(engine, plan, ledger, listener)
         return ledger.rows
 
     with (
@@ -67,32 +67,47 @@ async def _record_all(
         # Ctrl-C has to stop the recording, and not only its page.
         capture_signals = staticmethod(nullcontext)  # type: ignore[assignment]
 
-    desk = Desk()
+    desk = Desk([(task.id, number) for task, number in plan], ledger.rows)
     server = Server(uvicorn.Config(desk.app, log_level="warning", lifespan="off", ws="none"))
     serving = asyncio.create_task(server.serve([listener]))
     click.echo(f"Open http://{address_of(listener)}{desk.path}/")
     port = listener.getsockname()[1]
     say(f"From another machine, first run: ssh -L {port}:127.0.0.1:{port} THIS_MACHINE")
     try:
-        for place, (task, number) in enumerate(plan, 1):
-            trace = await _record(engine, desk, task, f"{place} of {len(plan)}")
-            row = await ledger.add(task, number, trace)
-            desk.show(task.id, trace.outcome)
-            say(f"{row.status} {task.id} #{number}: {row.reason or row.reward}")
+        place = await desk.choose() if desk.next_place is None else desk.next_place
+        while place is not None:
+            place = await _record(engine, desk, ledger, place, *plan[place])
     finally:
         desk.close()
         server.should_exit = True
         await serving
 
 
-async def _record(engine: "Engine", desk: "Desk", task: Task, place: str) -> Trace:
-    while True:
-        try:
-            (rollout,) = await engine.group(task)
-        except Exception as error:
-            return Trace.of_unplayed(task, "human", Outcome.of_failure(error))
-        rollout.trace.agent = "human"
+async def _record(
+    engine: "Engine", desk: "Desk", ledger: "Ledger", place: int, task: Task, number: int
+) -> int | None:
+    """Returns the place in the plan that the person wants next."""
+    desk.clear()
+    try:
+        (rollout,) = await engine.group(task)
+    except Exception as error:
+        trace = Trace.of_unplayed(task, "human", Outcome.of_failure(error))
+    else:
+        trace = rollout.trace
+        trace.agent = "human"
         async with rollout:
-            if await desk.play(rollout, place):
-                await rollout.finish()
-                return rollout.trace
+            if (instead := await desk.play(rollout, place)) is not None:
+                return instead
+            await rollout.finish()
+    earlier = desk.rows.get(place)
+    # A failure of the machinery must not cost them a recording.
+    is_kept = trace.reward is not None or earlier is None or earlier.reward is None
+    if is_kept:
+        row = await ledger.add(task, number, trace, again=earlier is not None)
+    else:
+        row = Row(task.id, number, **trace.outcome.as_json())
+    say(f"{row.status} {task.id} #{number}: {row.reason or row.reward}")
+    desk.show(place, row, is_kept=is_kept)
+    if row.status == "skipped" and desk.next_place is not None:
+        return desk.next_place
+    return await desk.choose()

@@ -3,22 +3,43 @@
 // Milliseconds with no input, after which a gesture is over: a click is not the first of two.
 const PAUSE = 350;
 const HOVER = 600;
+// A press that lasts this long is a hold: the button goes down, and the picture follows it.
+const HOLD = 400;
 // A press that moves no further than this, in pixels, is a click.
 const SLIP = 4;
 const BUTTONS = ["left", "middle", "right"];
 const MODIFIERS = ["Alt", "Control", "Meta", "Shift"];
 const PIXELS_BY_WHEEL_UNIT = [1, 40, 600];
 
-export function watchGestures({ screen, keys, sendsHovers, send }) {
+// `stepsLeft` is Infinity where there is no limit. `typesElsewhere` is for the page's own fields.
+export function watchGestures(page) {
+  const { screen, keys, sendsHovers, stepsLeft, isBusy, typesElsewhere, send } = page;
   let pending = null;
+  // Where the button went down, where it is `at` now, and whether the rollout's `isDown` too.
   let pressed = null;
+  // Where the rollout's pointer was last sent.
+  let pointer = null;
   let timer = 0;
   let hoverTimer = 0;
+  let holdTimer = 0;
+
+  // What was begun on one screen must not land on the next.
+  function forget() {
+    for (const each of [timer, hoverTimer, holdTimer]) clearTimeout(each);
+    pending = pressed = pointer = null;
+    holdTimer = 0;
+    keys.value = "";
+  }
+
+  function deliver(action) {
+    if ("x" in action) pointer = { x: action.to_x ?? action.x, y: action.to_y ?? action.y };
+    send(action);
+  }
 
   function flush() {
     clearTimeout(timer);
     clearTimeout(hoverTimer);
-    if (pending) send(pending);
+    if (pending) deliver(pending);
     pending = null;
   }
 
@@ -34,7 +55,44 @@ export function watchGestures({ screen, keys, sendsHovers, send }) {
 
   function now(action) {
     flush();
-    send(action);
+    deliver(action);
+  }
+
+  const hasLeft = (at) => at.x !== pointer?.x || at.y !== pointer?.y;
+
+  // A move and a press are steps of their own, as in every dialect. One step stays for the release.
+  function follow() {
+    flush();
+    // Moves that queued up would show where the pointer was long ago.
+    holdTimer = isBusy() ? setTimeout(follow, HOLD) : 0;
+    if (holdTimer) return;
+    const { from, at, button } = pressed;
+    if (!pressed.isDown) {
+      if (stepsLeft() < (hasLeft(from) ? 3 : 2)) return;
+      if (hasLeft(from)) deliver({ type: "move", ...from });
+      deliver({ type: "mouse_down", button, modifiers: from.modifiers });
+      pressed.isDown = true;
+    }
+    if (hasLeft(at) && stepsLeft() > 1) deliver({ type: "move", ...at });
+  }
+
+  function release(to) {
+    clearTimeout(holdTimer);
+    holdTimer = 0;
+    const { from, button, isDown } = pressed;
+    pressed = null;
+    if (isDown) {
+      if (hasLeft(to) && stepsLeft() > 1) now({ type: "move", ...to });
+      now({ type: "mouse_up", ...(hasLeft(to) ? to : { modifiers: to.modifiers }), button });
+    } else if (button === "left" && !isNear(from, to)) {
+      now({ type: "drag", ...from, to_x: to.x, to_y: to.y });
+    } else {
+      hold({ type: "click", ...from, button, clicks: 1 }, (click) => {
+        const again = isNear(click, from) && click.button === button && click.clicks < 3;
+        if (again) click.clicks += 1;
+        return again;
+      });
+    }
   }
 
   function place(event) {
@@ -59,28 +117,25 @@ export function watchGestures({ screen, keys, sendsHovers, send }) {
   screen.addEventListener("mousedown", (event) => event.preventDefault());
   screen.addEventListener("pointerdown", (event) => {
     keys.focus({ preventScroll: true });
+    if (pressed || !BUTTONS[event.button] || !stepsLeft()) return;
     screen.setPointerCapture(event.pointerId);
     clearTimeout(hoverTimer);
-    pressed = BUTTONS[event.button] && { ...place(event), button: BUTTONS[event.button] };
+    pressed = { from: place(event), at: place(event), button: BUTTONS[event.button] };
+    holdTimer = setTimeout(follow, HOLD);
   });
-  screen.addEventListener("pointerup", (event) => {
-    if (!pressed) return;
-    const [{ button, ...from }, to] = [pressed, place(event)];
-    pressed = null;
-    if (button === "left" && !isNear(from, to)) {
-      now({ type: "drag", ...from, to_x: to.x, to_y: to.y });
-      return;
-    }
-    hold({ type: "click", ...from, button, clicks: 1 }, (click) => {
-      const again = isNear(click, from) && click.button === button && click.clicks < 3;
-      if (again) click.clicks += 1;
-      return again;
-    });
-  });
+  screen.addEventListener("pointerup", (event) => pressed && release(place(event)));
+  screen.addEventListener("pointercancel", () => pressed && release(pressed.at));
   screen.addEventListener("pointermove", (event) => {
     clearTimeout(hoverTimer);
-    if (pressed || !sendsHovers()) return;
-    hoverTimer = setTimeout(() => now({ type: "move", ...place(event) }), HOVER);
+    if (pressed) {
+      pressed.at = place(event);
+      // Where steps are few, only a pause is worth one.
+      if (holdTimer && stepsLeft() === Infinity) return;
+      clearTimeout(holdTimer);
+      holdTimer = setTimeout(follow, HOLD);
+    } else if (sendsHovers()) {
+      hoverTimer = setTimeout(() => now({ type: "move", ...place(event) }), HOVER);
+    }
   });
   screen.addEventListener("pointerleave", () => clearTimeout(hoverTimer));
   screen.addEventListener(
@@ -100,7 +155,9 @@ export function watchGestures({ screen, keys, sendsHovers, send }) {
   );
 
   // Text comes by `input`, so that accents and input methods work. Other keys come by `keydown`.
-  keys.addEventListener("keydown", (event) => {
+  addEventListener("keydown", (event) => {
+    if (typesElsewhere(event)) return;
+    keys.focus({ preventScroll: true });
     const { key } = event;
     const chord = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
     const isText = [...key].length === 1 && !chord;
@@ -117,7 +174,7 @@ export function watchGestures({ screen, keys, sendsHovers, send }) {
   keys.addEventListener("input", takeText);
   keys.addEventListener("compositionend", takeText);
 
-  return now;
+  return { act: now, forget };
 }
 
 // The rollout's browser is on Linux, where Control does what Command does on a Mac.
