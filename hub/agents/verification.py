@@ -17,7 +17,7 @@ def attempts_of(task: Task) -> list[Attempt]:
         return Attempt(label, label, lambda _: player_for(solution))
 
     solutions = {"golden": task.golden, "oracle": task.oracle}
-    solutions |= {negative.name: negative for negative in task.negatives}
+    solutions |= {each.name: each for each in (*task.alternates, *task.negatives)}
     return [
         Attempt("noop", "noop", load_agent("noop")),
         *(attempt(label, solution) for label, solution in solutions.items() if solution),

@@ -14,7 +14,7 @@ from hub.browser.devtools import CommandError, Connection, Message, Session, Ses
 #: A page keeps its own size, and Chromium need not draw each frame again into a large window.
 #: The machine's own pointer is in the screen's corner, and would move over a page that was there.
 UNSEEN_WINDOW = {"left": 1, "top": 1, "width": 16, "height": 16}
-_NO_WAY_OUT = {"proxyServer": "http://offline.invalid:1", "proxyBypassList": "<-loopback>"}
+_NO_WAY_OUT = "http://offline.invalid:1"
 #: A renderer keeps a little of the memory of each page that it has shown.
 _MOST_USES = 20
 #: A trainer wants the memory back while it trains.
@@ -38,9 +38,9 @@ class Profiles:
         #: Each with the timer that ends it. The latest is last.
         self.spares: dict[Profile, asyncio.TimerHandle] = {}
 
-    async def new(self, *, offline: bool = False) -> Profile:
-        proxy = _NO_WAY_OUT if offline else {}
-        made = await self._root.send("Target.createBrowserContext", **proxy)
+    async def new(self, *, offline: bool = False, proxy: str | None = None) -> Profile:
+        way = {"proxyServer": proxy or _NO_WAY_OUT, "proxyBypassList": "<-loopback>"}
+        made = await self._root.send("Target.createBrowserContext", **(way if offline else {}))
         return Profile(made["browserContextId"])
 
     async def warm(self, app: str) -> Profile:

@@ -94,6 +94,8 @@ class Tab:
         #: What a dialog is drawn over, since a page that has one open draws nothing.
         self.last_picture = b""
         self.zoom: float = 1
+        #: For a page that fills only the top left of its viewport. `set_size` applies it.
+        self.page_size: tuple[int, int] | None = None
         self.frames = Frames(self.id)
         self._viewport = 0, 0
         self._navigations = 0
@@ -166,7 +168,7 @@ class Tab:
 
     def set_size(self, viewport: tuple[int, int], zoom: float = 1) -> "asyncio.Future[Message]":
         """Zoomed in, the page has fewer CSS pixels, which are drawn larger."""
-        self._viewport, self.zoom, (width, height) = viewport, zoom, viewport
+        self._viewport, self.zoom, (width, height) = viewport, zoom, self.page_size or viewport
         return self.session.send(
             "Emulation.setDeviceMetricsOverride",
             width=math.ceil(width / zoom),
@@ -201,7 +203,7 @@ class Tab:
         how |= {"quality": _JPEG_QUALITY} if kind == "jpeg" else {}
         reply = await self.send("Page.captureScreenshot", **how)
         self.last_picture = base64.b64decode(reply["data"])
-        if self.zoom != 1:
+        if self.zoom != 1 or self.page_size:
             # A whole number of CSS pixels may be a little wider than the screen.
             whole = Image.open(io.BytesIO(self.last_picture))
             self.last_picture = encoded(whole.crop((0, 0, *self._viewport)), kind)

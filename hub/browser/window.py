@@ -44,6 +44,8 @@ class WindowSettings:
     stepped: bool = False
     #: Nothing is reached but what `Window.serve` answers, not even by a WebSocket or a worker.
     offline: bool = False
+    #: But for what this proxy passes on.
+    proxy: str | None = None
 
 
 @cache
@@ -115,7 +117,7 @@ class Window:
             if app and is_plain:
                 self._profile = await profiles.warm(app)
             else:
-                self._profile = await profiles.new(offline=settings.offline)
+                self._profile = await profiles.new(offline=settings.offline, proxy=settings.proxy)
         self.id = self._profile.id
         self.browser.contexts[self.id] = self
         root.send(

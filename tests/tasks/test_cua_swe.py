@@ -1,6 +1,7 @@
 """CUA-SWE's form, on the built-in example and on changed copies of it."""
 
 import asyncio
+import io
 import json
 import shutil
 import socket
@@ -9,6 +10,7 @@ from pathlib import Path
 import gymnasium
 import pytest
 import yaml
+from PIL import Image
 
 from hub.sandbox import Limits
 from hub.settings import MIB
@@ -49,6 +51,7 @@ def copy_task(folder, files=(), **fields):
     written = yaml.safe_load((folder / "task.yaml").read_text()) | {"id": folder.name} | fields
     files = {"repo/verifiers/check_price.py": QUICK_VERIFIER, **dict(files)}
     for name, text in {"task.yaml": yaml.safe_dump(written), **files}.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
     return folder
 
@@ -100,11 +103,19 @@ async def output(rollout, action):
 
 @pytest.mark.slow
 def test_verify_passes_on_the_example_and_fails_a_negative_that_works(cli, tmp_path):
-    copy_task(cli.tasks / "lenient", {"negative.patch": (EXAMPLE / "gold.patch").read_text()})
+    right, wrong = (EXAMPLE / "gold.patch", EXAMPLE / "negatives/fixed-price.patch")
+    patches = {
+        "negative.patch": right,
+        "alternates/right.patch": right,
+        "alternates/no.patch": wrong,
+    }
+    copy_task(cli.tasks / "lenient", {name: path.read_text() for name, path in patches.items()})
     shutil.copytree(EXAMPLE, cli.tasks / "parcel-quote")
     cli("verify", "--out", tmp_path / "report", code=1)
     lenient, example = json.loads((tmp_path / "report" / "report.json").read_text())["tasks"]
-    assert lenient["reason"] == "negatives/negative.patch: scores 1, not below 1"
+    assert lenient["reason"] == (
+        "alternates/no.patch: scores 0, not 1; negatives/negative.patch: scores 1, not below 1"
+    )
     assert example["result"] == "pass", example
     assert {check["name"]: check["detail"] for check in example["checks"] if check["detail"]} == {
         "noop": "scores 0",
@@ -155,6 +166,99 @@ def test_a_reloaded_app_stays_in_stepped_time(play, tmp_path):
     play(copy_task(tmp_path / "task"), player)
 
 
+def test_a_reload_builds_the_app_and_shows_a_failed_build(play, tmp_path):
+    build = "mkdir -p dist && cp page.html dist/index.html"
+    setup = {"install": [build], "launch": ["python3 -m http.server -d dist -b 127.0.0.1 4173"]}
+    files, verifiers = {"repo/page.html": "As it came"}, {"build": [build]}
+    task = copy_task(tmp_path / "task", files, setup=setup, verifiers=verifiers)
+    (task / "runtime-contract.yaml").unlink()
+
+    async def player(rollout):
+        await rollout.step([write("page.html", "As it now is"), RELOAD])
+        assert await rollout.text() == "As it now is"
+        said = await output(rollout, [shell("rm page.html"), RELOAD])
+        assert "its build failed:\ncp: cannot stat 'page.html'" in said
+        assert await rollout.text() == "As it now is"
+
+    play(task, player)
+
+
+def test_a_page_is_resized_on_a_screen_that_keeps_its_size_within_budgets(play, tmp_path):
+    page = """<body style="background: white" onresize="document.body.textContent = innerWidth"
+        onclick="document.body.textContent = [innerWidth, innerHeight, event.x]">"""
+    budgets = {"max_gui_actions": 2, "max_test_runs": 1}
+    click = {"type": "click", "x": 30, "y": 12}
+
+    async def player(rollout):
+        too_wide = {"type": "resize", "width": 1281, "height": 300}
+        assert "only 1280x720" in await output(rollout, too_wide)
+        seen = await rollout.step(too_wide | {"width": 500})
+        assert await rollout.text() == "500"
+        picture = Image.open(io.BytesIO(seen.screenshot)).convert("L")
+        shades = [picture.getpixel(at) > 128 for at in [(480, 280), (520, 280), (480, 320)]]
+        assert (picture.size, shades) == ((1280, 720), [True, False, False])
+        await rollout.step(click)
+        assert "allows 2 actions in the browser" in await output(rollout, click | {"x": 40})
+        assert await rollout.text() == "500,300,30"
+        assert await output(rollout, shell("echo ran || npm test")) == "ran\n"
+        assert "allows 1 test runs" in await output(rollout, shell("python3 -m pytest"))
+        assert await output(rollout, shell("echo npm test")) == "npm test\n"
+
+    play(copy_task(tmp_path / "task", {"repo/index.html": page}, budgets=budgets), player)
+
+
+def test_a_websocket_reaches_the_app(play, tmp_path, isolation):
+    server = """import base64, hashlib, http.server, sys
+class App(http.server.SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    def do_GET(self):
+        if not (key := self.headers["Sec-WebSocket-Key"]):
+            return super().do_GET()
+        digest = hashlib.sha1(key.encode() + b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11").digest()
+        self.send_response(101)
+        self.send_header("Upgrade", "websocket")
+        self.send_header("Connection", "Upgrade")
+        self.send_header("Sec-WebSocket-Accept", base64.b64encode(digest).decode())
+        self.end_headers()
+        frame = self.rfile.read(10)
+        self.wfile.write(bytes([129, 4, *(a ^ b for a, b in zip(frame[2:], frame[6:]))]).upper())
+http.server.ThreadingHTTPServer(("127.0.0.1", int(sys.argv[1])), App).serve_forever()"""
+    talk = """new Promise((answered) => {
+        const socket = new WebSocket(`ws://${location.host}/`);
+        socket.onopen = () => socket.send("ping");
+        socket.onmessage = socket.onclose = (event) => answered(event.data);
+    })"""
+
+    async def player(rollout):
+        await rollout.observe()
+        assert await asyncio.wait_for(rollout.window.tab.evaluate(talk), 30) == "PING"
+
+    play(copy_task(tmp_path / "task", {"repo/server.py": server}), player, isolation=isolation[1])
+
+
+def test_a_verifier_may_run_the_service_and_gets_the_whole_start_url(graded, tmp_path):
+    verifier = """import http.server, os, threading
+from urllib.request import urlopen
+class Service(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.wfile.write(b"HTTP/1.0 200 OK\\r\\n\\r\\nits own")
+place = "127.0.0.1", int(os.environ["CUA_SWE_CONTRACT_SERVICE_PORT"])
+threading.Thread(target=http.server.HTTPServer(place, Service).serve_forever, daemon=True).start()
+assert os.environ["CUA_SWE_WEB_URL"] == "http://127.0.0.1:4173/api/quote?parcel=P-1"
+assert urlopen(os.environ["CUA_SWE_WEB_URL"]).read() == b"its own"
+"""
+    contract = (EXAMPLE / "runtime-contract.yaml").read_text()
+    files = {
+        "repo/verifiers/check_price.py": verifier,
+        "runtime-contract.yaml": contract + "verification: {service_owner: verifier}",
+    }
+    url = "http://127.0.0.1:4173/api/quote?parcel=P-1"
+    task = copy_task(
+        tmp_path / "task", files, environment={"start_url": url, "viewport_or_device": "800x600"}
+    )
+    assert graded(task, [])[0].reward == 1
+
+
 def test_the_shell_is_refused_all_that_is_forbidden(play, tmp_path):
     task = copy_task(tmp_path / "task")
     calling = "python3 -c 'import socket; socket.create_connection((\"127.0.0.1\", {}))'"
@@ -188,7 +292,7 @@ def test_the_shell_is_refused_all_that_is_forbidden(play, tmp_path):
 
 
 def test_the_app_is_refused_all_that_is_forbidden(play, tmp_path):
-    task = copy_task(tmp_path / "task")
+    task = copy_task(tmp_path / "task", verifiers={"ui": ["true"]})
     server = socket.create_server(("127.0.0.1", 0))
     server.setblocking(False)
     port = server.getsockname()[1]
@@ -448,7 +552,8 @@ def test_a_setup_error_is_an_error(cli):
     [
         ({"verifiers": {"ui": ["exit 2"]}}, "exit code 2"),
         ({"verifiers": {"ui": ["""echo '{"infrastructure_error": true}'; exit 1"""]}}, "printed"),
-        ({"verifiers": {"ui": ["exit 1"]}, "game_runtime": {}}, "gold.patch fails"),
+        ({"verifiers": {"ui": ["echo TimeoutError: click; exit 1"]}}, "gold patch fails"),
+        ({"verifiers": {"ui": ["exit 1"]}, "game_runtime": {}}, "gold patch fails"),
     ],
 )
 def test_a_failure_that_the_gold_patch_shares_is_no_zero(graded, tmp_path, fields, reason):

@@ -36,6 +36,7 @@ async def new_screen(
         desktop=desktop,
         stepped=conditions.stepped and desktop,
         offline=stage.foreign_pages,
+        proxy=stage.proxy,
     )
     start = 1000 * (clock_start(conditions.clock, options.timezone) or 0)
     window = await group.machinery.browsers.new_window(settings, stage.pages[0].app)

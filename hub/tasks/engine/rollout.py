@@ -385,6 +385,7 @@ class Rollout:
             ends, self.trace.answer = True, action.text or None
             self.trace.trouble = "the agent gave up" if action.type == "fail" else None
         elif screen := self.screen:
+            self.stage.before_input()
             await screen.act(action)
             ends = screen.has_ended
         if ends or await self.stage.is_over():

@@ -120,6 +120,8 @@ class Stage(ABC):
     has_desktop = False
     #: Whether its pages may be ones that the hub does not serve, and so lack the page runtime.
     foreign_pages = False
+    #: The one way out for what such pages do besides plain requests, such as a WebSocket.
+    proxy: str | None = None
     #: Whether its pages now run code that the agent wrote, so that a page's failure is the agent's.
     runs_agents_code = False
     #: Whether a move with a button held is one event, and not a glide of several.
@@ -154,6 +156,9 @@ class Stage(ABC):
     async def act(self, action: Mapping[str, Any]) -> str:
         """Carry out one of `actions`, and return its output. `BadInput` is an `action_error`."""
         raise NotImplementedError
+
+    def before_input(self) -> None:  # noqa: B027
+        """Called before each action on the screen. `BadInput` refuses it."""
 
     async def is_over(self) -> bool:
         """Asked after each action: whether the task's own rules have ended the rollout."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hub.tasks.formats import cua_bench, cua_swe, latent, mined
 from hub.tasks.formats.cua_gym import bundle, generated, nemo, osworker
+from hub.tasks.formats.cua_swe import mobile
 from hub.tasks.formats.module import loading as module
 from hub.tasks.formats.task import Format, Task
 
@@ -12,6 +13,7 @@ FORMATS: tuple[Format, ...] = (
     osworker,
     module,
     mined,
+    mobile,
     generated,
     bundle,
     nemo,

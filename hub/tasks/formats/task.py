@@ -74,6 +74,8 @@ class Task:
 
     golden: Solution | None = None
     oracle: Solution | None = None
+    #: Other right solutions.
+    alternates: tuple[Solution, ...] = ()
     negatives: tuple[Solution, ...] = ()
     #: Texts that the oracle has to have on screen at some step.
     must_see: tuple[str, ...] = ()

@@ -4,17 +4,15 @@ import re
 import shutil
 import sys
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
-from hub.browser.programs import find_chromium, playwrights_folder
-from hub.errors import Abort, Unavailable
+from hub.errors import Abort
 from hub.sandbox import Mount, View
 from hub.sandbox.program import Finished
 from hub.tasks.formats.cua_swe.guard import guard_verifiers
 from hub.tasks.formats.cua_swe.project import REPO, CodeFailure, Project
 from hub.tasks.formats.cua_swe.servers import Servers
-from hub.tasks.formats.stage import ScriptRun
+from hub.tasks.formats.stage import Command, ScriptRun
 from hub.tasks.model import Outcome
 
 #: The format's own mark, then what Playwright, Puppeteer and Python print when a part is missing.
@@ -26,6 +24,8 @@ _SETUP_ERRORS = (
     "ModuleNotFoundError:",
 )
 _INFRASTRUCTURE_ERROR = re.compile(r'"infrastructure_error"\s*:\s*true')
+#: How Playwright and Puppeteer say that they have waited in vain.
+_TIMEOUT = re.compile(r"TimeoutError|Timeout \d+ms exceeded")
 #: The exit code by which a verifier says that it could not tell. A compiler means no such thing.
 _INCONCLUSIVE = 2
 #: From here on, an exit code is the shell's: the command was not found, or was killed.
@@ -40,30 +40,32 @@ class Grader:
         """Raises `Abort` unless the machinery was sound.
 
         An app that does not start, or a setup error, may be the patch's doing: its code can print
-        anything. It is, if the task's own code is graded without one and the patch gets it again.
+        anything. A verifier that ran out of time may be a busy machine's. Such a failure stands
+        only if the gold patch passes next, and the patch then fails again.
         """
-        try:
-            outcome = await self._verify(await self._project.diff(repo), scripts)
-        except CodeFailure:
-            await self._check_machinery(scripts)
-        else:
-            if self._project.spec.is_timed and not outcome.reward:
-                # On a busy machine, a right patch loses a game too.
-                await self._check_machinery(scripts)
-            return outcome
+        with suppress(CodeFailure):
+            patch, first = await self._project.diff(repo), len(scripts)
+            outcome = await self._verify(patch, scripts)
+            if outcome.reward or not patch or not self._may_be_the_load(scripts[first:]):
+                return outcome
+        await self._check_machinery(scripts)
         try:
             return await self._verify(await self._project.diff(repo), scripts)
         except CodeFailure as failure:
             return Outcome("scored", 0.0, f"with this patch, {failure}")
 
+    def _may_be_the_load(self, runs: list[ScriptRun]) -> bool:
+        printed = (run.finished.stdout + run.finished.stderr for run in runs)
+        return self._project.spec.is_timed or any(map(_TIMEOUT.search, printed))
+
     async def _check_machinery(self, scripts: list[ScriptRun]) -> None:
         gold = self._project.task.golden
-        patch = self._project.read_patch(gold.name) if gold else b""
+        patch = await self._project.read_patch(*gold.argv) if isinstance(gold, Command) else b""
         runs: list[ScriptRun] = []
         try:
             outcome = await self._verify(patch, runs, to_the_end=True)
             if patch and not outcome.reward:
-                raise Abort("the task's own gold.patch fails its verifiers here")
+                raise Abort("the task's own gold patch fails its verifiers here")
         except Abort:
             scripts += runs
             raise
@@ -72,20 +74,17 @@ class Grader:
         self, patch: bytes, scripts: list[ScriptRun], *, to_the_end: bool = False
     ) -> Outcome:
         project = self._project
-        repo = await project.copy(project.original, project.root)
-        servers = Servers(project, repo.parent)
+        repo = await project.patched_copy(patch, project.root)
+        servers = Servers(project, repo.parent, runs_service=not project.spec.verifiers_own_service)
         checks: dict[str, float] = {}
         try:
-            if patch:
-                await project.apply(patch, repo, "the patch")
             mounts, env = await project.rig.in_thread(guard_verifiers, project, repo)
             guards = [*project.freeze_npm(repo), *self._make_room(repo)]
             await servers.start(repo, guards)
             for group, command in project.spec.verifiers:
-                view = self._view(repo, guards, servers.app.port, group, command)
-                view = replace(view, mounts=[*view.mounts, *mounts], env={**view.env, **env})
-                program = servers.launch(command, view, None, servers.doors)
-                finished = await program.wait(project.spec.seconds)
+                plain = project.is_plain_build(group, command)
+                view = self._view(repo, guards + mounts, env | servers.addresses(), plain=plain)
+                finished = await servers.launch_verifier(command, view).wait(project.spec.seconds)
                 scripts.append(ScriptRun(f"{group}: {command}", finished))
                 if finished.exhausted:
                     raise CodeFailure(f"`{command}` {finished.failure}")
@@ -115,24 +114,20 @@ class Grader:
                 shutil.copytree(folder / "repo/verifiers", repo / "verifiers", dirs_exist_ok=True)
         return [Mount(None, f"{REPO}/verifiers"), Mount(None, f"{REPO}/verifier-artifacts", True)]
 
-    def _view(self, repo: Path, guards: list[Mount], port: int, group: str, command: str) -> View:
-        project, folder = self._project, self._project.task.folder
+    def _view(self, repo: Path, guards: list[Mount], env: dict[str, str], *, plain: bool) -> View:
+        project = self._project
         workspace = project.sandbox.path_of(Mount(repo, REPO))
-        env = {
-            "CUA_SWE_WEB_URL": f"http://127.0.0.1:{port}",
-            "CUA_SWE_WEB_PORT": str(port),
+        env = env | {
             "CUA_SWE_WORKSPACE": workspace,
             "CUA_SWE_VERIFIER_ROOT": f"{workspace}/verifiers",
             "CUA_SWE_VERIFIER_ARTIFACTS": f"{workspace}/verifier-artifacts",
             "CUA_SWE_PYTHON": sys.executable,
         }
         # A build runs the agent's configuration, which could copy the answers into the app.
-        if group == "build" and "verifiers" not in command + project.scripts().get("build", ""):
+        if plain:
             return project.view(repo, guards, env)
-        secrets = {"repo/verifiers": f"{REPO}/verifiers", "env": "/task/env"}
-        shown = [Mount(folder / a, seen) for a, seen in secrets.items() if (folder / a).is_dir()]
-        browser_mounts, browser_env = _browser()
-        return project.view(repo, guards + shown + browser_mounts, env | browser_env, browser=True)
+        mounts, more = project.for_verifiers()
+        return project.view(repo, guards + mounts, env | more, browser=True)
 
 
 def _setup_error(finished: Finished, group: str) -> str | None:
@@ -142,20 +137,3 @@ def _setup_error(finished: Finished, group: str) -> str | None:
     if finished.code == _INCONCLUSIVE and group != "build":
         return finished.failure
     return None if 0 < finished.code < _SHELL_CODES else finished.failure
-
-
-def _browser() -> tuple[list[Mount], dict[str, str]]:
-    """The engine's Chromium and Playwright's own, under the names that verifiers look for."""
-    downloads = playwrights_folder().expanduser().absolute()
-    folders, env = [downloads], {"PLAYWRIGHT_BROWSERS_PATH": str(downloads)}
-    with suppress(Unavailable):
-        program = find_chromium().resolve()
-        names = (
-            "CUA_SWE_CHROMIUM_EXECUTABLE",
-            "CUA_SWE_VERIFIER_CHROME_PATH",
-            "CHROME_PATH",
-            "PUPPETEER_EXECUTABLE_PATH",
-        )
-        env |= dict.fromkeys(names, str(program))
-        folders += [] if program.is_relative_to("/usr") else [program.parent]
-    return [Mount(folder, str(folder)) for folder in folders if folder.is_dir()], env

@@ -18,6 +18,7 @@ from hub.sandbox.inside.launcher.usage import size_on_disk
 from hub.sandbox.program import Finished
 from hub.sandbox.sandbox import remove_tree
 from hub.settings import MIB
+from hub.tasks.formats.cua_swe.chromium import offer_chromium
 from hub.tasks.formats.cua_swe.spec import Spec
 from hub.tasks.formats.stage import ScriptRun
 from hub.tasks.formats.task import Task
@@ -61,7 +62,7 @@ _DIFF = """export GIT_WORK_TREE=. GIT_INDEX_FILE="$TMPDIR/index"
 export GIT_OBJECT_DIRECTORY="$TMPDIR/objects" GIT_ALTERNATE_OBJECT_DIRECTORIES="$GIT_DIR/objects"
 mkdir "$GIT_OBJECT_DIRECTORY" && git read-tree HEAD &&
 { git add -A --ignore-errors || [ $? = 1 ]; } &&
-git diff --cached --binary --no-renames HEAD -- . "$@" > "$TMPDIR/patch"
+git diff --cached --binary --no-renames HEAD -- "$@" > "$TMPDIR/patch"
 """
 
 
@@ -77,6 +78,7 @@ class Project:
         #: For each program that runs the agent's code. A build takes more memory than a script.
         self.limits = replace(self.sandbox.limits, memory=2 * self.sandbox.limits.memory)
         self._packages: list[Mount] = []
+        self._chromium: tuple[list[Mount], dict[str, str]] = [], {}
         # The hub's package holds the built-in examples, with their verifiers.
         self._secrets = [task.folder, PACKAGE]
         self._browsers = [path for pattern in _BROWSERS for path in Path("/").glob(pattern)]
@@ -99,6 +101,7 @@ class Project:
                 scripts.append(ScriptRun(name, finished))
             if finished.code:
                 raise Abort(f"the setup's `{name}` {finished.failure}")
+        self._chromium = offer_chromium(self.root, self.original / "node_modules")
         self._share_packages()
         installed = await self.rig.in_thread(_size_of, self.original)
         self.limits = replace(self.limits, disk=installed + self.limits.file_size)
@@ -145,7 +148,8 @@ class Project:
         """What has changed in a copy, but for the files that are not graded."""
         history = Mount(self.original / ".git", "/task/history")
         view = self.view(repo, [history], {"GIT_DIR": self.sandbox.path_of(history)})
-        argv = ["/bin/sh", "-c", _DIFF, "sh", *(f":(exclude){name}" for name in _UNGRADED)]
+        graded = [f":(literal){name}" for name in self.spec.editable] or ["."]
+        argv = ["/bin/sh", "-c", _DIFF, "sh", *graded, *(f":(exclude){name}" for name in _UNGRADED)]
         try:
             limits = replace(self.sandbox.limits, file_size=2 * LARGEST_PATCH)
             finished = await self.sandbox.start(argv, view, limits=limits).wait(limits.seconds)
@@ -157,7 +161,7 @@ class Project:
         finally:
             await self.rig.in_thread(remove_tree, view.tmp)
 
-    def read_patch(self, name: str) -> bytes:
+    async def read_patch(self, name: str) -> bytes:
         """One of the task's own, however it was saved."""
         return script_bytes(read_script(self.task.folder / name).removesuffix("\n") + "\n")
 
@@ -167,6 +171,27 @@ class Project:
         finished = await self.run(command, self.view(repo), patch)
         if finished.code:
             raise CodeFailure(f"applying {name} {finished.failure}")
+
+    async def patched_copy(self, patch: bytes, parent: Path) -> Path:
+        repo = await self.copy(self.original, parent)
+        try:
+            if patch:
+                await self.apply(patch, repo, "the patch")
+        except BaseException:
+            await self.remove(repo)
+            raise
+        return repo
+
+    def for_verifiers(self) -> tuple[list[Mount], dict[str, str]]:
+        """The mounts and variables that only a verifier gets: the task's secrets, and a browser."""
+        folder, (mounts, env) = self.task.folder, self._chromium
+        secrets = {"repo/verifiers": f"{REPO}/verifiers", "env": "/task/env"}
+        shown = [Mount(folder / a, seen) for a, seen in secrets.items() if (folder / a).is_dir()]
+        return shown + mounts, env
+
+    def is_plain_build(self, group: str, command: str) -> bool:
+        """Whether this verifier only builds the app, and so needs none of the task's secrets."""
+        return group == "build" and "verifiers" not in command + self.scripts().get("build", "")
 
     def scripts(self) -> dict[str, str]:
         """The npm scripts that the task came with."""

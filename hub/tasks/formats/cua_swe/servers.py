@@ -24,6 +24,7 @@ from hub.sandbox import Mount, View
 from hub.sandbox.program import Program
 from hub.settings import MIB
 from hub.tasks.formats.cua_swe.project import CodeFailure, Project
+from hub.tasks.formats.cua_swe.tunnel import Streams
 from hub.tasks.formats.stage import ScriptRun
 
 _RELAY = Mount(Path(__file__).with_name("inside") / "relay.py", "/cua/relay.py")
@@ -48,9 +49,10 @@ class Door(NamedTuple):
 
 
 class Servers:
-    def __init__(self, project: Project, folder: Path) -> None:
+    def __init__(self, project: Project, folder: Path, *, runs_service: bool = True) -> None:
+        """Unless it `runs_service`, a verifier serves at that door."""
         self._project, self._spec, self._sandbox = project, project.spec, project.sandbox
-        self._folder = folder
+        self._folder, self._runs_service = folder, runs_service
         self.app = self._door(self._spec.port)
         self.service = self._door((self._spec.port + _PORTS_APART) % 30_000 + 1024)
         self._app: Program | None = None
@@ -66,7 +68,8 @@ class Servers:
 
     async def start(self, repo: Path, mounts: Sequence[Mount] = ()) -> None:
         """The app runs in `repo`. The service is started too, unless it is running."""
-        if (service := self._spec.service) and (not self._service or self._service.has_ended):
+        service = self._spec.service if self._runs_service else None
+        if service and (not self._service or self._service.has_ended):
             await self.stop()
             task = self._project.task.folder
             tmp = Path(tempfile.mkdtemp(dir=self._folder))
@@ -108,6 +111,24 @@ class Servers:
                 fds=[fd for fd, _ in offers],
                 limits=self._project.limits,
             )
+
+    def launch_verifier(self, command: str, view: View) -> Program:
+        if self._runs_service:
+            return self.launch(command, view, None, self.doors)
+        return self.launch(command, view, self.service, [self.app])
+
+    def addresses(self) -> dict[str, str]:
+        """The variables by which a verifier finds the start page, and where to run the service."""
+        start = urlsplit(self._spec.url)._replace(netloc=f"127.0.0.1:{self.app.port}")
+        env = {"CUA_SWE_WEB_URL": start.geturl(), "CUA_SWE_WEB_PORT": str(self.app.port)}
+        if not self._runs_service:
+            env["CUA_SWE_CONTRACT_SERVICE_PORT"] = str(self.service.port)
+        return env
+
+    async def connect_to_app(self) -> Streams:
+        if self._sandbox.confines:
+            return await asyncio.open_unix_connection(self.app.socket)
+        return await asyncio.open_connection("127.0.0.1", self.app.port)
 
     async def answer(self, request: Request) -> Response | None:
         """A browser's request. Any that is not for the app is refused."""

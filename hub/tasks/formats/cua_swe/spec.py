@@ -1,14 +1,16 @@
 """Reading a task's task.yaml and runtime-contract.yaml."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
 
 from hub.errors import BadInput, Skip
+from hub.tasks.formats.cua_swe.budgets import Budgets
 from hub.textfile import read_text
 
 _GROUPS = ("build", "unit", "ui", "visual", "state", "side_effects")
@@ -43,11 +45,6 @@ class _Tools(msgspec.Struct):
     terminal: bool = True
 
 
-class _Budgets(msgspec.Struct):
-    wall_time_sec: Annotated[int, msgspec.Meta(gt=0)] = 1800
-    max_steps: Annotated[int, msgspec.Meta(gt=0)] | None = None
-
-
 class TaskFile(msgspec.Struct):
     instruction: _Text
     setup: _Setup
@@ -57,7 +54,7 @@ class TaskFile(msgspec.Struct):
     type: str | None = None
     repo_snapshot: _Snapshot = msgspec.field(default_factory=_Snapshot)
     allowed_tools: _Tools = msgspec.field(default_factory=_Tools)
-    budgets: _Budgets = msgspec.field(default_factory=_Budgets)
+    budgets: Budgets = Budgets()
     game_runtime: object = None
 
 
@@ -71,7 +68,7 @@ class _Application(msgspec.Struct):
 
 
 class _Verification(msgspec.Struct):
-    service_owner: str = "harness"
+    service_owner: Literal["harness", "verifier"] = "harness"
 
 
 class _Contract(msgspec.Struct):
@@ -89,15 +86,20 @@ class Spec:
     #: They may hold `{app_port}` and `{service_port}`.
     launch: list[str]
     service: Service | None
+    #: Whether, in grading, the verifiers start the service, as they do to vary its answers.
+    verifiers_own_service: bool = False
     url: str
     port: int
     #: Each one's group and command, in order.
     verifiers: list[tuple[str, str]]
     #: How long a command of the task's own may take.
     seconds: int
+    budgets: Budgets
     has_shell: bool
     #: Whether its verifiers play against the clock, as those of games do.
     is_timed: bool
+    #: The files and folders whose changes are graded. With none, all are.
+    editable: Sequence[str] = ()
 
 
 def read_yaml(path: Path, form: type[T]) -> T:
@@ -119,21 +121,22 @@ def spec_of(folder: Path, written: TaskFile) -> Spec:
     verifiers = [(group, each) for group in _GROUPS for each in written.verifiers.get(group) or ()]
     if not verifiers:
         raise BadInput("task.yaml has no verifiers, so any patch would pass")
-    launch, service = written.setup.launch or ["npm run dev"], None
+    launch, service, owner = written.setup.launch or ["npm run dev"], None, "harness"
     if (path := folder / "runtime-contract.yaml").exists():
         contract = read_yaml(path, _Contract)
-        if contract.verification and contract.verification.service_owner != "harness":
-            raise Skip("its verifiers run the backing service themselves, which is not supported")
+        owner = (contract.verification or _Verification()).service_owner
         launch, service = [contract.application.command], contract.service
     return Spec(
         install=written.setup.install or [],
         reset=written.setup.reset or [],
         launch=launch,
         service=service,
+        verifiers_own_service=owner == "verifier",
         url=written.environment.start_url,
         port=_port(written.environment.start_url),
         verifiers=verifiers,
         seconds=written.budgets.wall_time_sec,
+        budgets=written.budgets,
         has_shell=written.allowed_tools.terminal,
         is_timed=written.game_runtime is not None,
     )

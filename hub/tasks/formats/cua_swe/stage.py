@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from hub.browser.tab import PageError
+from hub.browser.tab import PageError, Tab
 from hub.errors import Abort, BadInput
-from hub.sandbox import Finished, Mount, remove_tree
+from hub.sandbox import Finished, Mount, View, remove_tree
+from hub.tasks.formats.cua_swe.budgets import Spending
 from hub.tasks.formats.cua_swe.grading import Grader
 from hub.tasks.formats.cua_swe.project import CodeFailure, Project
 from hub.tasks.formats.cua_swe.servers import Servers
@@ -21,11 +22,13 @@ from hub.tasks.formats.cua_swe.tools import (
     MOST_OUTPUT,
     TOOLS,
     Reload,
+    Resize,
     Shell,
     Tool,
     read_tool,
     shortened,
 )
+from hub.tasks.formats.cua_swe.tunnel import Tunnel
 from hub.tasks.formats.stage import Command, Ending, Setup, Stage, StartPage
 from hub.tasks.model import Outcome
 
@@ -40,8 +43,13 @@ class RepairSetup(Setup):
         self.project = project
 
     async def fork(self) -> "RepairStage":
-        project = self.project
-        return RepairStage(project, await project.copy(project.original, project.root))
+        stage = self.new_stage(await self.project.copy(self.project.original, self.project.root))
+        if stage.pages:
+            stage.proxy = await stage.tunnel.open()
+        return stage
+
+    def new_stage(self, repo: Path) -> "RepairStage":
+        return RepairStage(self.project, repo)
 
     async def close(self) -> None:
         await self.project.remove(self.project.original)
@@ -56,24 +64,42 @@ class RepairStage(Stage):
         # Not the shell's home: a page could hand it the service's answers as a download.
         super().__init__(project.task.instruction, pages, repo.with_name("home"))
         self.home.mkdir()
-        allowed = {"shell": project.spec.has_shell, "reload": sees_app}
+        allowed = {"shell": project.spec.has_shell, "reload": sees_app, "resize": sees_app}
         self.tools = {name: tool for name, tool in TOOLS.items() if allowed.get(name, True)}
         self.actions = tuple(self.tools)
         self.evidence.seed_kept = True
         self._project, self._repo = project, repo
         self._view = project.view(repo, [_FILES])
         self._servers = Servers(project, repo.parent)
+        self.tunnel = Tunnel(project.spec.port, self._servers.connect_to_app)
+        self._spending = Spending(project.spec.budgets)
         self._served: Path | None = None
         self._window: Window | None = None
         self.runs_agents_code = False
         #: For all its actions together, and how much of that they have taken.
-        self._seconds, self._spent = project.rig.options.agent_timeout / 2, 0.0
+        self._seconds = min(
+            project.rig.options.agent_timeout / 2, project.spec.budgets.wall_time_sec
+        )
+        self._spent = 0.0
         self._passed_limit: str | None = None
+
+    @property
+    def _seconds_left(self) -> float:
+        return max(0, self._seconds - self._spent)
+
+    @property
+    def _tab(self) -> Tab:
+        if not self._window:
+            raise BadInput("this rollout has no browser")
+        return self._window.tab
 
     async def prepare_browser(self, window: "Window") -> None:
         self._window = window
         await window.serve(self._servers.answer)
-        await self._start_app()
+        await self._start_app(await self._project.copy(self._repo, self._repo.parent))
+
+    def before_input(self) -> None:
+        self._spending.gui_action()
 
     async def act(self, action: Mapping[str, Any]) -> str:
         tool, began = read_tool(action), time.monotonic()
@@ -81,6 +107,8 @@ class RepairStage(Stage):
         try:
             if isinstance(tool, Reload):
                 return await self._reload()
+            if isinstance(tool, Resize):
+                return await self._resize(tool)
             return await (self._shell(tool) if isinstance(tool, Shell) else self._on_file(tool))
         finally:
             self._spent += time.monotonic() - began
@@ -94,7 +122,7 @@ class RepairStage(Stage):
 
     async def patch(self, script: Command) -> None:
         (name,) = script.argv
-        await self._project.apply(self._project.read_patch(name), self._repo, name)
+        await self._project.apply(await self._project.read_patch(name), self._repo, name)
 
     async def state(self) -> dict[str, Any]:
         try:
@@ -119,59 +147,105 @@ class RepairStage(Stage):
         return replace(outcome, reason="; ".join(filter(None, (stop, outcome.reason))) or None)
 
     async def close(self) -> None:
+        self.tunnel.close()
         await self._servers.stop()
         await self._project.remove(self._repo)
 
     async def _shell(self, tool: Shell) -> str:
+        self._spending.command(tool.command)
         argv = ["/bin/sh", "-c", 'exec bash -c "$0" 2>&1', tool.command]
-        done = await self._run(argv, min(tool.seconds, max(0, self._seconds - self._spent)))
-        ending = done.overran or (f"exit code {done.code}" if done.code else "")
-        output = done.stdout + done.stderr
-        return shortened(f"{output.rstrip()}\n[{ending}]".lstrip("\n") if ending else output)
+        return _output(await self._run(argv, self._view, min(tool.seconds, self._seconds_left)))
 
     async def _on_file(self, tool: Tool) -> str:
         argv = [sys.executable, "-I", "-S", self._project.sandbox.path_of(_FILES)]
         request = msgspec.to_builtins(tool) | {"most": MOST_OUTPUT}
-        done = await self._run(argv, self._project.limits.seconds, json.dumps(request).encode())
+        done = await self._run(
+            argv, self._view, self._project.limits.seconds, json.dumps(request).encode()
+        )
         if done.exhausted:
             return f"[{done.overran}]"
         if done.code:
             raise BadInput(f"{request['type']}: {done.overran or done.stderr.strip()}")
         return done.stdout
 
-    async def _run(self, argv: list[str], seconds: float, stdin: bytes = b"") -> Finished:
+    async def _run(
+        self, argv: list[str], view: View, seconds: float, stdin: bytes = b""
+    ) -> Finished:
         project = self._project
-        program = project.sandbox.start(argv, self._view, stdin=stdin, limits=project.limits)
+        program = project.sandbox.start(argv, view, stdin=stdin, limits=project.limits)
         done = await program.wait(seconds)
         if done.exhausted:
             self._passed_limit = f"a command {done.overran}"
             # Its neighbours get the room back now, and not once it is graded.
-            await project.rig.in_thread(remove_tree, self._view.tmp)
+            await project.rig.in_thread(remove_tree, view.tmp)
         return done
 
-    async def _start_app(self) -> None:
-        """On a copy, so that the app cannot write the service's answers where the shell reads."""
-        await self._servers.stop_app()
-        if self._served:
-            await self._project.remove(self._served)
-        self._served = await self._project.copy(self._repo, self._repo.parent)
-        await self._servers.start(self._served)
+    async def _resize(self, tool: Resize) -> str:
+        tab, size = self._tab, (tool.width, tool.height)
+        screen = self._project.task.viewport or self._project.rig.options.viewport
+        if tool.width > screen[0] or tool.height > screen[1]:
+            raise BadInput("resize: the screen is only {}x{}".format(*screen))
+        self._spending.gui_action()
+        tab.page_size = size
+        await tab.answer(tab.set_size(screen, tab.zoom))
+        await tab.draw()
+        return "The page is now {}x{}.".format(*size)
 
     async def _reload(self) -> str:
-        if not self._window:
-            raise BadInput("reload: this rollout has no browser")
-        self.runs_agents_code = True
+        """The app runs on what would be graded, so an edit that is left out does not show."""
+        project, tab = self._project, self._tab
+        url = tab.url if tab.url.startswith("http") else project.spec.url
         try:
-            await self._start_app()
+            repo = await project.patched_copy(await project.diff(self._repo), self._repo.parent)
+        except CodeFailure as failure:
+            return f"The app runs as before, since {failure}."
+        if failed := await self._build(repo):
+            await project.remove(repo)
+            return f"The app runs as before, since its build failed:\n{_output(failed)}"
+        self.runs_agents_code = True
+        # A page that sees its server end may load itself again.
+        with suppress(PageError):
+            await tab.goto("about:blank")
+        try:
+            await self._restart_app(repo)
             output = "The app has restarted."
         except CodeFailure:
             # What it printed would be a way to read the service without looking at the page.
             output = "The app did not start. Run it in the shell to see why."
-        tab = self._window.tab
-        url = tab.url if tab.url.startswith("http") else self._project.spec.url
-        # With a fragment, going to the same address would only scroll.
         with suppress(PageError):
-            if "#" in url:
-                await tab.goto("about:blank")
-            await tab.goto(url)
+            await self._show(tab, url)
         return output
+
+    async def _build(self, repo: Path) -> Finished | None:
+        """Returns the command that failed, if one did. A launch may do its own building."""
+        project, ends = self._project, time.monotonic() + self._seconds_left
+        for group, command in project.spec.verifiers:
+            is_in_launch = any(f"{command} &&" in launch for launch in project.spec.launch)
+            if project.is_plain_build(group, command) and not is_in_launch:
+                view = project.view(repo, env={"CUA_SWE_PYTHON": sys.executable})
+                done = await self._run(["/bin/sh", "-c", command], view, ends - time.monotonic())
+                if done.code:
+                    return done
+        return None
+
+    async def _start_app(self, copy: Path) -> None:
+        """On a copy, so that the app cannot write the service's answers where the shell reads."""
+        self._served = copy
+        await self._servers.start(copy)
+
+    async def _restart_app(self, copy: Path) -> None:
+        await self._servers.stop_app()
+        if self._served:
+            await self._project.remove(self._served)
+        await self._start_app(copy)
+
+    async def _show(self, tab: Tab, url: str) -> None:
+        """Back leads to no page of the old app's."""
+        await tab.goto(url)
+        tab.session.send("Page.resetNavigationHistory")
+
+
+def _output(done: Finished) -> str:
+    ending = done.overran or (f"exit code {done.code}" if done.code else "")
+    output = done.stdout + done.stderr
+    return shortened(f"{output.rstrip()}\n[{ending}]".lstrip("\n") if ending else output)

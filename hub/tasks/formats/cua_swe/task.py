@@ -1,5 +1,6 @@
 """Loading a task: its description, and its right and wrong patches."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -24,13 +25,16 @@ class RepairTask(Task):
 
     async def set_up(self, rig: Rig, conditions: Conditions, scripts: list[ScriptRun]) -> Setup:
         self.require_sandbox(rig)
-        setup = RepairSetup(await rig.in_thread(Project, rig, self, self.spec))
+        setup = await rig.in_thread(self.new_setup, rig)
         try:
             await setup.project.install(scripts)
         except BaseException:
             await setup.close()
             raise
         return setup
+
+    def new_setup(self, rig: Rig) -> RepairSetup:
+        return RepairSetup(Project(rig, self, self.spec))
 
     def parts(self, judge: Path | None) -> dict[str, str | Path]:
         return {**super().parts(judge), "its data": repr(self.spec).replace(str(self.folder), "")}
@@ -56,7 +60,8 @@ def load(path: Path, listing: Listing) -> list[Task]:
             tags={"type": written.type} if written.type else {},
             max_steps=written.budgets.max_steps,
             golden=Command(gold.name, (gold.name,)) if gold.is_file() else None,
-            negatives=_negatives(path),
+            alternates=_patches(path, "alternates/", ["alternates/*.patch"]),
+            negatives=_patches(path, "negatives/", _NEGATIVES),
         )
         task = replace(task, viewport=viewport_of(written))
         return [RepairTask(**vars(task), spec=spec_of(path, written))]
@@ -64,8 +69,8 @@ def load(path: Path, listing: Listing) -> list[Task]:
         return [replace(task, problem=problem)]
 
 
-def _negatives(folder: Path) -> tuple[Command, ...]:
-    paths = (path for pattern in _NEGATIVES for path in sorted(folder.glob(pattern)))
+def _patches(folder: Path, prefix: str, patterns: Sequence[str]) -> tuple[Command, ...]:
+    """`verify` knows a wrong solution by the `prefix` of its name."""
+    paths = (path for pattern in patterns for path in sorted(folder.glob(pattern)))
     files = [path.relative_to(folder).as_posix() for path in paths if not is_clutter(path.name)]
-    # `verify` knows a wrong solution by the start of its name.
-    return tuple(Command("negatives/" + file.removeprefix("negatives/"), (file,)) for file in files)
+    return tuple(Command(prefix + file.removeprefix(prefix), (file,)) for file in files)

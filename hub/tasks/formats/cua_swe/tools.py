@@ -51,11 +51,18 @@ class EditFile(_Tool, tag="edit_file"):
 
 
 class Reload(_Tool, tag="reload"):
-    """Restart the app on the code as it now is, and load the page again. Until then, the browser
-    shows none of your edits."""
+    """Build and restart the app on the code as it now is, and load the page again. Until then, the
+    browser shows none of your edits."""
 
 
-Tool = Shell | ReadFile | WriteFile | EditFile | Reload
+class Resize(_Tool, tag="resize"):
+    """Give the page this size in pixels, at most the screen's. It fills the screen's top left."""
+
+    width: Annotated[int, Meta(ge=100)]
+    height: Annotated[int, Meta(ge=100)]
+
+
+Tool = Shell | ReadFile | WriteFile | EditFile | Reload | Resize
 
 
 def read_tool(action: Mapping[str, Any]) -> Tool:
