@@ -1,24 +1,45 @@
 """Auditing one task's reward, from the end state of a solution."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from hub.audit.draft import State
 from hub.audit.end_state import EndState
+from hub.audit.guard import Guard, guards_of, module_lines, script_lines
 from hub.audit.mutants import FAILING
-from hub.audit.scorer import open_scorer
+from hub.audit.scorer import open_scorer, reward_name
 from hub.audit.solution import SolvedSession
 from hub.audit.trial import Bounds, Tried, try_mutants
 from hub.catalog import App
 from hub.errors import Abort, HubError, Skip
 from hub.incidental import incidental_paths
+from hub.reports.explanations import with_shortcomings
+from hub.tasks.formats.module.loading import ModuleTask
 from hub.tasks.formats.task import Task
 from hub.tasks.model import Outcome
 from hub.tasks.rig import Rig
 
 Result = Literal["fail", "error", "pass", "skip"]
+
+
+class Remedy(NamedTuple):
+    """Lines for the reward, and where in it they go."""
+
+    lines: str
+    where: str
+
+    @classmethod
+    def of(cls, task: Task, guards: Sequence[Guard]) -> "Remedy | None":
+        """A reward that is data has no place for any."""
+        if task.rule or not guards:
+            return None
+        if isinstance(task, ModuleTask) and task.variant:
+            where = "first in evaluate(variant, sessions), in task.py"
+            return cls(module_lines(guards, task.variant.name, task.own_names), where)
+        return cls(script_lines(guards), f"into {reward_name(task)}, before it prints a score")
 
 
 @dataclass(frozen=True)
@@ -30,6 +51,9 @@ class Finding:
     solution: str | None = None
     reward: float | None = None
     tried: list[Tried] = field(default_factory=list)
+    remedy: Remedy | None = None
+    #: The folder of the solution's trace, if there is one.
+    trace: Path | None = None
 
     @classmethod
     def of_unsolved(cls, task: Task, outcome: Outcome) -> "Finding":
@@ -70,27 +94,45 @@ class Auditor:
                 return str(outcome.reason) if outcome.reward is None else outcome.reward
 
             # If the solution itself scored less this way, every mutant would seem to be caught.
-            solved = await reward({})
-            if isinstance(solved, str):
-                raise Abort(solved)
+            outcome, _ = await scorer.score()
+            if (solved := outcome.reward) is None:
+                raise Abort(str(outcome.reason))
             if played is not None and solved != played:
                 raise Abort(
                     f"the solution scored {played:g}, and its end state alone scores {solved:g}: "
                     "the reward depends on something else"
                 )
+            sessions = self._sessions(task, end)
+            guards = guards_of(sessions)
+            remedy = Remedy.of(task, guards)
             if solved <= self.bounds.margin:
-                raise Abort(f"the solution scores {solved:g}, which is no more than the margin")
-            own = task.rule and task.rule.allowed
-            sessions = [
-                SolvedSession(
-                    name, s.initial, s.current, own or incidental_paths(s.app, self.catalog)
+                low = f"the solution scores {solved:g}, which is no more than the margin"
+                reason = with_shortcomings(
+                    low + f": {outcome.reason}" * bool(outcome.reason), outcome
                 )
-                for name, s in end.sessions.items()
-            ]
+                # A script's explanation is the other changes that it found.
+                return Finding(
+                    task.id, "error", reason, remedy=remedy if outcome.explanation else None
+                )
             tried = await try_mutants(
-                sessions, task.instruction, reward, solved=solved, bounds=self.bounds
+                list(sessions),
+                task.instruction,
+                reward,
+                solved=solved,
+                bounds=self.bounds,
+                guards=guards,
             )
-        return Finding(task.id, *weigh(tried), reward=solved, tried=tried)
+        result, why = weigh(tried)
+        remedy = remedy if result == "fail" else None
+        return Finding(task.id, result, why, reward=solved, tried=tried, remedy=remedy)
+
+    def _sessions(self, task: Task, end: EndState) -> dict[SolvedSession, list[str]]:
+        """Each with its incidental paths."""
+        sessions = {}
+        for name, each in end.sessions.items():
+            paths = (task.rule and task.rule.allowed) or incidental_paths(each.app, self.catalog)
+            sessions[SolvedSession(name, each.initial, each.current, paths)] = paths
+        return sessions
 
 
 def weigh(tried: list[Tried]) -> tuple[Result, str | None]:

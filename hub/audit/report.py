@@ -1,10 +1,12 @@
 """An audit's findings as report.json, an exclusion list and a page."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args
+from urllib.parse import quote
 
 from hub.audit.finding import Finding, Result
 from hub.audit.trial import Tried
@@ -31,7 +33,14 @@ def write_report(findings: Iterable[Finding], margin: float, folder: Path) -> Pa
     unfit = {f.task: f.reason or "" for f in findings if f.result in ("fail", "error")}
     write_exclusions(unfit, folder / "exclude.txt")
     counts = count_findings(findings)
-    return write_page(folder, "audit.html", findings=findings, counts=counts, margin=margin)
+    traces = {
+        each.task: quote(os.path.relpath(each.trace.resolve() / "index.html", folder.resolve()))
+        for each in findings
+        if each.trace
+    }
+    return write_page(
+        folder, "audit.html", findings=findings, counts=counts, margin=margin, traces=traces
+    )
 
 
 def _entry(finding: Finding) -> dict[str, Any]:

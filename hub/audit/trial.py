@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from hub.audit.draft import State
+from hub.audit.guard import Guard
 from hub.audit.mutants import FAILING, Kind, Mutant, Mutator
 from hub.audit.solution import SolvedSession
 from hub.state.diff import sides
@@ -39,6 +40,8 @@ class Tried:
     survived: bool
     #: The first ways in which it differs from the solution: `app`, `path`, `old` and `new`.
     changes: list[dict[str, Any]]
+    #: For one that survived, whether the lines that the page offers would stop it.
+    trips_guard: bool = False
 
     @property
     def is_hole(self) -> bool:
@@ -52,6 +55,7 @@ async def try_mutants(
     *,
     solved: float,
     bounds: Bounds,
+    guards: Sequence[Guard] = (),
 ) -> list[Tried]:
     """`solved` is the solution's reward. The same solution always has the same mutants."""
 
@@ -66,6 +70,7 @@ async def try_mutants(
             trouble=str(score) if broke else None,
             survived=survived,
             changes=_differences(sessions, mutant) if survived else [],
+            trips_guard=survived and any(g.trips(mutant.states[g.name]) for g in guards),
         )
 
     async def attempt_all(mutants: list[Mutant]) -> list[Tried]:

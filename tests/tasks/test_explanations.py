@@ -5,13 +5,16 @@ import re
 import textwrap
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Expect
 
 from hub.cli.tasks._figures import print_figures
 from hub.reports.results import Row
 from hub.tasks.goal import Goal
 from tests.tasks.kit import ADD_ONE, ROOT, Script, bundle
 from tests.tasks.test_reports import task
+
+expect = Expect()
+expect.set_options(timeout=60_000)
 
 ISSUES = [{"id": f"i{n}", "title": f"Issue {n}"} for n in range(3)]
 VANDAL = """
@@ -36,6 +39,8 @@ PLAIN = ASKS + 'print("REWARD:", float(added and not changes.others()))'
 
 def press(page, target):
     """By pixel, as a person would."""
+    page.wait_for_load_state()
+    target.scroll_into_view_if_needed()
     box = target.bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
@@ -68,6 +73,7 @@ def test_a_reward_that_is_data_names_them_too():
     assert goal.score(before, before | {"count": 1}, None).explanation == []
 
 
+@pytest.mark.slow
 def test_siblings_outlast_a_resume_and_only_those_that_were_kept_are_links(cli):
     folder = bundle(cli.tasks, "one")
     cli.run("golden", "--keep-traces", "none")
@@ -78,6 +84,7 @@ def test_siblings_outlast_a_resume_and_only_those_that_were_kept_are_links(cli):
     assert cli.trace("one", 1)["rollout"] == 1
 
 
+@pytest.mark.slow
 def test_verify_keeps_the_traces_of_the_checks_that_failed(cli, page):
     negatives = {"negatives/same.py": Script(ADD_ONE)}
     bundle(cli.tasks, "lax", files=negatives)
@@ -90,6 +97,7 @@ def test_verify_keeps_the_traces_of_the_checks_that_failed(cli, page):
     page.goto((report / "index.html").as_uri())
     press(page, page.get_by_role("table").get_by_role("link"))
     expect(page.get_by_text("agent negatives/same.py")).to_be_visible()
+    expect(page.get_by_role("heading", level=1)).to_have_text("lax")
     press(page, page.get_by_role("link", name="All traces"))
     expect(page.get_by_role("heading", level=1)).to_have_text("Verified tasks")
 

@@ -66,7 +66,9 @@ def audit(results: Path | None, margin: float, mutants: int, out: Path, **flags:
         async with announced_engine(tasks, options, flags["jobs"]) as engine:
             bounds, rig = Bounds(margin=margin, mutants=mutants), await engine.start()
             auditor = Auditor(rig, catalog, bounds, flags["jobs"])
-            audited = _of_kept(auditor, tasks, kept) if kept else _of_own(auditor, tasks, engine)
+            audited = (
+                _of_kept(auditor, tasks, kept) if kept else _of_own(auditor, tasks, engine, out)
+            )
             try:
                 async for found in audited:
                     findings.append(found)
@@ -95,21 +97,23 @@ def _passed(finding: "Finding") -> str:
 
 
 async def _of_own(
-    auditor: "Auditor", tasks: list[Task], engine: "Engine"
+    auditor: "Auditor", tasks: list[Task], engine: "Engine", out: Path
 ) -> AsyncIterator["Finding"]:
     from hub.audit.end_state import EndState
     from hub.audit.finding import Finding
     from hub.audit.solutions import solving_attempts
+    from hub.tasks.engine.ledger import Ledger
 
+    ledger = Ledger(tasks, engine.options, {}, report=out)
     plan = [(task, solving_attempts(task)[:1]) for task in tasks]
     async with played_with_bar(engine, plan) as played:
         async for task, label, trace in played:
             if trace.outcome.status != "scored" or trace.trouble:
-                yield Finding.of_unsolved(task, trace.outcome)
+                found = Finding.of_unsolved(task, trace.outcome)
             else:
-                yield await auditor.audit(
-                    task, str(label), EndState.of(trace), trace.outcome.reward
-                )
+                found = await auditor.audit(task, str(label), EndState.of(trace), trace.reward)
+            await ledger.keep(trace, label, failed=found.result in ("fail", "error"))
+            yield replace(found, trace=trace.folder)
 
 
 async def _of_kept(
@@ -129,4 +133,5 @@ async def _of_kept(
             yield Finding.of_unsolved(task, Outcome.of_failure(error))
         else:
             # The reward may have been edited since, so what it gave then is no guide.
-            yield await auditor.audit(task, f"rollout {row.rollout}", end, None)
+            found = await auditor.audit(task, f"rollout {row.rollout}", end, None)
+            yield replace(found, trace=folder)

@@ -109,7 +109,6 @@ class Ledger:
 
         With `again`, it takes the place of the rollout that had this number.
         """
-        trace.rollout = number
         if self._side_effects and trace.status == "scored":
             try:
                 trace.side_effects = found = await self._side_effects.find(task, trace)

@@ -55,6 +55,7 @@ class TraceFolder:
         `name` is for its folder, where the label may not be its alone.
         """
         folder = self._root / trace_folder(trace.task, name or label)
+        trace.rollout = label if isinstance(label, int) else None
         failed = not is_solved(trace.reward) if failed is None else failed
         try:
             if self._wants(trace, label, failed):

@@ -33,6 +33,8 @@ class ModuleTask(HostedTask):
     WORDED_BY_CODE = True
 
     variant: Variant | None = None
+    #: By app, what its `APPS` calls it.
+    own_names: dict[str, str] = field(default_factory=dict)
     #: Files from its task set's root that it imports, by their name in its copy.
     helpers: dict[str, Path] = field(default_factory=dict)
 
@@ -73,6 +75,7 @@ def load(path: Path, listing: Listing) -> list[Task]:
             task,
             apps=apps,
             addresses=Addresses(named=apps),
+            own_names=dict(zip(apps, listed.apps, strict=True)),
             helpers=helpers,
             setup=(_call("task.py", "setup"),),
             reward=_call("task.py", "evaluate"),
