@@ -67,13 +67,19 @@ _DIRECT_FLAGS = (
     "--in-process-gpu",
     # One for each profile, since no two profiles ever share one.
     "--renderer-process-limit=1",
-    # Few pages live long enough to repay Maglev, one of V8's compilers. See profiles.py too.
-    "--js-flags=--no-maglev --no-flush-bytecode --expose-gc-as=cuaCollect",
+    # Few pages live long enough to repay V8's optimizing compilers. See profiles.py too.
+    "--js-flags=--no-maglev --invocation-count-for-turbofan=100000 --optimize-for-size "
+    "--no-flush-bytecode --expose-gc-as=cuaCollect",
     # A page's frames stay in its process, where the engine reaches them.
     "--disable-site-isolation-trials",
     "--enable-features=NetworkServiceInProcess2",
     "--disable-features=SpareRendererForSitePerProcess,BackForwardCache,PaintHolding,"
-    "RenderDocument,IsolateSandboxedIframes,Translate,HttpsUpgrades,MediaRouter,OptimizationHints",
+    "RenderDocument,IsolateSandboxedIframes,Translate,HttpsUpgrades,MediaRouter,OptimizationHints,"
+    # A warm renderer has an app's script compiled already, and need not parse it as it arrives.
+    "ScriptStreaming,"
+    # Each renderer would hold some megabytes of free memory ready.
+    "PartitionAllocLargeThreadCacheSize,PartitionAllocLargeEmptySlotSpanRing,"
+    "PartitionAllocAdjustSizeWhenInForeground",
 )
 
 #: Full Chromium makes a socket 45 bytes below its TMPDIR, and dies if that path is over 103 bytes.

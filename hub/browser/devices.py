@@ -41,7 +41,7 @@ class Devices:
     async def press(self, tab: Tab, button: str, count: int) -> None:
         self.buttons.pop(button, None)
         self.buttons[button] = count
-        tab.session.send("Input.setInterceptDrags", enabled=True)
+        tab.intercept_drags()
         await self._mouse(tab, "mousePressed", button=button, clickCount=count)
 
     async def release(self, tab: Tab, button: str) -> None:

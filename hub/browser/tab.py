@@ -100,7 +100,7 @@ class Tab:
         self._viewport = 0, 0
         self._navigations = 0
         self._signal, self._is_blocked = signal, is_blocked
-        self._loading = False
+        self._loading = self._intercepts_drags = False
         self._requests: set[str] = set()
 
     @property
@@ -178,6 +178,11 @@ class Tab:
             deviceScaleFactor=zoom,
             mobile=False,
         )
+
+    def intercept_drags(self) -> None:
+        if not self._intercepts_drags:
+            self._intercepts_drags = True
+            self.session.send("Input.setInterceptDrags", enabled=True)
 
     async def choose_files(self, field: int, files: list[str]) -> None:
         await self.send("DOM.setFileInputFiles", backendNodeId=field, files=files)

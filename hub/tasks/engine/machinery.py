@@ -7,6 +7,7 @@ from typing import Any, Protocol, Self, TypeVar
 
 from hub.tasks.engine.browsers import Browsers
 from hub.tasks.engine.lifecycle import Closable
+from hub.tasks.engine.shifts import Shifts
 from hub.tasks.engine.traces.trace import Trace
 from hub.tasks.formats.task import Task
 from hub.tasks.options import RunOptions
@@ -30,7 +31,9 @@ class Records(Protocol):
 class Machinery:
     def __init__(self, rig: Rig, opened: ExitStack, capacity: int, records: Records | None) -> None:
         self.rig, self._opened, self.records = rig, opened, records
-        self.browsers = Browsers(rig, rig.options.browsers or Machine.here().browsers)
+        machine = Machine.here()
+        self.browsers = Browsers(rig, rig.options.browsers or machine.browsers)
+        self.shifts = Shifts(machine.cores)
         #: Rollouts beyond the capacity wait here.
         self.turns = asyncio.Semaphore(capacity)
         #: Those that are not closed yet.

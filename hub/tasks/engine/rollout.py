@@ -3,8 +3,8 @@
 import asyncio
 import json
 import math
-from collections.abc import Iterable, Mapping
-from contextlib import nullcontext, suppress
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any, Self
 
@@ -162,7 +162,7 @@ class Rollout:
         self.steps_taken, self._pictures = self.steps_taken + 1, None
         begun, outputs = len(self._history), list[str]()
         error, hits = None, list[Hit | None]()
-        with self.screen.step() if self.screen else nullcontext():
+        async with self._stepping():
             async with self._faults.watched():
                 try:
                     for each in self._read(action, dialect):
@@ -194,11 +194,10 @@ class Rollout:
         """Carry out each action as a step of its own, but unseen: with no screenshot or trace."""
         await self.open()
         for action in actions:
-            with self.screen.step() if self.screen else nullcontext():
-                async with self._faults.watched():
-                    for each in self._read(action, None) if not self._has_ended else ():
-                        with suppress(BadInput):
-                            await self._act(each)
+            async with self._stepping(), self._faults.watched():
+                for each in self._read(action, None) if not self._has_ended else ():
+                    with suppress(BadInput):
+                        await self._act(each)
         self._seen = None
 
     async def state(self) -> dict[str, Any]:
@@ -298,6 +297,16 @@ class Rollout:
             if await tab.is_in_a_loop():
                 self._faults.agent = RESTLESS_PAGE
 
+    def _shift(self) -> AbstractAsyncContextManager[None]:
+        """In real time, a page would go on while its rollout waited for one."""
+        return self._machinery.shifts.take() if self.group.conditions.stepped else nullcontext()
+
+    @asynccontextmanager
+    async def _stepping(self) -> AsyncIterator[None]:
+        async with self._shift():
+            with self.screen.step() if self.screen else nullcontext():
+                yield
+
     async def _start(self) -> None:
         if self._has_browser:
             await self._life.held.enter_async_context(self._machinery.turns)
@@ -319,7 +328,8 @@ class Rollout:
         self.trace.rendered = False
         async with self._faults.watched():
             if self._has_browser and self.stage.pages:
-                await self._open_pages()
+                async with self._shift():
+                    await self._open_pages()
             elif self.stage.has_desktop:
                 await self._open_desktop()
             self.trace.rendered = True
