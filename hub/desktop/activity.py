@@ -6,6 +6,7 @@ ends it early. A caret that blinks takes too little time to count.
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -27,7 +28,13 @@ class _Thread(NamedTuple):
 class Activity:
     def __init__(self, proc: str, server: int) -> None:
         """`proc` is the sandbox's own /proc, and `server` the display's process."""
-        self._proc, self._server = proc, f"/proc/{server}"
+        self._procs, self._server = [proc], f"/proc/{server}"
+        self._is_waiting: Callable[[], bool] = lambda: False
+
+    def add(self, proc: str, is_waiting: Callable[[], bool]) -> None:
+        """Another sandbox, whose programs are also at work while they wait for a server."""
+        self._procs.append(proc)
+        self._is_waiting = is_waiting
 
     def wait(self, lull: float, patience: float) -> bool:
         """Until nothing has worked for `lull` seconds. False if `patience` ran out first.
@@ -43,6 +50,7 @@ class Activity:
             queued += max((new.queued - old.queued for old, new in pairs), default=0) / 1e9
             if (
                 before.keys() != after.keys()
+                or self._is_waiting()
                 or any(new.is_runnable for _, new in pairs)
                 or sum(new.ran - old.ran for old, new in pairs) > _STIRRING * pause / _PERIOD
             ):
@@ -56,7 +64,7 @@ class Activity:
             before, pause = after, min(_PERIOD if lull else _PERIOD / 4, max(_SOON, wanted))
 
     def _look(self) -> dict[str, _Thread]:
-        processes = [f"{self._proc}/{name}" for name in _list(self._proc) if name.isdigit()]
+        processes = [f"{proc}/{n}" for proc in self._procs for n in _list(proc) if n.isdigit()]
         threads = {}
         for process in (self._server, *processes):
             for thread in _list(f"{process}/task"):

@@ -11,7 +11,9 @@ from hub.sandbox import Mount
 
 #: Where a sandbox shows them.
 FITTINGS = "/cua/desktop"
-#: Shims tell the runner of a program that was `launched`, or of a need that was `unmet`.
+#: A pipe among them, if the desktop has a browser. It takes addresses to open.
+BROWSER_REQUESTS = "browser-requests"
+#: Shims tell the runner what was `launched` or `browsed`, or of a need that was `unmet`.
 NOTES = "/cua/notes"
 #: The user's number, even if the runner is root, under which some programs refuse to start.
 UID = 1000
@@ -22,7 +24,12 @@ _SYSTEM = ("etc/libreoffice", "etc/X11", "etc/xdg", "etc/gtk-*", "etc/gimp", "et
            "var/lib/libreoffice", "var/spool/libreoffice", "var/cache/fontconfig",
            "var/lib/dpkg/status", "opt/libreoffice*")  # fmt: skip
 _NOTE = f'note() {{ echo "$2" 2>/dev/null >> {NOTES}/$1; }}'
-_SECOND_NAMES = {"apt-get": ("apt",), "pip": ("pip3",), "systemctl": ("service", "snap")}
+_SECOND_NAMES = {
+    "apt-get": ("apt",),
+    "browser": programs.BROWSERS,
+    "pip": ("pip3",),
+    "systemctl": ("service", "snap"),
+}
 _OFFICE = (programs.OFFICE, programs.CALC, programs.WRITER, programs.IMPRESS)
 
 ENVIRONMENT = {
@@ -46,14 +53,14 @@ ENVIRONMENT = {
 }
 
 
-def fit_out(folder: Path) -> list[Mount]:
+def fit_out(folder: Path, *, has_browser: bool) -> list[Mount]:
     """Write them there, and return what a sandbox has to be shown."""
     shutil.copytree(_FILES / "etc", etc := folder / "etc")
     (etc / "Xauthority").touch()
     (etc / "passwd").write_text(f"user:x:{UID}:{UID}::/home/user:/bin/bash\n")
     (etc / "group").write_text(f"user:x:{UID}:\n")
     (etc / "machine-id").write_text("c0a" * 10 + "00\n")
-    (etc / "openbox/menu.xml").write_text(_menu())
+    (etc / "openbox/menu.xml").write_text(_menu(has_browser))
     (folder / "bin").mkdir()
     for name, body in _shims().items():
         (folder / "bin" / name).write_text(f"#!/bin/sh\n{_NOTE}\n{body}\n", encoding="utf-8")
@@ -75,7 +82,8 @@ def furnish(home: Path) -> None:
 
 def _shims() -> dict[str, str]:
     written = {path.name: path.read_text() for path in (_FILES / "bin").iterdir()}
-    launch, office = written.pop("launch"), written.pop("office")
+    launch = written.pop("launch")
+    preludes = dict.fromkeys(_OFFICE, written.pop("office")) | {programs.CODE: written.pop("code")}
     shims = dict.fromkeys(("python", "python3"), f'exec {shlex.quote(sys.executable)} "$@"')
     for name, body in written.items():
         shims |= dict.fromkeys((name, *_SECOND_NAMES.get(name, ())), body)
@@ -86,7 +94,7 @@ def _shims() -> dict[str, str]:
             shims[name] = _refusal(f"{program.name} ({program.remedy})")
         elif program.window:
             real = f"real={shutil.which(name, path=programs.PATH)}\n"
-            shims[name] = real + office * (program in _OFFICE) + launch
+            shims[name] = real + preludes.get(program, "") + launch
     cases = (
         f'{"|".join(f"*.{ending}" for ending in each.opens.split())}) {each.commands[0]} "$1" &;;'
         for each in programs.APPLICATIONS
@@ -100,12 +108,16 @@ def _refusal(what: str) -> str:
     return f'note unmet {shlex.quote(what)}; echo "${{0##*/}}: not found" >&2; exit 127'
 
 
-def _menu() -> str:
-    items = "".join(
-        f'<item label={quoteattr(each.name)}><action name="Execute">'
-        f"<command>{each.commands[0]}</command></action></item>"
+def _menu(has_browser: bool) -> str:
+    commands = {
+        each.name: each.commands[0]
         for each in (*programs.APPLICATIONS, programs.TERMINAL)
         if each.is_installed() and each is not programs.OFFICE
+    }
+    items = "".join(
+        f'<item label={quoteattr(name)}><action name="Execute">'
+        f"<command>{command}</command></action></item>"
+        for name, command in (commands | ({"Chromium": "browser"} if has_browser else {})).items()
     )
     menu = f'<menu id="programs" label="Programs">{items}<menu id="client-list-menu"/></menu>'
     return f'<openbox_menu xmlns="http://openbox.org/3.4/menu">{menu}</openbox_menu>'

@@ -5,6 +5,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from hub.browser.programs import find_chromium
+from hub.errors import Unavailable
+
 #: Where a sandbox finds the system's programs.
 PATH = "/usr/local/bin:/usr/bin:/bin"
 EXTRA = "pip install 'cua-hub[desktop]'"
@@ -30,7 +33,7 @@ class Program(NamedTuple):
 
     @property
     def remedy(self) -> str:
-        return f"apt-get install {self.packages}" if self.packages else "install it in /usr"
+        return f"apt-get install {self.packages}" if self.packages else "its .deb, and not its snap"
 
 
 def _office(name: str, opens: str, library: str) -> Program:
@@ -55,6 +58,7 @@ EDITOR = Program("gedit", ("gedit",), "gedit", "gedit", "txt md log json py sh")
 FILES = Program("Files", ("nautilus",), "nautilus", "nautilus", "/")
 GIMP = Program("GIMP", ("gimp",), "gimp", "gimp", "xcf png jpg jpeg")
 VLC = Program("VLC", ("vlc",), "vlc", "vlc", "mp4 mkv avi mp3 wav ogg flac")
+CODE = Program("VS Code", ("code",), "", "code")
 APPLICATIONS = (
     OFFICE,
     CALC,
@@ -66,6 +70,7 @@ APPLICATIONS = (
     Program("Terminal", ("gnome-terminal",), "gnome-terminal", "gnome-terminal"),
     GIMP,
     VLC,
+    CODE,
 )
 #: What scripts run, and that opens no window.
 TOOLS = (
@@ -78,8 +83,10 @@ TOOLS = (
 PROGRAMS = (*BASE, *APPLICATIONS, *TOOLS)
 BY_COMMAND = {command: program for program in PROGRAMS for command in program.commands}
 #: Tasks start these too, but a desktop is not fitted for them.
-UNSUPPORTED = ("code", "google-chrome", "google-chrome-stable", "chrome", "chromium",
-               "chromium-browser", "firefox", "thunderbird", "blender", "okular")  # fmt: skip
+UNSUPPORTED = ("thunderbird", "blender", "okular")
+#: Each stands for the Chromium that shows mock apps.
+BROWSERS = ("google-chrome", "google-chrome-stable", "chrome", "chromium", "chromium-browser",
+            "firefox")  # fmt: skip
 
 #: What the extra `desktop` brings, by the names that scripts import.
 MODULES = ("xcffib", "pyautogui", "openpyxl", "docx", "pptx", "odf", "fitz", "pymupdf", "pypdf",
@@ -90,6 +97,14 @@ MODULES = ("xcffib", "pyautogui", "openpyxl", "docx", "pptx", "odf", "fitz", "py
 def opener_of(path: str) -> Program | None:
     ending = Path(path).suffix.lower()[1:] or "/"
     return next((each for each in APPLICATIONS if ending in each.opens.split()), None)
+
+
+def has_browser() -> bool:
+    """The headless shell, which web tasks use, has no window."""
+    try:
+        return bool(find_chromium(headless=False))
+    except Unavailable:
+        return False
 
 
 def has_module(name: str) -> bool:

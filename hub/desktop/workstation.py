@@ -18,11 +18,12 @@ from pathlib import Path
 
 from hub.desktop import programs
 from hub.desktop.activity import Activity
+from hub.desktop.chromium import WINDOW, Chromium, Site
 from hub.desktop.devices import Devices
 from hub.desktop.display import Display
-from hub.desktop.fittings import ENVIRONMENT, NOTES, UID, fit_out
+from hub.desktop.fittings import BROWSER_REQUESTS, ENVIRONMENT, NOTES, UID, fit_out
 from hub.errors import Abort, Skip
-from hub.sandbox import Limits, Mount, Program, Sandbox, View
+from hub.sandbox import Enclosure, Limits, Mount, Program, Sandbox, View
 from hub.settings import MIB
 
 #: For all of a desktop's programs together.
@@ -55,28 +56,37 @@ class Workstation:
         patience: float,
         *,
         is_bare: bool = False,
+        has_browser: bool = False,
     ) -> None:
         """`folder` is made for its own files. `view` has the home and /tmp of its programs.
 
         A bare one runs no program, so nothing that is in the home can keep it from starting.
+        With `has_browser`, its menu offers the one that `open_browser` is to start.
         """
         self._sandbox, self._patience, self._notes = sandbox, patience, folder / "notes"
         self._held, self._lock, self._is_closed = ExitStack(), threading.RLock(), False
+        self._folder = folder
+        self.browser: Chromium | None = None
+        #: For each of its sandboxes, the program that holds all that is in it to the limits.
+        self._sessions: list[Program] = []
         self._notes.mkdir(parents=True)
         self._held.callback(shutil.rmtree, folder / "display", ignore_errors=True)
         try:
             self.display = Display(sandbox, folder / "display", size, patience)
             self._held.callback(self.display.close)
+            fittings = fit_out(folder / "fittings", has_browser=has_browser)
             #: For another sandbox that is to share its files and its display.
             self.view = replace(
                 view,
-                mounts=[*view.mounts, *fit_out(folder / "fittings"), self.display.mount],
+                mounts=[*view.mounts, *fittings, self.display.mount],
                 env={**ENVIRONMENT, **view.env},
                 uid=UID,
             )
             self.devices = Devices(self.display, self.catch_up)
             self._enclose()
-            self._session = None if is_bare else self._start_session()
+            if not is_bare:
+                self._start_session(["sh", "-c", _START], self.enclosure)
+                self._await(self.display.is_managed, "the window manager did not start")
         except BaseException:
             self._held.close()
             raise
@@ -89,8 +99,8 @@ class Workstation:
         """How its programs have brought it to an end, if they have."""
         if limit := self.display.passed_limit:
             return f"the display {limit}"
-        if self._session and self._session.has_ended:
-            overran = self._session.wait_blocking(0).overran
+        if session := next((each for each in self._sessions if each.has_ended), None):
+            overran = session.wait_blocking(0).overran
             return f"the desktop's programs {overran}" if overran else "the desktop was ended"
         return None
 
@@ -122,14 +132,28 @@ class Workstation:
     def launch(self, program: programs.Program) -> None:
         background = ["sh", "-c", '"$0" >/dev/null 2>&1 &', program.commands[0]]
         self._sandbox.start(background, self.enclosure).wait_blocking(self._patience)
-        self._await_window(program)
+        self._await_window(program.name, program.window)
+
+    def open_browser(self, site: Site) -> None:
+        """Returns when it shows, and the hub has begun to answer it."""
+        os.mkfifo(self._folder / "fittings" / BROWSER_REQUESTS)
+        self.browser = browser = Chromium(self._folder / "browser", self.view, site)
+        enclosure = self._held.enter_context(self._sandbox.enclose(browser.view))
+        self._activity.add(_proc_of(enclosure), browser.is_waiting)
+        self._start_session(browser.argv, enclosure)
+        self._await_window("Chromium", WINDOW)
+        self._await(lambda: browser.was_answered, "Chromium got no page from the hub")
+
+    def shows(self, window: str) -> bool:
+        """`window` is a part of a WM_CLASS, in lower case."""
+        return any(window in each.lower() for each in self.display.windows("WM_CLASS"))
 
     def await_programs(self) -> None:
         """Until those that a trusted script has started show. Raises `Skip` if it lacked one."""
         self.settle(0.02, patience=1)
         self.check_needs()
-        for command in self._take_notes("launched"):
-            self._await_window(programs.BY_COMMAND[command])
+        for program in map(programs.BY_COMMAND.__getitem__, self.take_notes("launched")):
+            self._await_window(program.name, program.window)
 
     def begin(self) -> None:
         """The agent takes over."""
@@ -140,11 +164,15 @@ class Workstation:
     def check_sound(self) -> None:
         """Raise if the machine ran out of memory, and may so have lost one of its programs."""
         windows, kills = self._at_first
-        if _kills_for_memory() > kills and not windows <= set(self.display.windows("WM_CLASS")):
-            raise Abort("the machine ran out of memory, and a program of the desktop has ended")
+        # A page that is killed leaves its window standing.
+        may_lack = self.browser or not windows <= set(self.display.windows("WM_CLASS"))
+        if may_lack and _kills_for_memory() > kills:
+            raise Abort("the machine ran out of memory, and may have ended a desktop's program")
+        if self.browser and self.browser.failure:
+            raise Abort(f"Chromium could not reach the hub ({self.browser.failure})")
 
     def check_needs(self) -> None:
-        if unmet := self._take_notes("unmet"):
+        if unmet := self.take_notes("unmet"):
             raise Skip(f"needs {unmet[0][:200]}")
 
     def close(self) -> None:
@@ -162,31 +190,15 @@ class Workstation:
             env={**self.view.env, **_SESSION},
         )
         self.enclosure = self._held.enter_context(self._sandbox.enclose(own))
-        holder = self.enclosure.open()
-        if not holder or not os.path.exists(proc := f"/proc/{holder.pid}/root/proc/1"):
-            raise Skip(
-                "needs a sandbox with a /proc of its own. In Docker, that takes "
-                "`--security-opt systempaths=unconfined`"
-            )
-        self._activity = Activity(os.path.dirname(proc), self.display.pid)
+        self._activity = Activity(_proc_of(self.enclosure), self.display.pid)
 
-    def _start_session(self) -> Program:
-        session = self._sandbox.start(["sh", "-c", _START], self.enclosure, limits=LIMITS)
+    def _start_session(self, argv: list[str], enclosure: Enclosure) -> None:
+        self._sessions.append(session := self._sandbox.start(argv, enclosure, limits=LIMITS))
         self._held.callback(session.kill)
-        threading.Thread(target=self._end_with, args=(session,), daemon=True).start()
-        self._await(self.display.is_managed, "the window manager did not start")
-        return session
+        threading.Thread(target=_end_with, args=(session, enclosure), daemon=True).start()
 
-    def _end_with(self, session: Program) -> None:
-        """Nothing may go on running that is no longer held to the limits."""
-        with closing(self.enclosure), suppress(Abort):
-            session.wait_blocking(math.inf)
-
-    def _await_window(self, program: programs.Program) -> None:
-        def is_shown() -> bool:
-            return any(program.window in each.lower() for each in self.display.windows("WM_CLASS"))
-
-        self._await(is_shown, f"{program.name} opened no window")
+    def _await_window(self, name: str, window: str) -> None:
+        self._await(lambda: self.shows(window), f"{name} opened no window")
 
     def _await(self, has_happened: Callable[[], bool], failure: str) -> None:
         worked = began = time.monotonic()
@@ -198,13 +210,29 @@ class Workstation:
             if (now - worked > _GIVEN_UP or now - began > self._patience) and not has_happened():
                 raise Abort(failure)
 
-    def _take_notes(self, kind: str) -> list[str]:
+    def take_notes(self, kind: str) -> list[str]:
         path = self._notes / kind
         if path.is_symlink() or not path.is_file():
             return []
         lines = path.read_text(errors="replace").splitlines()
         path.unlink()
         return list(dict.fromkeys(lines))
+
+
+def _proc_of(enclosure: Enclosure) -> str:
+    holder = enclosure.open()
+    if not holder or not os.path.exists(first := f"/proc/{holder.pid}/root/proc/1"):
+        raise Skip(
+            "needs a sandbox with a /proc of its own. In Docker, that takes "
+            "`--security-opt systempaths=unconfined`"
+        )
+    return os.path.dirname(first)
+
+
+def _end_with(session: Program, enclosure: Enclosure) -> None:
+    """Nothing may go on running that is no longer held to the limits."""
+    with closing(enclosure), suppress(Abort):
+        session.wait_blocking(math.inf)
 
 
 def _kills_for_memory() -> int:

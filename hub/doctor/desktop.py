@@ -5,8 +5,9 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from hub.browser.programs import find_chromium
 from hub.desktop import programs
-from hub.doctor.installers import Apt
+from hub.doctor.installers import Apt, PlaywrightInstall
 from hub.doctor.needs import Need
 from hub.errors import HubError, Unavailable
 from hub.sandbox import Mount, Sandbox, View
@@ -17,6 +18,10 @@ def _program(program: programs.Program) -> str:
     if not program.is_installed():
         raise Unavailable("it is not installed")
     return "it is installed"
+
+
+def _browser() -> str:
+    return str(find_chromium(headless=False))
 
 
 def _extra() -> str:
@@ -46,7 +51,13 @@ DESKTOP = (
     *(
         Need(each.name, partial(_program, each), (Apt(each.packages),))
         for each in programs.PROGRAMS
-        if each is not programs.OFFICE
+        # VS Code is in no distribution, and most tasks do without it.
+        if each not in (programs.OFFICE, programs.CODE)
+    ),
+    Need(
+        "Chromium with a window",
+        _browser,
+        (Apt("chromium"), PlaywrightInstall("--with-deps --no-shell chromium")),
     ),
     Need("The extra `desktop`", _extra, ()),
     Need("A desktop", _desktop, ()),

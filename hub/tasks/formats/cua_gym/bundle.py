@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from hub.catalog import app_name
-from hub.errors import BadInput, HubError, Skip
+from hub.errors import BadInput, HubError
 from hub.sandbox.shims import is_desktop_type
-from hub.tasks.formats.cua_gym.desktop import DesktopSteps, load_desktop
+from hub.tasks.formats.cua_gym.desktop import DesktopSteps, load_desktop, opens_a_program
 from hub.tasks.formats.cua_gym.spec import check_keys, read_object, text_at
 from hub.tasks.formats.cua_gym.steps import NeedsDesktop, Steps, in_bundle, python_script
 from hub.tasks.formats.cua_gym.task import CuaGymTask
@@ -71,16 +71,18 @@ def load_bundle(folder: Path, listing: Listing, what: str = "task.json") -> Task
             if not any(name not in known and is_desktop_type(name) for name in declared):
                 task = with_apps(task, scripts, config, declared, listing)
                 _check_instruction(task, what)
-                return _with_scripts(task, Steps(what, spec, files), scripts, files)
+                web = _with_scripts(task, Steps(what, spec, files), scripts, files)
+                if not opens_a_program(web.setup, scripts):
+                    return web
+        types, hosted = task.apps, replace(task, apps=())
         with suppress(NeedsDesktop):
-            apps = with_apps(task, scripts, config, declared, listing).apps
-            raise Skip(f"needs a desktop together with mock apps ({', '.join(apps)})")
+            hosted = with_apps(task, scripts, config, declared, listing)
         _check_instruction(task, what)
         steps = DesktopSteps(what, spec, files)
         source = scripts.get(steps.reward_file(), "")
         check_source(steps.reward_file(), source)
         needs_judge = imports_judge(source) and "reward_judge.py" not in files
-        return load_desktop(task, steps, scripts, files, needs_judge=needs_judge)
+        return load_desktop(hosted, types, steps, scripts, files, needs_judge=needs_judge)
     except HubError as problem:
         return replace(task, problem=problem)
     except OSError as error:

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from hub.errors import BadInput, Skip
+from hub.sandbox.shims import DESKTOP_PROGRAMS
 from hub.sandbox.view import HOME
 from hub.tasks.formats.cua_gym.spec import check_keys
 from hub.tasks.formats.cua_gym.steps import Steps, in_bundle, python_script
@@ -15,12 +16,14 @@ from hub.tasks.formats.desktop.needs import needs_of
 from hub.tasks.formats.desktop.plan import Plan
 from hub.tasks.formats.desktop.reading import Uses
 from hub.tasks.formats.desktop.task import DesktopTask
-from hub.tasks.formats.hosted.scripts import Copy
+from hub.tasks.formats.hosted.scripts import Copy, ScriptedTask
 from hub.tasks.formats.stage import Command
 from hub.tasks.formats.task import Solution, Task, replaying
 from hub.textfile import read_text
 
 _READS_WINDOWS = re.compile(r"wmctrl|getwindow|getactivewindow|screenshot|['\"]search['\"]|Xlib")
+#: Quicker than reading a script, which few web tasks then need.
+_NAMES_A_PROGRAM = re.compile(rf"""['"/\n]({"|".join(DESKTOP_PROGRAMS)})(?: |['"](?!\s*:))""")
 _IN_BACKGROUND = ("sh", "-c", '"$@" >/dev/null 2>&1 &', "sh")
 
 
@@ -56,24 +59,18 @@ class DesktopSteps(Steps):
 
 
 def load_desktop(
-    task: Task,
+    task: ScriptedTask,
+    types: Iterable[str],
     steps: DesktopSteps,
     scripts: Mapping[str, str],
     files: Mapping[str, Path],
     *,
     needs_judge: bool,
 ) -> DesktopTask:
-    """`task` has what every bundle has."""
+    """`task` has what every bundle has, and only its mock apps. `types` are all that it names."""
     setup, before, reward = tuple(steps.setup()), tuple(steps.before_reward()), steps.reward_file()
     commands = [step for step in setup if isinstance(step, Command)]
-    sources = {Path(step.target).name: step.source for step in setup if isinstance(step, Copy)}
-    in_setup, in_reward = Uses(), Uses()
-    for command in commands:
-        if (name := sources.get(command.name, command.name)) in scripts:
-            in_setup.add_script(name, scripts[name])
-        else:
-            is_launch = command.argv[: len(_IN_BACKGROUND)] == _IN_BACKGROUND
-            in_setup.add_command(command.argv[is_launch * len(_IN_BACKGROUND) :])
+    in_setup, in_reward = _uses_of(setup, scripts), Uses()
     for command in before:
         in_reward.add_command(command.argv)
     # A reward may import its neighbours.
@@ -89,6 +86,7 @@ def load_desktop(
     negatives = (name for name in files if re.fullmatch(r"negatives/[^/_][^/]*\.(py|json)", name))
     common: dict[str, Any] = {each.name: getattr(task, each.name) for each in fields(Task)} | {
         "kind": "desktop",
+        "apps": tuple(dict.fromkeys((*types, *task.apps))),
         "golden": _solution("golden_patch.py", files),
         "oracle": _solution("oracle.json", files),
         "negatives": tuple(_solution(name, files) for name in negatives),
@@ -96,14 +94,34 @@ def load_desktop(
     if steps.runs_in_place(setup):
         setup = tuple(map(in_bundle, commands))
     plan = Plan(
-        folder=task.folder,
+        source=task,
         setup=setup,
         before_reward=before,
         reward=python_script(reward),
         needs_judge=needs_judge,
         reads_windows=any(_READS_WINDOWS.search(scripts.get(name, "")) for name in read),
     )
-    return DesktopTask(**common, plan=plan, needs=needs_of(task.apps, opened, in_setup, in_reward))
+    needs = needs_of(types, opened, in_setup, in_reward, has_apps=bool(task.apps))
+    return DesktopTask(**common, plan=plan, needs=needs)
+
+
+def opens_a_program(setup: Sequence[Copy | Command], scripts: Mapping[str, str]) -> bool:
+    """Whether a setup that seemed to be a web task's starts a program of the desktop."""
+    if not any(map(_NAMES_A_PROGRAM.search, scripts.values())):
+        return False
+    return not _uses_of(setup, scripts).commands.isdisjoint(DESKTOP_PROGRAMS)
+
+
+def _uses_of(setup: Sequence[Copy | Command], scripts: Mapping[str, str]) -> Uses:
+    sources = {Path(step.target).name: step.source for step in setup if isinstance(step, Copy)}
+    uses = Uses()
+    for command in (step for step in setup if isinstance(step, Command)):
+        if (name := sources.get(command.name, command.name)) in scripts:
+            uses.add_script(name, scripts[name])
+        else:
+            is_launch = command.argv[: len(_IN_BACKGROUND)] == _IN_BACKGROUND
+            uses.add_command(command.argv[is_launch * len(_IN_BACKGROUND) :])
+    return uses
 
 
 def _solution(name: str, files: Mapping[str, Path]) -> Solution | None:

@@ -17,13 +17,16 @@ _BY_TYPE = {
     "impress": programs.IMPRESS,
     "gimp": programs.GIMP,
     "vlc": programs.VLC,
+    "vs": programs.CODE,
+    "vscode": programs.CODE,
 }
-_ONLINE = ("curl", "wget", "npm", "npx")
+_FETCHERS, _INSTALLERS = {"curl", "wget"}, {"npm", "npx"}
 #: What a reward may run. None runs a file of the agent's as code, or looks for its processes.
 _HARMLESS = {"xdotool", "wmctrl", "sleep", "sync", "true", "echo", "cat", "ls", "stat", "file",
              "grep", "head", "tail", "wc", "diff", "cmp", "md5sum", "sha256sum", "unzip", "which",
              "pdftotext", "pdfinfo", "pdfimages", "pdftoppm", "ffprobe", "ffmpeg", "libreoffice",
              "soffice"}  # fmt: skip
+_BROWSER = "Chromium with a window (cua-hub doctor --desktop --fix)"
 
 
 class Needs(NamedTuple):
@@ -31,6 +34,7 @@ class Needs(NamedTuple):
     #: Other programs, that its reward runs.
     commands: frozenset[str] = frozenset()
     modules: frozenset[str] = frozenset()
+    browser: bool = False
 
     def lacking(self) -> list[str]:
         """Each with the way to install it."""
@@ -38,6 +42,7 @@ class Needs(NamedTuple):
         modules = [name for name in ("xcffib", *self.modules) if not _has_module(name)]
         return sorted(
             {f"{each.name} ({each.remedy})" for each in absent}
+            | ({_BROWSER} if self.browser and not _has_browser() else set())
             | {f"the program {name}" for name in self.commands if not _has_command(name)}
             | {
                 f"the extra `desktop` ({programs.EXTRA})"
@@ -48,16 +53,21 @@ class Needs(NamedTuple):
         )
 
 
-def needs_of(types: Iterable[str], opened: Iterable[str], setup: Uses, reward: Uses) -> Needs:
+def needs_of(
+    types: Iterable[str], opened: Iterable[str], setup: Uses, reward: Uses, *, has_apps: bool
+) -> Needs:
     """Raises `Skip` for a task that installing does not help."""
     words = {word for name in types for word in name.split("_")}
-    named = (
-        setup.commands | reward.commands | {"code" if w in ("vs", "vscode") else w for w in words}
-    )
+    named = setup.commands | reward.commands | words
     if unsupported := sorted(named.intersection(programs.UNSUPPORTED)):
         raise Skip(f"needs {unsupported[0]}, which a desktop here cannot run")
-    if setup.goes_online or reward.goes_online or not named.isdisjoint(_ONLINE):
+    if not has_apps and not named.isdisjoint(programs.BROWSERS):
+        raise Skip("needs a browser for other pages than mock apps")
+    calls_out = setup.goes_online or reward.goes_online or named & _FETCHERS
+    if named & _INSTALLERS or (calls_out and not has_apps):
         raise Skip("needs a network, which a desktop does not have")
+    if reward.reads_browser:
+        raise Skip("its reward looks inside the browser, which it is kept apart from")
     if reward.reads_processes:
         raise Skip("its reward looks at the desktop's processes, which it is kept apart from")
     if others := sorted(reward.commands - _HARMLESS) or ["code that it loads"] * reward.runs_code:
@@ -77,10 +87,12 @@ def needs_of(types: Iterable[str], opened: Iterable[str], setup: Uses, reward: U
         frozenset(filter(None, found)),
         frozenset(reward.commands - programs.BY_COMMAND.keys()),
         frozenset(setup.modules | reward.modules),
+        has_apps,
     )
 
 
 _is_installed = cache(Program.is_installed)
+_has_browser = cache(programs.has_browser)
 _has_module = cache(programs.has_module)
 
 

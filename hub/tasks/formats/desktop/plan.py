@@ -1,15 +1,15 @@
 """What a desktop task runs."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from hub.tasks.formats.hosted.scripts import Copy
+from hub.tasks.formats.hosted.scripts import Copy, ScriptedTask
 from hub.tasks.formats.stage import Command
 
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    folder: Path
+    #: Its files, and the mock apps that they call, if any.
+    source: ScriptedTask
     setup: tuple[Copy | Command, ...]
     #: The evaluator's `postconfig`, which mostly presses ctrl+s.
     before_reward: tuple[Command, ...]

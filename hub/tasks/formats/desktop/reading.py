@@ -25,6 +25,7 @@ _GOES_ONLINE = re.compile(
     r"|socket\.socket"
 )
 _PDF_FORMS = re.compile(r"\.(widgets|get_fields|get_form_text_fields)\(|AcroForm")
+_BROWSERS_INSIDE = re.compile(r"\b(1337|9222)\b.*/json|:(1337|9222)\b|\.config/(google-)?chrom")
 _BETWEEN_COMMANDS = re.compile(r"&&|\|\||[;|\n`]|\$\(|&\s")
 _QUOTED = re.compile(r"""'[^']*'|"[^"$`]*\"""")
 _PREFIXES = re.compile(r"\w+=.*|sudo|env|nohup|setsid|exec|timeout|then|do|-.*|[\d.]+")
@@ -40,6 +41,8 @@ class Uses:
     goes_online: bool = False
     reads_processes: bool = False
     reads_pdf_forms: bool = False
+    #: Its debugging port, or its profile.
+    reads_browser: bool = False
 
     def add_script(self, name: str, text: str) -> None:
         if name.endswith(".sh"):
@@ -56,6 +59,7 @@ class Uses:
         # A reward puts /tmp on its path to find the judge.
         self.runs_code |= "sys.path" in text and "reward_judge" not in text
         self.reads_pdf_forms |= bool(_PDF_FORMS.search(text))
+        self.reads_browser |= bool(_BROWSERS_INSIDE.search(text))
         self.reads_processes |= "psutil" in self.modules
         self.modules -= {*sys.stdlib_module_names, "reward_judge"}
 

@@ -16,7 +16,7 @@ import tarfile
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -25,17 +25,19 @@ from typing import Any
 from hub.desktop import programs
 from hub.desktop.fittings import FITTINGS, furnish
 from hub.desktop.workstation import LIMITS, LONG_LULL, Workstation
-from hub.errors import Abort, BadInput
+from hub.errors import Abort, BadInput, Skip
 from hub.sandbox import Door, Enclosure, Mount, View, remove_tree
 from hub.sandbox.inside.paths import in_command
 from hub.sandbox.view import BUNDLE, HOME, LOG, TOOLS
 from hub.settings import MIB
+from hub.tasks.formats.desktop.apps import Apps
 from hub.tasks.formats.desktop.plan import Plan
 from hub.tasks.formats.hosted.score import check_script
 from hub.tasks.formats.hosted.scripts import Copy
+from hub.tasks.formats.soundness import check_loaded
 from hub.tasks.formats.stage import Command, ScriptRun
 from hub.tasks.rig import Rig
-from hub.tasks.sources import SCRIPT_SUFFIXES, files_of, read_script, script_bytes
+from hub.tasks.sources import SCRIPT_SUFFIXES
 
 #: Seconds of a program's own work for which a save is waited for.
 LONGEST_SAVE = 30
@@ -55,6 +57,7 @@ class Seat:
         self._lock = threading.Lock()
         furnish(self.home)
         self._tmp.mkdir()
+        self.apps = Apps(rig, plan.source, seed, self._tmp) if plan.source.apps else None
 
     @property
     def station(self) -> Workstation:
@@ -71,10 +74,20 @@ class Seat:
                 else:
                     self._run_on_desktop(step, scripts)
             self._remove_scripts()
-            if not self.station.display.windows("WM_CLASS"):
-                self.station.launch(programs.TERMINAL)
-            self.station.settle(LONG_LULL, self._rig.options.page_timeout / 4)
-            self.station.begin()
+            station, patience = self.station, self._rig.options.page_timeout / 4
+            browsed = station.take_notes("browsed")
+            if self.apps:
+                # A window that is still opening would come to the front later, or not.
+                station.settle(LONG_LULL, patience)
+                station.open_browser(self.apps.site(browsed))
+            elif browsed:
+                raise Skip(f"needs a browser for {browsed[0][:200]}, which is no mock app")
+            elif not station.display.windows("WM_CLASS"):
+                station.launch(programs.TERMINAL)
+            station.settle(LONG_LULL, patience)
+            if self.apps:
+                check_loaded(self.apps.report())
+            station.begin()
 
     def patch(self, script: Command, scripts: list[ScriptRun]) -> None:
         """The programs are ended first, or they would save what they hold over its work."""
@@ -98,15 +111,17 @@ class Seat:
                 (self._own / name).mkdir()
             options = self._rig.options
             env = {"HOME": HOME, "TZ": options.timezone}
-            view = View(mounts, self.home, self._tmp, env, hidden=[self._plan.folder])
+            source, doors = self._plan.source, [self.apps.setups_door] if self.apps else []
+            view = View(mounts, self.home, self._tmp, env, hidden=[source.folder], doors=doors)
             self._unlock_folders()
             self._station = Workstation(
                 self._rig.sandbox,
                 self._own / "station",
                 view,
-                options.viewport,
+                source.viewport or options.viewport,
                 options.page_timeout,
                 is_bare=is_bare,
+                has_browser=bool(self.apps),
             )
 
     def run_apart(self, command: Command, variables: Mapping[str, str]) -> ScriptRun:
@@ -118,10 +133,11 @@ class Seat:
         mounts = [each for each in shared.mounts if each.seen not in (BUNDLE, LOG)]
         is_reward = command == self._plan.reward
         models = self._rig.judge_hosts if is_reward else []
+        gate = [self.apps.gate.door] if self.apps else []
         view = replace(
             shared,
             mounts=[*mounts, Mount(own, seen, writable=True)],
-            doors=[Door.to(*address) for address in models],
+            doors=[*gate, *(Door.to(*address) for address in models)],
         )
         config = {
             "log": f"{seen}/log",
@@ -172,6 +188,8 @@ class Seat:
     def close(self) -> None:
         self._is_closed = True
         self.stop()
+        if self.apps:
+            self.apps.close()
         remove_tree(self._root)
 
     @contextmanager
@@ -179,21 +197,23 @@ class Seat:
         """A new desktop, which shows the task's files until the agent comes."""
         self.start(is_bare=False)
         self._lay_out(bundle := self._own / "bundle", BUNDLE)
-        with self.station.in_use():
+        with self.station.in_use(), self.apps.open_to_setup() if self.apps else nullcontext():
             yield
         for entry in bundle.iterdir():
             shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
 
     def _lay_out(self, folder: Path, seen: str) -> None:
-        for name, source in files_of(self._plan.folder).items():
+        def filled(text: str, script: str) -> str:
+            text = self._fill(text.replace(BUNDLE, seen) if script else text, script)
+            return in_command(text, self._config()) if script.endswith(".sh") else text
+
+        for name, content in self._plan.source.files(filled):
             (target := folder / name).parent.mkdir(parents=True, exist_ok=True)
-            if name.endswith(SCRIPT_SUFFIXES):
-                text = read_script(source).replace(BUNDLE, seen)
-                text = in_command(text, self._config()) if name.endswith(".sh") else text
-                target.write_bytes(script_bytes(text))
-            else:
-                shutil.copyfile(source, target)
+            target.write_bytes(content)
             target.chmod(0o755 if name.endswith(SCRIPT_SUFFIXES) else 0o644)
+
+    def _fill(self, text: str, file: str = "") -> str:
+        return self.apps.fill(text, file) if self.apps else text
 
     def _copy(self, step: Copy) -> None:
         (target := self._real_path(step.target)).parent.mkdir(parents=True, exist_ok=True)
@@ -238,7 +258,7 @@ class Seat:
         config: Mapping[str, Any],
         variables: Mapping[str, str],
     ) -> ScriptRun:
-        argv = [in_command(word, self._config()) for word in command.argv]
+        argv = [in_command(self._fill(word), self._config()) for word in command.argv]
         if argv[:2] == ["sh", "-c"] and len(argv) == 3 and _PLAIN_PYTHON.fullmatch(argv[2]):
             argv = shlex.split(argv[2])
         ours, theirs = socket.socketpair()
@@ -246,6 +266,7 @@ class Seat:
         line = {"line": theirs.fileno(), "after_agent": after_agent}
         env = {
             **variables,
+            **(self.apps.variables if self.apps else {}),
             "CUA_TASK": json.dumps({**self._config(), **config, "desktop": line}),
             "PYTHONPATH": f"{TOOLS}/lib",
             "PYTHONIOENCODING": "utf-8:backslashreplace",
@@ -270,10 +291,13 @@ class Seat:
             finally:
                 ours.shutdown(socket.SHUT_RDWR)
                 waits.join()
-        return ScriptRun(command.name, finished, _take_events(log / "events"))
+        events = _take_events(log / "events")
+        at_gate = self.apps.gate.take_events() if self.apps else []
+        return ScriptRun(command.name, finished, [e for e in at_gate if e not in events] + events)
 
     def _config(self) -> dict[str, Any]:
-        """For the watch. With no hub, every host is another."""
+        """For the watch. With no apps, every host is another than the hub."""
+        shims = *programs.BY_COMMAND, *programs.UNSUPPORTED, *programs.BROWSERS
         return {
             "host": "",
             "port": None,
@@ -281,11 +305,12 @@ class Seat:
             "log": LOG,
             "bin": f"{FITTINGS}/bin",
             "browsers": [],
-            "programs": [*programs.BY_COMMAND, *programs.UNSUPPORTED, "python", "python3", "sudo"],
+            "programs": [*shims, "python", "python3", "sudo"],
             "variables": [],
             "paths": {},
             "keep": self._rig.sandbox.shared,
             "judge_hosts": [],
+            **(self.apps.config if self.apps else {}),
         }
 
 

@@ -5,7 +5,6 @@ import threading
 import uuid
 from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import parse_qs, urlencode, urlsplit
 
 from hub.client import Episode
 from hub.errors import Abort, HubError, Skip
@@ -14,19 +13,13 @@ from hub.settings import clock_start
 from hub.tasks.formats import lease
 from hub.tasks.formats.hosted.score import check_script
 from hub.tasks.formats.hosted.scripts import Copy, ScriptedTask
+from hub.tasks.formats.hosted.starts import Seeded, Start, find_starts, seeded_sids
 from hub.tasks.formats.hosted.workspace import Timing, Workspace
 from hub.tasks.formats.stage import Conditions, ScriptRun
 from hub.tasks.rig import Rig
 
 #: The sid of an empty session, in an episode that has no other by which to renew its lease.
 LEASE_SID = "_lease"
-
-
-class Start(NamedTuple):
-    app: str
-    sid: str
-    #: The part of its URL after the episode's.
-    path: str
 
 
 class Fork(NamedTuple):
@@ -67,9 +60,10 @@ class Prepared:
             # Only now: the hub keeps an hour's defaults while an episode is in that hour.
             rig.capture_defaults(task.apps, conditions.clock)
             self._set_up()
-            seeded = self._seeded_sids()
-            self.starts = self._find_starts(seeded)
-            self._take_lease(seeded)
+            seeded = seeded_sids(rig, self.episode, task.apps)
+            written = self.workspace.written_sids()
+            self.starts = find_starts(rig, self.episode, seeded, self._opened(), written)
+            self._lease = take_lease(self.episode, seeded, self.starts)
         except BaseException:
             self.close()
             raise
@@ -112,13 +106,6 @@ class Prepared:
         with suppress(HubError):
             fork.episode.delete()
 
-    def _take_lease(self, seeded: dict[str, list[str]]) -> None:
-        app, (sid, *_) = next(iter(seeded.items()), (self.starts[0].app, [LEASE_SID]))
-        if not seeded:
-            self.episode.session(app, sid).set({})
-        self._lease = lease.Lease(app, sid)
-        self._lease.add(self.episode)
-
     def _set_up(self) -> None:
         self.workspace.lay_out()
         for step in self.task.setup:
@@ -132,47 +119,15 @@ class Prepared:
                     raise Skip(f"needs a desktop ({program})")
             check_script(run)
 
-    def _seeded_sids(self) -> dict[str, list[str]]:
-        """By app, in the order in which the task names its apps."""
-        seeded: dict[str, list[str]] = {self.rig.app(app): [] for app in self.task.apps}
-        for session in self.episode.report(accept_flags="all").sessions:
-            if session.rev:
-                seeded.setdefault(session.app, []).append(session.sid)
-        return {app: sids for app, sids in seeded.items() if sids}
+    def _opened(self) -> list[str]:
+        launches = (launch for run in self.scripts for launch in run.launches)
+        return [word for program, *words in launches if program in BROWSERS for word in words]
 
-    def _find_starts(self, seeded: dict[str, list[str]]) -> list[Start]:
-        """The pages that the setup opened, then one for each other app that it seeded."""
-        starts = [self._start(path, seeded) for path in self._opened_paths()]
-        for app in seeded:
-            if all(start.app != app for start in starts):
-                starts.append(self._start(f"/{app}/", seeded))
-        if not starts:
-            raise Abort("the setup seeded no app and opened no page")
-        return list(dict.fromkeys(starts))
 
-    def _opened_paths(self) -> list[str]:
-        # A script may write the URL without its scheme, or as the value of --app.
-        base = self.episode.harness_url.partition("://")[2]
-        return [
-            word.partition(base)[2]
-            for run in self.scripts
-            for program, *words in run.launches
-            for word in words
-            if program in BROWSERS and f"{base}/" in word
-        ]
-
-    def _start(self, path: str, seeded: dict[str, list[str]]) -> Start:
-        parts = urlsplit("/" + path.lstrip("/"))
-        app = self.rig.app(parts.path.split("/")[1])
-        sids = seeded.get(app, [])
-        if named := parse_qs(parts.query).get("sid"):
-            if sids and named[0] not in sids:
-                raise Abort(f"the setup opens {app} with the sid {named[0]!r}, but seeded another")
-            return Start(app, named[0], parts.geturl())
-        if len(sids) > 1:
-            sids = [sid for sid in sids if sid in self.workspace.written_sids()]
-            if len(sids) != 1:
-                raise Abort(f"the setup seeded several sids of {app}, and opened none of them")
-        sid = sids[0] if sids else ""
-        query = "&".join(filter(None, (parts.query, sid and urlencode({"sid": sid}))))
-        return Start(app, sid, parts._replace(query=query).geturl())
+def take_lease(episode: Episode, seeded: Seeded, starts: list[Start]) -> lease.Lease:
+    app, (sid, *_) = next(iter(seeded.items()), (starts[0].app, [LEASE_SID]))
+    if not seeded:
+        episode.session(app, sid).set({})
+    taken = lease.Lease(app, sid)
+    taken.add(episode)
+    return taken

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import cache
 from urllib.parse import unquote
 
-from hub.client import Report
+from hub.client import Episode, Report
 from hub.errors import Abort
 from hub.tasks.formats.hosted.prepared import Fork, Prepared
 from hub.tasks.formats.hosted.score import (
@@ -95,7 +95,7 @@ def _run(
         run,
         [event for event in events if event not in earlier],
         capped=prepared.task.CAPS_SCORE,
-        is_agents=_written_by_agent(fork, before, variables[ANSWER]),
+        is_agents=written_by_agent(fork.episode, before, variables[ANSWER]),
     )
 
 
@@ -109,10 +109,10 @@ def _as_variable(answer: str) -> str:
     return text.encode()[:MOST_ANSWER_BYTES].decode(errors="ignore")
 
 
-def _written_by_agent(fork: Fork, report: Report, answer: str) -> Callable[[str], bool]:
+def written_by_agent(episode: Episode, report: Report, answer: str) -> Callable[[str], bool]:
     @cache
     def texts() -> list[str]:
-        sessions = (fork.episode.session(each.app, each.sid) for each in report.sessions)
+        sessions = (episode.session(each.app, each.sid) for each in report.sessions)
         reads = [session.read(diff="none", accept_flags="all") for session in sessions]
         before = [read.initial_state for read in reads]
         after = [answer, *(read.current_state for read in reads)]

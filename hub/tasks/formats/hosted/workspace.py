@@ -6,7 +6,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +24,7 @@ from hub.settings import MIB
 from hub.tasks.formats.hosted.addresses import fill
 from hub.tasks.formats.hosted.gate import Gate
 from hub.tasks.formats.hosted.scripts import Copy, ScriptedTask
+from hub.tasks.formats.hosted.starts import written_sids
 from hub.tasks.formats.stage import Command, ScriptRun
 from hub.tasks.rig import Rig
 from hub.tasks.sources import SCRIPT_SUFFIXES, script_bytes
@@ -172,10 +173,8 @@ class Workspace:
         return ScriptRun(name, finished, [e for e in at_gate if e not in events] + events, launches)
 
     def written_sids(self) -> set[str]:
-        """The sids that scripts have left for each other, in files such as /tmp/task_web_sid."""
-        files = (self.root / PRIVATE["/tmp"]).glob("*sid*")
-        plain = (file for file in files if file.is_file() and not file.is_symlink())
-        return {self._sid, *(file.read_text(errors="replace").strip() for file in plain)}
+        """The sids that scripts were given, or have left for each other."""
+        return {self._sid, *written_sids(self.root / PRIVATE["/tmp"])}
 
     def remove(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)
@@ -235,11 +234,8 @@ class Workspace:
             "PYTHONIOENCODING": "utf-8:backslashreplace",
             "PYTHONUNBUFFERED": "1",
             "CUA_TASK_LOG": self._config["log"],
+            **app_variables(self.url, self._task.apps),
         }
-        for app in self._task.apps:
-            name = re.sub(r"\W", "_", app.upper())
-            env[f"CUA_GYM_{name}_URL"] = f"{self.url}/{app}"
-            env[f"CUA_GYM_{name}_HOST"] = f"{self.url.partition('://')[2]}/{app}"
         # Hardened scripts need a folder for sids, and a token: this one only gets a launch_url.
         if any(_TOKEN in text for text in self.sources.values()):
             env[_TOKEN] = "episode"
@@ -257,6 +253,16 @@ class Workspace:
         text = path.read_text(encoding="utf-8", errors="replace")
         path.unlink()
         return text.split("\n")[:-1]
+
+
+def app_variables(url: str, apps: Iterable[str]) -> dict[str, str]:
+    """Where a script's environment says that the apps are. `url` is their episode's."""
+    variables = {}
+    for app in apps:
+        name = re.sub(r"\W", "_", app.upper())
+        variables[f"CUA_GYM_{name}_URL"] = f"{url}/{app}"
+        variables[f"CUA_GYM_{name}_HOST"] = f"{url.partition('://')[2]}/{app}"
+    return variables
 
 
 def _imports_of(argv: Sequence[str]) -> tuple[str, ...]:

@@ -6,6 +6,12 @@
   <menu><file>/cua/desktop/etc/openbox/menu.xml</file><submenuShowDelay>0</submenuShowDelay></menu>
   <applications>
     <application type="normal"><maximized>yes</maximized><focus>yes</focus></application>
+    <!-- The title of the window behind it shows, and can be clicked. -->
+    <application class="cua-browser" role="browser">
+      <maximized>no</maximized>
+      <position force="yes"><x>0</x><y>-0</y></position>
+      <size><width>100%</width><height>97%</height></size>
+    </application>
   </applications>
   <keyboard>
     <keybind key="A-F4"><action name="Close"/></keybind>
