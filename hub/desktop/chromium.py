@@ -96,7 +96,8 @@ class Chromium:
         hub, options = urlsplit(site.page_url), launch_options(site.page_url, headless=False)
         self._hub = hub.hostname or "", hub.port or (443 if hub.scheme == "https" else 80)
         self._unanswered: set[socket.socket] = set()
-        self.was_answered = False
+        #: It grows whenever the hub sends something.
+        self.answers = 0
         #: Why the hub could not be reached, if it once could not.
         self.failure: str | None = None
         program = Path(options["executable_path"]).resolve()
@@ -144,7 +145,7 @@ class Chromium:
                 self._unanswered.add(near)
                 target.sendall(data)
                 if source is far:
-                    self.was_answered = True
+                    self.answers += 1
                     self._unanswered.discard(near)
         finally:
             self._unanswered.discard(near)

@@ -142,7 +142,7 @@ class Workstation:
         self._activity.add(_proc_of(enclosure), browser.is_waiting)
         self._start_session(browser.argv, enclosure)
         self._await_window("Chromium", WINDOW)
-        self._await(lambda: browser.was_answered, "Chromium got no page from the hub")
+        self._await(lambda: browser.answers > 0, "Chromium got no page from the hub")
 
     def shows(self, window: str) -> bool:
         """`window` is a part of a WM_CLASS, in lower case."""

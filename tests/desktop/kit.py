@@ -1,5 +1,7 @@
 import asyncio
 import json
+import subprocess
+import sys
 from textwrap import dedent
 
 from hub.tasks import Engine
@@ -24,6 +26,11 @@ def bundle(root, name, *, setup=TERMINAL, reward=None, files=(), **spec):
     for file, text in (texts | {"task.json": json.dumps(spec)} | dict(files)).items():
         (folder / file).write_text(dedent(text), encoding="utf-8")
     return folder
+
+
+def cli(*words, **keywords):
+    argv = [sys.executable, "-m", "hub", "tasks", *map(str, words)]
+    return subprocess.run(argv, capture_output=True, text=True, **keywords)
 
 
 def typed(line):

@@ -14,7 +14,7 @@ from PIL import Image
 
 from hub.errors import Abort, BadInput
 from hub.tasks import Engine
-from tests.desktop.kit import READS_NOTE, TERMINAL, bundle, play, typed, written
+from tests.desktop.kit import READS_NOTE, TERMINAL, bundle, cli, play, typed, written
 
 pytestmark = pytest.mark.usefixtures("display")
 
@@ -37,11 +37,6 @@ PROBE = """
     done >/dev/null 2>&1 &
     mv found.part found
 """
-
-
-def cli(*words, **keywords):
-    argv = [sys.executable, "-m", "hub", "tasks", *map(str, words)]
-    return subprocess.run(argv, capture_output=True, text=True, **keywords)
 
 
 def test_an_agent_works_in_a_terminal_and_cannot_cheat_there(tmp_path):

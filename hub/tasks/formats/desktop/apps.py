@@ -4,22 +4,30 @@ import socket
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 from hub.client import Report
 from hub.desktop.chromium import Site
+from hub.desktop.workstation import LONG_LULL, Workstation
 from hub.errors import HubError
 from hub.tasks.formats.hosted.addresses import fill
 from hub.tasks.formats.hosted.gate import Gate
 from hub.tasks.formats.hosted.prepared import take_lease
+from hub.tasks.formats.hosted.reward import AgentsFault
 from hub.tasks.formats.hosted.scripts import ScriptedTask
+from hub.tasks.formats.hosted.stage import keep_changes, page_of
 from hub.tasks.formats.hosted.starts import Start, find_starts, seeded_sids, sid_files, written_sids
 from hub.tasks.formats.hosted.workspace import app_variables
 from hub.tasks.formats.lease import GRACE_SECONDS
-from hub.tasks.formats.soundness import flagged
+from hub.tasks.formats.soundness import broken_rule, check_sound, flagged
+from hub.tasks.formats.stage import Ending, Evidence
+from hub.tasks.model import Outcome
 from hub.tasks.rig import Rig
+
+#: How often a page that is still saving is given more time.
+_WAITS = 3
 
 
 class Apps:
@@ -73,33 +81,47 @@ class Apps:
         sids = {sid for each in seeded.values() for sid in each}
         files = [f for f in sid_files(self._tmp) if any(s.encode() in f.read_bytes() for s in sids)]
         self._sid_files = {file: _stamp(file) for file in files}
-        pages = [episode.page_url + self._for_pages(start.path) for start in self.starts]
+        pages = [page_of(episode, start, episode.harness_url).url for start in self.starts]
         return Site(episode.page_url, self.gate.url, pages)
 
     def report(self) -> Report:
         return self.episode.report(accept_flags="all")
 
-    def is_saving(self) -> bool:
-        """The hub waits a moment for a page that is."""
-        return bool(flagged(self.report(), "not_quiet"))
+    def seal(self, station: Workstation, ending: Ending, evidence: Evidence) -> Outcome | None:
+        """The outcome, if the agent broke a rule. Raises unless the states are its work."""
+        is_stuck = not ending.failure and self._await_saves(station)
+        self.episode.seal(accept_flags="all")
+        sealed = self.report()
+        evidence.events = list(sealed.events)
+        keep_changes(evidence, self.episode, sealed)
+        if invalid := broken_rule(sealed):
+            return invalid
+        is_agents = is_stuck and not flagged(sealed, "lost_write")
+        check_sound(sealed, replace(ending, broke_page=is_agents or bool(station.ended)))
+        return None
 
-    def changed_sid_file(self) -> str | None:
-        """The reward learns from such a file whose state to read."""
-        changed = (file for file, stamp in self._sid_files.items() if _stamp(file) != stamp)
-        return next((f"/tmp/{file.name}" for file in changed), None)
-
-    def state(self) -> dict[str, Any]:
-        sessions = (self.episode.session(start.app, start.sid) for start in self.starts)
-        return {s.app: s.read(diff="none", accept_flags="all").current_state for s in sessions}
+    def check_sid_files(self) -> None:
+        """A reward learns from them whose state to read."""
+        for file, stamp in self._sid_files.items():
+            if _stamp(file) != stamp:
+                raise AgentsFault(f"the agent changed /tmp/{file.name}, which the reward needs")
 
     def close(self) -> None:
         with suppress(HubError):
             self._held.close()
 
-    def _for_pages(self, path: str) -> str:
-        urls = self.episode.harness_url, self.episode.page_url
-        secret, public = (url.rpartition("/")[2] for url in urls)
-        return path.replace(secret, public)
+    def _await_saves(self, station: Workstation) -> bool:
+        """Whether a page stays busy and asks nothing of the hub, as in a dialog or a loop."""
+        if not (browser := station.browser) or station.ended:
+            return False
+        station.devices.let_go()
+        for _ in range(_WAITS):
+            answers = browser.answers
+            station.settle(LONG_LULL)
+            # The hub itself waits a moment for a page.
+            if not flagged(self.report(), "not_quiet"):
+                return False
+        return browser.answers == answers and not browser.is_waiting()
 
     def _serve_setup(self, connection: socket.socket) -> None:
         if self._is_open:

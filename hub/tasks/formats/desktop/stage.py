@@ -8,7 +8,7 @@ from hub.desktop.workstation import LONG_LULL, Workstation
 from hub.errors import Abort
 from hub.tasks.formats.desktop.plan import Plan
 from hub.tasks.formats.desktop.seat import LONGEST_SAVE, Seat
-from hub.tasks.formats.hosted.reward import AgentsFault, variables_of
+from hub.tasks.formats.hosted.reward import AgentsFault, variables_of, written_by_agent
 from hub.tasks.formats.hosted.score import (
     NoScore,
     OutOfRange,
@@ -18,6 +18,7 @@ from hub.tasks.formats.hosted.score import (
     check_script,
     score_of,
 )
+from hub.tasks.formats.hosted.stage import current_states
 from hub.tasks.formats.stage import Command, Conditions, Ending, ScriptRun, Setup, Stage
 from hub.tasks.formats.task import Task
 from hub.tasks.model import Outcome
@@ -40,7 +41,7 @@ class DesktopSetup(Setup):
         return Seat(self.rig, self.plan, self._seed)
 
     async def fork(self) -> "DesktopStage":
-        return DesktopStage(self)
+        return await self.rig.in_thread(DesktopStage, self)
 
     async def close(self) -> None:
         pass
@@ -52,7 +53,9 @@ class DesktopStage(Stage):
     def __init__(self, setup: DesktopSetup) -> None:
         self._setup, self._rig, self._plan = setup, setup.rig, setup.plan
         self._seat, self._is_set_up = setup.new_seat(), False
-        super().__init__(setup.task.instruction, [], self._seat.home)
+        self._apps = apps = self._seat.apps
+        instruction = apps.instruction() if apps else setup.task.instruction
+        super().__init__(instruction, [], self._seat.home)
 
     async def open_desktop(self) -> Workstation:
         if not self._is_set_up:
@@ -66,16 +69,20 @@ class DesktopStage(Stage):
         await self._rig.in_thread(self._seat.patch, script, self.evidence.scripts)
 
     async def restore(self, files: bytes) -> None:
+        if self._apps:
+            raise Abort("it uses mock apps beside the desktop")
         if self._plan.reads_windows:
             raise Abort("its reward looks at windows, which a trace does not keep")
         await self._rig.in_thread(self._seat.unpack, files)
         await self._rig.in_thread(self._seat.start)
 
     async def state(self) -> dict[str, Any]:
-        return {}
+        if not (apps := self._apps):
+            return {}
+        return await self._rig.in_thread(current_states, apps.episode, apps.starts)
 
     async def score(self, ending: Ending) -> Outcome:
-        if ending.failure:
+        if ending.failure and not (self._apps and self._apps.starts):
             raise ending.failure
         return await self._rig.in_thread(self._score, ending)
 
@@ -85,6 +92,8 @@ class DesktopStage(Stage):
     def _score(self, ending: Ending) -> Outcome:
         seat = self._seat
         with seat.station.in_use():
+            if self._apps and (invalid := self._apps.seal(seat.station, ending, self.evidence)):
+                return invalid
             if not seat.station.display.passed_limit:
                 seat.station.check_sound()
         if seat.station.ended:
@@ -142,6 +151,7 @@ class DesktopStage(Stage):
                 raise Hindered(f"{ran.name} {ran.finished.failure}")
             return ran
 
+        before = apps.report() if (apps := seat.apps) else None
         with (station := seat.station).in_use():
             try:
                 station.devices.let_go()
@@ -152,8 +162,14 @@ class DesktopStage(Stage):
                 if limit := station.display.passed_limit:
                     raise Hindered(f"the display {limit}") from failure
                 raise
-        # All of the agent's work is in files, so a 0 needs no call to the hub.
-        return score_of(replace(ran, events=[*ran.events, ("read_leavings", "")]), [])
+        # The agent's work may all be in files, so a 0 needs no call to the hub.
+        ran = replace(ran, events=[*ran.events, ("read_leavings", "")])
+        if not (apps and before):
+            return score_of(ran, [])
+        apps.check_sid_files()
+        events = [event for event in apps.report().events if event not in before.events]
+        is_agents = written_by_agent(apps.episode, before, ending.answer or "")
+        return score_of(ran, events, is_agents=is_agents)
 
 
 def _check_step(run: ScriptRun) -> None:

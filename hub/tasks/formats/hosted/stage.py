@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from hub.client import Report
+from hub.client import Episode, Report
 from hub.errors import HubError
 from hub.sandbox import Door, Finished
 from hub.sandbox.view import BUNDLE, HOME
@@ -15,10 +15,12 @@ from hub.tasks.formats.hosted.prepared import LEASE_SID, Prepared
 from hub.tasks.formats.hosted.reward import AgentsFault, run_reward
 from hub.tasks.formats.hosted.score import check_script
 from hub.tasks.formats.hosted.scripts import Copy
+from hub.tasks.formats.hosted.starts import Start
 from hub.tasks.formats.soundness import broken_rule, check_loaded, check_sound, flagged
 from hub.tasks.formats.stage import (
     Command,
     Ending,
+    Evidence,
     Setup,
     Solver,
     Stage,
@@ -47,10 +49,10 @@ class HostedStage(Stage):
         self._rig, self._task, self._starts = prepared.rig, prepared.task, prepared.starts
         self._prepared, self._fork = prepared, prepared.fork()
         self.episode, self.workspace = self._fork
-        base, secret = self.episode.page_url, _key(prepared.episode.harness_url)
+        base = self.episode.page_url
         super().__init__(
             fill(self._task.instruction, self._task.addresses, base=base, sid=self._starts[0].sid),
-            [StartPage(s.app, base + s.path.replace(secret, _key(base))) for s in self._starts],
+            [page_of(self.episode, start, prepared.episode.harness_url) for start in self._starts],
             self.workspace.home,
         )
         self.patches_loaded_pages = self._task.PATCHES_LOADED_PAGES
@@ -93,17 +95,13 @@ class HostedStage(Stage):
         return text
 
     async def state(self) -> dict[str, Any]:
-        return await self._rig.in_thread(self._state)
+        return await self._rig.in_thread(current_states, self.episode, self._starts)
 
     async def score(self, ending: Ending) -> Outcome:
         return await self._rig.in_thread(self._score, ending)
 
     async def close(self) -> None:
         await self._rig.in_thread(self._prepared.discard, self._fork)
-
-    def _state(self) -> dict[str, Any]:
-        sessions = (self.episode.session(start.app, start.sid) for start in self._starts)
-        return {s.app: s.read(diff="none", accept_flags="all").current_state for s in sessions}
 
     def _score(self, ending: Ending) -> Outcome:
         self.episode.seal(accept_flags="all")
@@ -119,7 +117,7 @@ class HostedStage(Stage):
         except AgentsFault as fault:
             return Outcome("scored", 0.0, str(fault))
         finally:
-            self._keep_changes(sealed)
+            keep_changes(self.evidence, self.episode, sealed)
             with suppress(HubError):
                 self._report()
 
@@ -128,14 +126,25 @@ class HostedStage(Stage):
         self.evidence.events = list(report.events)
         return report
 
-    def _keep_changes(self, report: Report) -> None:
-        for entry in (each for each in report.sessions if each.sid != LEASE_SID):
-            with suppress(HubError):
-                session = self.episode.session(entry.app, entry.sid)
-                read = session.read(diff="items", accept_flags="all")
-                self.evidence.keep(
-                    entry.app, entry.sid, read.initial_state, read.current_state, read.state_diff
-                )
+
+def keep_changes(evidence: Evidence, episode: Episode, report: Report) -> None:
+    for entry in (each for each in report.sessions if each.sid != LEASE_SID):
+        with suppress(HubError):
+            read = episode.session(entry.app, entry.sid).read(diff="items", accept_flags="all")
+            evidence.keep(
+                entry.app, entry.sid, read.initial_state, read.current_state, read.state_diff
+            )
+
+
+def current_states(episode: Episode, starts: list[Start]) -> dict[str, Any]:
+    sessions = (episode.session(start.app, start.sid) for start in starts)
+    return {s.app: s.read(diff="none", accept_flags="all").current_state for s in sessions}
+
+
+def page_of(episode: Episode, start: Start, harness_url: str) -> StartPage:
+    """`harness_url` is that of the episode in which the setup ran."""
+    base = episode.page_url
+    return StartPage(start.app, base + start.path.replace(_key(harness_url), _key(base)))
 
 
 def _key(url: str) -> str:
