@@ -17,8 +17,8 @@ def listed(path):
 @pytest.mark.parametrize(
     ("parts", "reason"),
     [
-        ({"app_type": "vscode"}, "needs code,"),
-        ({"setup": "launch_gui(f'google-chrome {url}')"}, "needs google-chrome,"),
+        ({"app_type": "blender"}, "needs blender,"),
+        ({"setup": "launch_gui(f'google-chrome {url}')"}, "needs a browser for other pages"),
         ({"setup": "import requests\nrequests.get(url)"}, "needs a network"),
         ({"reward": RUN.format("['python3', 'answer.py']")}, "its reward runs python3"),
         ({"reward": RUN.format("'sync; git log | wc', shell=True")}, "its reward runs git"),
@@ -30,7 +30,7 @@ def listed(path):
         ({"config": [{"type": "open", "parameters": {"path": "a.xyz"}}]}, "that opens a.xyz"),
         ({"evaluator": {"postconfig": [{"type": "execute", "command": "pkill x"}]}}, "runs pkill"),
         ({"setup": "launch('evince a.pdf')", "reward": "page.widgets()"}, "a form in Evince"),
-        ({"setup": "url = '__CUA_GYM_SLACK_URL__'"}, "together with mock apps (slack)"),
+        ({"reward": "open('/home/user/.config/google-chrome/x')"}, "looks inside the browser"),
     ],
 )
 def test_a_task_that_cannot_be_scored_soundly_is_skipped(tmp_path, parts, reason):

@@ -1,7 +1,9 @@
 import asyncio
+import subprocess
 
 import pytest
 
+from hub.desktop import fittings, programs
 from hub.tasks import Engine
 from tests.desktop.kit import STEPS, bundle
 
@@ -30,3 +32,17 @@ def test_an_open_step_shows_the_file_in_its_program(tmp_path, name):
                 return await rollout.text()
 
     assert name.partition(".")[0] in asyncio.run(titles())
+
+
+def test_vs_code_is_started_with_no_dialog_where_the_machine_has_it(tmp_path, monkeypatch):
+    (stand_in := tmp_path / "code").write_text('#!/bin/sh\necho "$@"')
+    stand_in.chmod(0o755)
+    monkeypatch.setattr(programs, "PATH", str(tmp_path))
+    monkeypatch.setattr(fittings, "_NOTE", 'note() { echo "$@"; }')
+    fittings.fit_out(tmp_path / "fittings", has_browser=False)
+
+    def said(word):
+        return subprocess.check_output([tmp_path / "fittings/bin/code", word], text=True).split()
+
+    assert said("--list-extensions") == ["--list-extensions"]
+    assert {"launched", "--no-sandbox", "--disable-workspace-trust", "app"} <= set(said("app"))

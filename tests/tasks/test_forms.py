@@ -255,12 +255,13 @@ def test_pages_and_scripts_are_in_utc_unless_told_otherwise(cli, monkeypatch):
         assert cli.trace("zone")["scripts"][-1]["stdout"].startswith(seen)
 
 
-def test_tasks_that_mix_apps_with_a_desktop_are_skipped(cli):
+def test_tasks_that_mix_apps_with_a_desktop_get_one(cli):
     bundle(cli.tasks, "typed", app_type="libreoffice_calc")
     bundle(cli.tasks, "step", config=[*STEPS, {"type": "launch", "command": ["gimp"]}])
     bundle(cli.tasks, "script", setup='subprocess.Popen(["libreoffice", "--calc"])')
-    names = ("typed", "step", "script")
-    assert_outcomes(cli.outcomes("golden"), dict.fromkeys(names, "skipped None: needs a desktop"))
+    bundle(cli.tasks, "words", seed={"title": "code review", "kind": "gimp"})
+    kinds = {name: entry["kind"] for name, entry in cli.listed().items()}
+    assert kinds == {"typed": "desktop", "step": "desktop", "script": "desktop", "words": "bundle"}
 
 
 def test_files_read_the_same_however_they_were_saved(cli):

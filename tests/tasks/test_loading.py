@@ -207,7 +207,7 @@ def test_a_path_with_no_tasks(cli):
 
 
 def test_text_that_the_terminal_cannot_show_stops_nothing(cli):
-    bundle(cli.tasks, "odd", id="zë\ud83d", app_type="pdf_ë\ud83d", difficulty="\ud83d")
+    bundle(cli.tasks, "odd", id="zë\ud83d", app_type="okular_ë\ud83d", difficulty="\ud83d")
     argv = [
         sys.executable,
         "-m",
@@ -220,10 +220,8 @@ def test_text_that_the_terminal_cannot_show_stops_nothing(cli):
         cli.out,
     ]
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert b"1 skipped: needs a desktop" in subprocess.check_output(
-        argv, env=os.environ | ascii_only
-    )
-    assert cli("list").stdout.startswith("zë?\tpdf_ë\t-\t")
+    assert b"1 skipped: needs okular" in subprocess.check_output(argv, env=os.environ | ascii_only)
+    assert cli("list").stdout.startswith("zë?\tokular_ë\t-\t")
 
 
 def test_the_manual_has_every_flag():

@@ -83,9 +83,9 @@ def test_the_lists_match_their_stored_samples(cli):
 
 
 def test_verifying_nothing_is_no_pass(cli):
-    bundle(cli.tasks, "desktop", app_type="gimp")
+    bundle(cli.tasks, "desktop", app_type="blender")
     assert verified(cli, code=1)[1] == {
-        "desktop": "skip needs a desktop together with mock apps (tally)"
+        "desktop": "skip needs blender, which a desktop here cannot run"
     }
 
 
