@@ -48,7 +48,8 @@ class Desktop:
     @property
     def dialog(self) -> str:
         """The message of the dialog that is open."""
-        return self.window.dialog[1]["message"] if self.window.dialog else ""
+        asked = self.window.dialog[1] if self.window.dialog else {}
+        return "Leave site?" if asked.get("type") == "beforeunload" else asked.get("message", "")
 
     async def open(self, url: str) -> Tab:
         tab = await self.window.open(url)

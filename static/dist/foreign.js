@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (894b8f9c791815eb). Do not edit.
+// Made by scripts/build-runtime from static/runtime (9564fb3651931070). Do not edit.
 (function () {
   'use strict';
 

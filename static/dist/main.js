@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (894b8f9c791815eb). Do not edit.
+// Made by scripts/build-runtime from static/runtime (9564fb3651931070). Do not edit.
 (function () {
   'use strict';
 
@@ -736,6 +736,12 @@
   function startAgain() {
     if (standing.abandoned) return;
     standing.abandoned = true;
+    // The app may not ask whether to leave: if the answer were no, the page would take no more input.
+    window.onbeforeunload = null;
+    Object.defineProperties(BeforeUnloadEvent.prototype, {
+      preventDefault: { value() {} },
+      returnValue: { set() {} },
+    });
     location.reload();
   }
 

@@ -84,5 +84,11 @@ export function mayPass({ status }) {
 export function startAgain() {
   if (standing.abandoned) return;
   standing.abandoned = true;
+  // The app may not ask whether to leave: if the answer were no, the page would take no more input.
+  window.onbeforeunload = null;
+  Object.defineProperties(BeforeUnloadEvent.prototype, {
+    preventDefault: { value() {} },
+    returnValue: { set() {} },
+  });
   location.reload();
 }

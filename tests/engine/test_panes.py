@@ -145,7 +145,7 @@ def test_a_save_just_before_a_dialog_counts(open_desk):
 def test_leaving_a_page_asks_first(open_desk):
     desk = open_desk("<input>", "log('load'); onbeforeunload = (event) => event.preventDefault()")
     desk.click(0)
-    desk.press("F5")
+    assert desk.press("F5").dialog == "Leave site?"
     desk.click_in_pane("Cancel")
     assert desk.log == ["load"]
     desk.press("F5")
