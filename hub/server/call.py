@@ -94,7 +94,7 @@ class Call(HubCall, frozen=True):
         return await self.hub.default(self.site, self.episode.options if self.episode else None)
 
     async def session(self) -> Session | None:
-        session = await self.hub.store.load(self.key)
+        session = await self.hub.store.load(self.key, use=not self.is_watching)
         check_private(self, session)
         return session
 

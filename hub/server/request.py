@@ -65,7 +65,7 @@ class Request(msgspec.Struct, frozen=True):
 
     @property
     def is_watching(self) -> bool:
-        """A read that neither waits for pages nor leaves audit events, such as the dashboard's."""
+        """As the dashboard reads: it waits for no page, and leaves no event or sign of use."""
         return self.query.get(b"wait") == b"0"
 
 

@@ -8,7 +8,7 @@ import { failure } from "./widgets.js";
 
 /**
  * @param {string} label
- * @param {() => Child[]} question
+ * @param {() => Child[]} question A field's title says what it takes.
  * @param {(form: FormData) => Promise<unknown>} act
  */
 export function actionButton(label, question, act) {
@@ -22,6 +22,12 @@ export function actionButton(label, question, act) {
     const buttons = element("div", "actions", cancel, confirm);
     const form = element("form", "", element("h2", "", label), ...question(), outcome, buttons);
     const dialog = element("dialog", { ariaLabel: label, onclose: () => dialog.remove() }, form);
+    /** @param {Event} event */
+    const refuse = (event) => {
+      event.preventDefault();
+      fill(outcome, failure(new Error(/** @type {HTMLElement} */ (event.target).title)));
+    };
+    form.addEventListener("invalid", refuse, true);
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
       confirm.disabled = true;

@@ -19,9 +19,13 @@ import {
   table,
 } from "./widgets.js";
 
+const MAX_FORKS = 1024;
+
 /** @param {string} id */
 export function forkButton(id) {
-  const field = { type: "number", name: "count", value: "1", min: "1", required: true };
+  const title = `Give a whole number from 1 to ${MAX_FORKS.toLocaleString("en")}. For more, fork again.`;
+  const range = { min: "1", max: `${MAX_FORKS}`, required: true, title };
+  const field = { type: "number", name: "count", value: "1", ...range };
   const question = () => [
     element("p", "", `Each fork gets its own copy of the sessions and uploads of episode ${id}.`),
     element("label", "", "Number of forks", element("input", field)),

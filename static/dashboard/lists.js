@@ -10,6 +10,9 @@ import { badge, counted, failure, moment, nothing, searchBox, sidName } from "./
 const PAGE_SIZE = 50;
 const TYPING_MS = 150;
 
+/** What was last searched for in each list, so that Back returns to it. */
+const searches = { sessions: "", episodes: "" };
+
 /** @param {ListedSession} session */
 function sessionRow({ episode, app, sid, rev, flags, used }) {
   return element(
@@ -41,11 +44,21 @@ function episodeRow({ id, parent, sealed, created, apps, offences }) {
 
 /** @param {HTMLElement} pane */
 export function markSelection(pane) {
-  const { episode, app, sid } = currentPlace();
-  const selected = linkTo(episode ? { episode } : { app, sid });
+  const { section, episode, app, sid } = currentPlace();
+  const selected = linkTo(section === "episodes" ? { episode } : { episode, app, sid });
   for (const link of pane.querySelectorAll("a")) {
     link.ariaCurrent = link.getAttribute("href") === selected ? "true" : null;
   }
+}
+
+/**
+ * The fresh rows, but with each that is shown in its place, and the new ones last.
+ * @param {HTMLAnchorElement[]} shown
+ * @param {HTMLAnchorElement[]} fresh
+ */
+function inPlace(shown, fresh) {
+  const byAddress = new Map([...shown, ...fresh].map((link) => [link.href, link]));
+  return [...byAddress.values()].slice(0, PAGE_SIZE);
 }
 
 /**
@@ -54,16 +67,20 @@ export function markSelection(pane) {
  * @param {AbortSignal} signal
  */
 export function showList(pane, kind, signal) {
-  let q = "";
+  let q = searches[kind];
   let offset = 0;
   let typing = 0;
   let page = new AbortController();
+  /** @type {HTMLAnchorElement[]} This page's rows as they last came, in their true order. */
+  let latest = [];
   const rows = element("ul", { ariaLabel: kind });
+  rows.addEventListener("mouseleave", () => latest.length > 0 && showRows(latest));
   const range = element("span", "muted");
   const newer = element("button", { onclick: () => turnTo(offset - PAGE_SIZE) }, "Newer");
   const older = element("button", { onclick: () => turnTo(offset + PAGE_SIZE) }, "Older");
   const search = searchBox(`Search ${kind}`, (text) => {
     q = text;
+    searches[kind] = text;
     page.abort();
     clearTimeout(typing);
     typing = setTimeout(() => turnTo(0), TYPING_MS);
@@ -75,29 +92,42 @@ export function showList(pane, kind, signal) {
     page.abort();
     page = new AbortController();
     rows.scrollTop = 0;
+    latest = [];
     const wanted = AbortSignal.any([signal, page.signal]);
     // Whoever has a sid may not know its episode, so a search for sessions looks inside them all.
     const scope = kind === "episodes" ? { contents: 1 } : { episode: q && "*" };
     const url = withQuery(kind, { q, offset, limit: PAGE_SIZE, ...scope });
     const load = async () => (await call(url, { signal: wanted })).body;
-    watch(wanted, load, draw, (error) => fill(rows, element("li", "", failure(error))));
+    watch(wanted, load, draw, (error) => {
+      latest = [];
+      showRows([failure(error)]);
+    });
+  }
+
+  /** @param {HTMLElement[]} items */
+  function showRows(items) {
+    fill(rows, ...items.map((item) => element("li", "", item)));
+    markSelection(pane);
   }
 
   /** @param {{total: number, sessions?: ListedSession[], episodes?: ListedEpisode[]}} reply */
   function draw({ total, sessions = [], episodes = [] }) {
     const links = [...sessions.map(sessionRow), ...episodes.map(episodeRow)];
     if (!links.length && offset) return turnTo(Math.floor((total - 1) / PAGE_SIZE) * PAGE_SIZE);
-    const items = links.length ? links : [nothing(q ? "Nothing matches." : `No ${kind} yet.`)];
+    // Rows do not move from under the pointer.
+    const isAimedAt = latest.length > 0 && rows.matches(":hover");
+    const items = isAimedAt ? inPlace([...rows.querySelectorAll("a")], links) : links;
+    latest = links;
+    showRows(links.length ? items : [nothing(q ? "Nothing matches." : `No ${kind} yet.`)]);
     const [first, last, all] = [offset + 1, offset + links.length, total].map((count) =>
       count.toLocaleString("en"),
     );
-    fill(rows, ...items.map((item) => element("li", "", item)));
     fill(range, total > 0 && `${first}–${last} of ${all}`);
     newer.disabled = offset === 0;
     older.disabled = offset + PAGE_SIZE >= total;
-    markSelection(pane);
   }
 
+  search.value = q;
   fill(pane, element("header", "", search), rows, element("footer", "", range, newer, older));
   turnTo(0);
 }

@@ -7,6 +7,20 @@ const INTERVAL_MS = 1000;
 /** Announces "refresh" when a button has changed something, and "unauthorized" on a 401. */
 export const updates = new EventTarget();
 
+/** A control that is replaced between a press and its release gets no click. */
+let unpressed = Promise.resolve();
+addEventListener("pointerdown", ({ button }) => {
+  if (button !== 0) return;
+  const pressed = new AbortController();
+  for (const type of ["pointerup", "pointercancel", "blur"]) {
+    addEventListener(type, () => pressed.abort(), { signal: pressed.signal });
+  }
+  // The click follows the release, in the same task.
+  unpressed = new Promise((resolve) => {
+    pressed.signal.onabort = () => setTimeout(resolve);
+  });
+});
+
 /**
  * Draw what `load` gives, then again whenever it differs, until `signal` aborts.
  * @template T
@@ -22,6 +36,7 @@ export async function watch(signal, load, draw, fail) {
     try {
       const data = await load();
       const text = JSON.stringify(data);
+      await unpressed;
       if (text !== drawn && !signal.aborted) draw(data);
       drawn = text;
     } catch (error) {

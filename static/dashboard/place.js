@@ -19,5 +19,7 @@ export function currentPlace() {
 
 /** @param {Omit<Place, "section">} place */
 export function linkTo({ episode, app, sid, rev }) {
-  return withQuery(episode ? "#episodes" : "#sessions", { episode, app, sid, rev });
+  // A session that a search found inside an episode opens beside that search.
+  const isSession = !episode || (app && currentPlace().section === "sessions");
+  return withQuery(isSession ? "#sessions" : "#episodes", { episode, app, sid, rev });
 }

@@ -70,7 +70,7 @@ function loader({ episode: id, app, sid = "", rev }, signal) {
   return async () => {
     // Looking for a revision that is gone replays the whole history, so it is not done again.
     if (gone) throw gone;
-    // `wait=0` only looks: it does not wait for pages, and leaves no flag behind.
+    // `wait=0` only looks: it does not wait for pages, leaves no flag, and is no use of the session.
     const { body: owner } = await (id
       ? get(episodePath(id), { diff: "none", wait: 0 })
       : get("audit", {}));
@@ -83,7 +83,7 @@ function loader({ episode: id, app, sid = "", rev }, signal) {
       rev || !hasState ? "" : headers.get("X-Hub-Rev") + JSON.stringify(body.state_diff);
     if (!latest || latest !== seen) {
       const after = latest ? undefined : revisions.at(-1)?.rev;
-      const history = await get(`${api}history`, { sid, after });
+      const history = await get(`${api}history`, { sid, after, wait: 0 });
       const isRemoved = history.headers.get("X-Hub-Session") === "unknown";
       const earlier = after === undefined || isRemoved ? [] : revisions;
       revisions = [...earlier, ...history.body.revisions];

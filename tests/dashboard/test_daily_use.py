@@ -128,6 +128,11 @@ def test_a_session_in_an_episode_is_found_by_its_sid(client, dashboard, http, si
     page.get_by_label("Search sessions").fill(sid)
     page.get_by_role("link", name=f"in episode {episode.id}").click()
     expect(card(page, "Diff")).to_contain_text("No changes")
+    card(page, "Revisions").get_by_role("link", name="1 harness").click()
+    expect(card(page, "Written by revision 1")).to_be_visible()
+    expect(page.get_by_label("Search sessions")).to_have_value(sid)
+    expect(page.locator("#list [aria-current]")).to_contain_text(sid)
+    page.get_by_role("main").get_by_role("link", name=f"Episode {episode.id}").click()
 
     for typed in ("go", "notes/go?sid=guess"):
         http.get(f"{episode.page_url}/{typed}")
@@ -139,6 +144,53 @@ def test_a_session_in_an_episode_is_found_by_its_sid(client, dashboard, http, si
     expect(events).to_contain_text("No app in the URL")
     expect(events).to_contain_text("notes / guess: no such session")
     expect(events.get_by_role("link")).to_have_count(0)
+
+
+def listed(page, sid):
+    page.get_by_label("Search sessions").fill(sid)
+    names = page.locator("#list code")
+    expect(names).to_have_text([f"{sid}-b", f"{sid}-a"])
+    return names
+
+
+def point_at(page, target):
+    box = target.bounding_box()
+    page.mouse.move(box["x"] + 5, box["y"] + 5)
+
+
+def test_looking_at_a_session_does_not_move_it_up_the_list(client, dashboard, admin, sid):
+    for name in "ab":
+        client.session("notes", f"{sid}-{name}").set(NOTES)
+    before = admin.get(f"/_hub/sessions?q={sid}").json()
+    page = dashboard("sessions")
+    point_at(page, listed(page, sid).last)
+    page.mouse.down()
+    page.mouse.up()
+    expect(card(page, "Diff")).to_contain_text("No changes")
+    assert admin.get(f"/_hub/sessions?q={sid}").json() == before
+
+
+def test_a_click_lands_on_its_row_while_sessions_change(client, dashboard, sid):
+    older, newer = (client.session("notes", f"{sid}-{name}") for name in "ab")
+    older.set(NOTES)
+    newer.set(NOTES)
+    page = dashboard("sessions")
+    names = listed(page, sid)
+    point_at(page, names.last)
+    older.set_current({"n": 1})
+    expect(page.locator("#list .facts").last).to_contain_text("rev 2")
+
+    page.mouse.down()
+    older.set_current({"n": 2})
+    with page.expect_response(
+        lambda reply: "/sessions?" in reply.url and '"rev":3' in reply.text()
+    ):
+        pass
+    page.evaluate("new Promise(requestAnimationFrame)")
+    page.mouse.up()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(f"{sid}-a")
+    page.mouse.move(900, 400)
+    expect(names).to_have_text([f"{sid}-a", f"{sid}-b"])
 
 
 def test_an_app_is_found_by_the_name_that_people_use(dashboard):

@@ -2,6 +2,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
+from hub.server.handlers.admin import MAX_FORKS
 from tests.episodes.kit import NOTES, Runtime, kinds, quiet
 
 
@@ -91,7 +92,9 @@ def test_an_episode_shows_flags_and_offences_and_its_buttons_work(client, dashbo
     page.get_by_role("button", name="Fork").click()
     page.get_by_label("Number of forks").fill("2000")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("1024")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text(
+        f"from 1 to {MAX_FORKS:,}."
+    )
     page.get_by_label("Number of forks").fill("3")
     page.keyboard.press("Enter")
     expect(page.locator("#list").get_by_text(f"fork of {episode.id}")).to_have_count(3)
