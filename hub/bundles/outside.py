@@ -10,6 +10,9 @@ from hub.errors import BadInput
 
 #: A larger picture is scaled down to this many pixels on its longer side.
 MAX_SIDE = 4096
+#: A square picture up to this size is likely to stand for a person or a project.
+_LARGEST_EMBLEM = 256
+_SIZE_NAMES = ("w", "width", "h", "height", "size", "s")
 
 _NUMBER = r"([0-9]{1,9})"
 _PATH_SIZES = (
@@ -18,6 +21,7 @@ _PATH_SIZES = (
 )
 #: Services whose path gives the size as /width/height, or as one number for a square.
 _SIZED_PATH = re.compile(rf"^(?:/(?:seed|id)/[^/]*)?/{_NUMBER}(?:/{_NUMBER})?(?:\.\w+)?/?$")
+_SIZED_HOSTS = ("picsum.photos", "pravatar.cc")
 _ONE_SIDE = re.compile(rf"^/{_NUMBER}(?:[/.]|$)")
 _MAP_TILE = re.compile(r"/[0-9]+/[0-9]+/[0-9]+(@2x)?\.\w+$")
 
@@ -100,7 +104,7 @@ def _picture(address: _Address) -> bytes:
     if host == "ui-avatars.com" or (host == "api.dicebear.com" and "/initials/" in path):
         return _initials(address)
     if side := _PORTRAIT_SIDES.get(host):
-        return pictures.portrait(*_size(address, side, side), url)
+        return pictures.portrait(*_size(address, side, side), _subject(address))
     if "tile" in host and _MAP_TILE.search(path):
         return pictures.street_map(256, 256, path)
     if name == "marker-shadow":
@@ -110,7 +114,20 @@ def _picture(address: _Address) -> bytes:
     if re.search(r"logo|icon|\.ico$|\.svg$|/rsrc\.php/", path.lower()):
         # No size can be told, and a small mark upsets a toolbar least.
         return pictures.label(*_size(address, 32, 32), "●", pictures.shade(url), "#fff")
-    return pictures.scene(*_size(address, 640, 480), url)
+    width, height = _size(address, 640, 480)
+    if width == height <= _LARGEST_EMBLEM or re.search("avatar|portrait", path.lower()):
+        return pictures.emblem(width, height, _subject(address))
+    return pictures.scene(width, height, url)
+
+
+def _subject(address: _Address) -> str:
+    """The URL without its size, so that someone looks the same in a list and on their own page."""
+    _, host, path, query = address
+    if host.endswith(_SIZED_HOSTS) and (found := _SIZED_PATH.match(path)):
+        path = path[: found.start(1)]
+    # GitHub's `v` is the same for everybody, and would pass for the number that counts people.
+    values = (value for name, value in query.items() if name not in (*_SIZE_NAMES, "v"))
+    return " ".join((host, path, *values))
 
 
 def _initials(address: _Address) -> bytes:
@@ -152,7 +169,7 @@ def _size(address: _Address, usual_width: int, usual_height: int) -> tuple[int, 
 
 def _size_in_path(address: _Address) -> tuple[int, int]:
     host, path = address.host, address.path
-    if host.endswith(("picsum.photos", "pravatar.cc")) and (found := _SIZED_PATH.match(path)):
+    if host.endswith(_SIZED_HOSTS) and (found := _SIZED_PATH.match(path)):
         return int(found[1]), int(found[2] or found[1])
     for pattern in (*_PATH_SIZES, _ONE_SIDE) if host in _LABEL_HOSTS else _PATH_SIZES:
         if found := pattern.search(path):

@@ -5,10 +5,30 @@ microseconds and bytes at any size.
 """
 
 import hashlib
+import re
 from html import escape
 
 _SKINS = ("#f6d5bd", "#eab992", "#cf9668", "#a56b43", "#74482c")
 _HAIR = ("#1f1a17", "#4a3020", "#8a5a2b", "#c9a25a", "#8d8d92")
+# The three lists' lengths share no factor, so 1,001 numbers in a row each get their own emblem.
+_GROUNDS = ("#d62828", "#1450d8", "#ffd60a", "#118a3c", "#ff8fc8", "#202028", "#22d3ee",
+            "#ff8510", "#7a1fb8", "#a6e84a", "#6b3e16", "#c9ced6", "#0b6470")  # fmt: skip
+_FIGURES = (
+    "M50 22a28 28 0 1 0 .1 0Z",
+    "M50 16L83 74H17Z",
+    "M40 16H60V40H84V60H60V84H40V60H16V40H40Z",
+    "M25 25H75V75H25Z",
+    "M50 12L59 39H87L64 55L73 82L50 66L27 82L36 55L13 39H41Z",
+    "M0 28H100V44H0ZM0 56H100V72H0Z",
+    "M50 14L78 50L50 86L22 50Z",
+    "M22 20H78L22 80H78Z",
+    "M50 18a32 32 0 1 0 .1 0ZM50 32a18 18 0 1 1 -.1 0Z",
+    "M28 0H44V100H28ZM56 0H72V100H56Z",
+    "M50 84L20 52A17 17 0 0 1 50 32A17 17 0 0 1 80 52Z",
+)
+#: On a dark ground, and on a light one.
+_INKS = (("#fff", "#111"), ("#ffe45c", "#b00020"), ("#8ff", "#0030b0"), ("#fbd", "#005a1e"),
+         ("#bf7", "#60a"), ("#fb6", "#630"), ("#bcf", "#fff"))  # fmt: skip
 
 
 def scene(width: int, height: int, seed: str) -> bytes:
@@ -30,15 +50,24 @@ def scene(width: int, height: int, seed: str) -> bytes:
     return _square(width, height, shapes)
 
 
+def emblem(width: int, height: int, seed: str) -> bytes:
+    """In place of a small square photograph, which may be all that tells who someone is."""
+    number = _number(seed)
+    ground, figure = _GROUNDS[number % len(_GROUNDS)], _FIGURES[number % len(_FIGURES)]
+    shapes = f'<rect width="100" height="100" fill="{ground}"/>'
+    return _square(width, height, f'{shapes}<path d="{figure}" fill="{_ink(number)}"/>')
+
+
 def portrait(width: int, height: int, seed: str) -> bytes:
-    dice = _dice(seed)
+    """Its colours are bold, so that people differ at the size of a letter."""
+    dice, number = _dice(seed), _number(seed)
     skin, hair = _SKINS[dice[0] % len(_SKINS)], _HAIR[dice[1] % len(_HAIR)]
     return _square(
         width,
         height,
-        f'<rect width="100" height="100" fill="hsl({dice[2] * 360 // 256},45%,82%)"/>'
+        f'<rect width="100" height="100" fill="{_GROUNDS[number % len(_GROUNDS)]}"/>'
         f'<rect x="28" y="16" width="44" height="{36 + dice[3] % 2 * 26}" rx="21" fill="{hair}"/>'
-        f'<ellipse cx="50" cy="102" rx="36" ry="32" fill="hsl({dice[4] * 360 // 256},40%,42%)"/>'
+        f'<ellipse cx="50" cy="96" rx="44" ry="30" fill="{_ink(number)}"/>'
         f'<rect x="43" y="56" width="14" height="22" rx="7" fill="{skin}"/>'
         f'<ellipse cx="50" cy="46" rx="17" ry="20" fill="{skin}"/>'
         f'<path d="M31 42Q32 20 50 21T69 42Q{40 + dice[5] % 20} 24 31 42Z" fill="{hair}"/>',
@@ -92,6 +121,19 @@ def label(width: int, height: int, text: str, background: str, foreground: str) 
 def shade(seed: str) -> str:
     """A colour on which white text can be read."""
     return f"hsl({_dice(seed)[0] * 360 // 256},45%,42%)"
+
+
+def _number(seed: str) -> int:
+    """Seeds that count up, as `user1` and `user2` do, get numbers that count up."""
+    parts = re.split(r"([0-9]{1,9})", seed)
+    count = int(parts.pop(-2)) if len(parts) > 1 else 0
+    return int.from_bytes(_dice("".join(parts))[-4:]) + count
+
+
+def _ink(number: int) -> str:
+    """A colour that stands out on that number's ground."""
+    red, green, blue = bytes.fromhex(_GROUNDS[number % len(_GROUNDS)][1:])
+    return _INKS[number % len(_INKS)][3 * red + 6 * green + blue > 1400]
 
 
 def _dice(seed: str) -> bytes:

@@ -1,8 +1,12 @@
+import base64
+import io
+from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image, ImageChops
 
 from hub.bundles.outside import MAX_SIDE, stand_in
 from hub.errors import BadInput
@@ -46,6 +50,30 @@ def size(url):
 )
 def test_a_picture_has_the_size_that_its_url_implies(url, expected):
     assert size(url) == expected
+
+
+def test_people_can_be_told_apart_at_the_size_of_a_letter(page):
+    def drawn(url):
+        source = f"data:image/svg+xml;base64,{base64.b64encode(stand_in(url)[0]).decode()}"
+        return f'<img src="{source}" width="24" height="24" style="float: left">'
+
+    def share_that_differs(one, other):
+        gaps = ImageChops.difference(one, other).tobytes()
+        return sum(max(gaps[at : at + 3]) > 48 for at in range(0, len(gaps), 3)) / 24**2
+
+    for form in ("https://picsum.photos/100/100?random=u{}", "https://i.pravatar.cc/150?img={}"):
+        page.set_content(
+            '<body style="margin: 0">' + "".join(drawn(form.format(n)) for n in range(12))
+        )
+        shot = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+        people = [shot.crop((24 * n, 0, 24 * n + 24, 24)) for n in range(12)]
+        assert min(share_that_differs(*pair) for pair in combinations(people, 2)) > 0.4
+
+
+def test_a_person_looks_the_same_at_every_size():
+    for form in ("https://picsum.photos/seed/ann/{0}/{0}", "https://i.pravatar.cc/{0}?u=ann"):
+        small, large = (stand_in(form.format(side))[0].partition(b">")[2] for side in (32, 200))
+        assert small == large
 
 
 def test_a_url_always_gives_the_same_picture_and_another_url_another():
