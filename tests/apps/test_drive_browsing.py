@@ -35,16 +35,23 @@ def test_each_place_lists_its_own_items_and_changes_nothing(open_app):
 
 def test_what_a_deleted_folder_held_is_shown_nowhere_even_after_a_reload(open_app):
     binned = {"name": "binned.txt", "parentId": "old", "trashed": True}
-    app = open_app("drive", {**SEED, "items": {**SEED["items"], "binned": binned}}, "/trash")
+    theirs = {"name": "Theirs inside", "parentId": "old", "ownerId": "ben"}
+    apart = {"name": "Apart", "parentId": "never shared", "ownerId": "ben"}
+    items = {**SEED["items"], "binned": binned, "theirs": theirs, "apart": apart}
+    app = open_app("drive", {**SEED, "items": items}, "/trash")
     command(app, "Old", "Delete forever")
     app.click_at(app.button("Delete forever"))
     command(app, "binned.txt", "Restore")
+    app.click_at(app.page.get_by_role("link", name="Shared with me"))
+    expect_listed(app, "Apart", "Rota")
     app.go()
     app.page.reload()
+    expect_listed(app, "Apart", "Rota")
     for place in ("My Drive", "Recent", "Storage"):
         app.page.get_by_role("link", name=place).click()
         expect(entry(app, "binned.txt")).to_be_visible()
         expect(entry(app, "inside.txt")).to_have_count(0)
+        expect(entry(app, "Theirs inside")).to_have_count(0)
     app.page.get_by_role("searchbox").fill("inside")
     expect_listed(app)
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.apps import mail_data
 from tests.apps.kit import GONE, App, action, like
 from tests.apps.mail_data import BEN, ME, NOW, SEED, field, fill
 
@@ -136,3 +137,43 @@ def test_times_follow_the_browser_but_whole_days_and_the_demo_do_not(
         )
         app.expect_changes({"events[id=*]": like(isAllDay=True, start=start, end=end)})
         expect(app.button("Away, Thursday, March 12, 2026, all day")).to_have_count(1)
+
+
+def drawn(app, subject):
+    return app.page.locator(".event").filter(has_text=subject)
+
+
+def free(app, when):
+    return app.button(f"New event on {when}")
+
+
+def times(start, end, event="e1"):
+    return {
+        f"events[id={event}].{key}.dateTime": f"2026-03-{time}.000Z"
+        for key, time in {"start": start, "end": end}.items()
+    }
+
+
+def test_dragging_an_event_moves_it_and_keeps_its_length(open_app):
+    app = open_app("mail", {**SEED, "calendarView": "week"}, "/calendar", clock=NOW)
+    # It is held 45 minutes after its start.
+    app.drag(drawn(app, "Review"), free(app, "Wednesday, March 11, 2026 at 2:00 PM"), down=0.3)
+    app.expect_changes(times("11T13:30:00", "11T15:00:00"))
+    expect(app.page.get_by_role("dialog")).to_have_count(0)
+    app.click_at(app.button("Undo"))
+    app.expect_changes({})
+
+
+@pytest.mark.slow
+def test_in_a_month_a_drag_changes_only_the_day_and_only_if_it_may(open_app):
+    fair = mail_data.event(4, "Fair", 17, isAllDay=True)
+    seed = {**SEED, "calendarView": "month", "events": [*SEED["events"], fair]}
+    app = open_app("mail", seed, "/calendar", clock=NOW)
+    app.drag(drawn(app, "Spring day"), free(app, "Monday, March 23, 2026"))
+    expect(app.page.locator(".toast")).to_contain_text("read-only")
+    app.drag(drawn(app, "Review"), app.button("New event"))
+    app.expect_changes({})
+    app.drag(drawn(app, "Review"), free(app, "Monday, March 2, 2026"))
+    app.drag(drawn(app, "Fair"), free(app, "Friday, March 27, 2026"))
+    all_day = times("27T00:00:00", "27T23:59:59", "e4")
+    app.expect_changes(times("02T10:00:00", "02T11:30:00") | all_day)

@@ -217,3 +217,49 @@ def test_the_next_order_goes_to_a_new_default_address(open_app):
     app.page.get_by_role("button", name="Go to checkout").click()
     app.button("Place order").click()
     assert app.state()["orders"][0]["deliveryAddress"]["id"] == "work"
+
+
+def type_in(app, label, keys):
+    app.click_at(app.page.get_by_label(label, exact=True), clicks=3)
+    app.page.keyboard.type(keys)
+
+
+def test_no_order_is_placed_with_a_tip_that_was_not_meant(open_app):
+    app = open_app("food", food_data.SEED, "/checkout")
+    type_in(app, "Custom tip in dollars", "4,50")
+    app.click_at(app.button("Place order"))
+    expect(app.page.get_by_label("Order summary")).to_contain_text("“4,50” is not a tip")
+    app.expect_changes({})
+    type_in(app, "Custom tip in dollars", "10%")
+    app.click_at(app.button("Place order"))
+    assert app.state()["orders"][0] == like(subtotal=30, tip=3)
+
+
+def test_a_promotion_is_not_dropped_without_a_word(open_app):
+    app = open_app("food", food_data.SEED, "/checkout")
+    type_in(app, "Promo code", "TENTH")
+    app.click_at(app.button("Place order"))
+    expect(app.page.get_by_role("alert")).to_contain_text("“TENTH” is not applied")
+    app.expect_changes({})
+    app.click_at(app.button("Apply"))
+    app.click_at(app.button("Remove Pie"))
+    for place in (app.page.get_by_role("alert"), app.page.locator(".toast")):
+        expect(place).to_contain_text("was removed. TENTH needs a subtotal of $20.00")
+    app.click_at(app.button("Place order"))
+    assert app.state()["orders"][0] == like(subtotal=4, promoDiscount=0)
+
+
+def test_a_name_and_its_address_are_one_person(open_app):
+    twice = "Ada Pearce, ben@example.com, ADA@example.com"
+    app = open_app("mail", mail_data.SEED)
+    app.click_at(app.button("New message"))
+    app.page.keyboard.type(twice)
+    app.click_at(app.button("Send"))
+    assert app.state()["messages"][-1]["toRecipients"] == [mail_data.ADA, mail_data.BEN]
+    app.click_at(app.page.get_by_role("link", name="Calendar"))
+    app.click_at(app.button("New event"))
+    app.page.keyboard.type("Tea")
+    app.click_at(field(app, "Attendees"))
+    app.page.keyboard.type(twice)
+    app.click_at(app.button("Save"))
+    assert app.state()["events"][-1]["attendees"] == [like(**mail_data.ADA), like(**mail_data.BEN)]

@@ -17,4 +17,5 @@ export { ContextMenu, Menu, type MenuEntry, type MenuItem } from "./ui/Menu";
 export { Popover } from "./ui/Popover";
 export { htmlToText, SafeHtml, sanitize } from "./ui/SafeHtml";
 export { SCREEN_MARGIN, toast, toastError } from "./ui/toast";
+export { useUnsavedWork } from "./unsavedWork";
 export { useKept } from "./useKept";

@@ -11,6 +11,7 @@ import { Questions } from "./ui/askFirst";
 import { Button } from "./ui/Button";
 import { EmptyState } from "./ui/EmptyState";
 import { describeError, Toasts, toast } from "./ui/toast";
+import { guardHistory } from "./unsavedWork";
 
 /** Keys in a select's open list are its own: Escape must not close the dialog around it. */
 function keepKeyInList(event: KeyboardEvent): void {
@@ -38,6 +39,7 @@ export async function mountApp(store: { load(): Promise<void> }, app: ReactNode)
   window.addEventListener("invalid", showRefusal, true);
   guardDoubleClicks();
   guardStrayTyping();
+  guardHistory();
   const container = document.body.appendChild(document.createElement("div"));
   const root = createRoot(container, { onUncaughtError: fail });
 

@@ -1,7 +1,7 @@
-import { Button, DateInput, IconButton, Menu, Popover } from "@apps/shared";
+import { Button, DateInput, IconButton, Menu, Popover, parseNumber } from "@apps/shared";
 import { ArrowUpDown, ChevronDown, ListFilter, type LucideIcon, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { labelOf, labelsOf, optionsOf } from "../state/cells";
+import { holdsDays, labelOf, labelsOf, optionsOf, parseDay } from "../state/cells";
 import { setUi, useAppState } from "../state/store";
 import type { Column, Comparison, FilterCondition, State } from "../state/types";
 
@@ -66,11 +66,20 @@ interface ListProps<T> {
   conditions: T[];
   /** What Add appends, if there is anything left to add. */
   blank: T | undefined;
+  problem?: string;
   onChange: (conditions: T[]) => void;
   children: (condition: T, edit: (fields: Partial<T>) => void) => ReactNode;
 }
 
-function ConditionList<T>({ name, icon, conditions, blank, onChange, children }: ListProps<T>) {
+function ConditionList<T>({
+  name,
+  icon,
+  conditions,
+  blank,
+  problem,
+  onChange,
+  children,
+}: ListProps<T>) {
   const noun = name.toLowerCase();
   const count = conditions.length;
   return (
@@ -114,6 +123,11 @@ function ConditionList<T>({ name, icon, conditions, blank, onChange, children }:
             </Button>
           )}
         </div>
+        {problem && (
+          <p className="problem" role="alert">
+            {problem}
+          </p>
+        )}
       </div>
     </Popover>
   );
@@ -139,10 +153,10 @@ function FilterValue({
   const state = useAppState();
   const { condition, comparison } = filter;
   if (condition.endsWith("empty") && !comparison) return <span className="grow" />;
-  if (comparison === "before" || comparison === "after")
-    return (
-      <DateInput className="pick" aria-label="Value" value={filter.value} onChange={onChange} />
-    );
+  if (comparison === "before" || comparison === "after") {
+    const day = parseDay(String(filter.value)) ?? filter.value;
+    return <DateInput className="pick" aria-label="Value" value={day} onChange={onChange} />;
+  }
   const known = column ? knownValues(state, column) : [];
   if (column && known.length > 0 && condition !== "contains") {
     const value =
@@ -156,7 +170,7 @@ function FilterValue({
       />
     );
   }
-  const placeholder = column?.type === "date" ? "YYYY-MM-DD" : "Value";
+  const placeholder = column && holdsDays(column) ? "MM/DD/YYYY" : "Value";
   return (
     <input
       className="pick"
@@ -168,20 +182,36 @@ function FilterValue({
   );
 }
 
+/** Why a value can find nothing, if it cannot be read as its column's. */
+function problemWith(column: Column | undefined, filter: FilterCondition): string | undefined {
+  const typed = String(filter.value).trim();
+  const isWhole = filter.condition === "is" || filter.condition === "is_not";
+  if (!column || !typed) return undefined;
+  // A timeline may also be given as its cell shows it.
+  if (isWhole && holdsDays(column) && !parseDay(typed) && !typed.includes("–"))
+    return `“${typed}” is not a date. Write it like 01/22/2027 or Jan 22, 2027.`;
+  const isNumber = parseNumber(typed, column.settings.unit) !== null;
+  if ((isWhole || filter.comparison) && column.type === "numbers" && !isNumber)
+    return `“${typed}” is not a number.`;
+  return undefined;
+}
+
 const testOf = (choice: string): Partial<FilterCondition> =>
   TESTS.some(([id]) => id === choice)
     ? { condition: choice, comparison: undefined }
     : { condition: "is_not_empty", comparison: choice as Comparison };
 
 export function Filters({ columns }: { columns: Column[] }) {
+  const filters = useAppState().ui.filterConditions;
   const blank = columns[0] && { columnId: columns[0].id, condition: "is", value: "" };
   const columnOf = (filter: FilterCondition) => columns.find(({ id }) => id === filter.columnId);
   return (
     <ConditionList<FilterCondition>
       name="Filter"
       icon={ListFilter}
-      conditions={useAppState().ui.filterConditions}
+      conditions={filters}
       blank={blank}
+      problem={filters.map((filter) => problemWith(columnOf(filter), filter)).find(Boolean)}
       onChange={(filterConditions) => setUi({ filterConditions })}
     >
       {(filter, edit) => (

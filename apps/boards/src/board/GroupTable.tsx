@@ -7,7 +7,7 @@ import { deleteGroup, editGroup } from "../state/boardActions";
 import { cellOf, labelOf, labelsOf, showNumber } from "../state/cells";
 import { selectItems } from "../state/itemActions";
 import { GROUP_COLORS } from "../state/palette";
-import { columnsOf, countOf, itemsOf, shown } from "../state/select";
+import { columnsOf, countOf, itemsOf, shown, showsRows } from "../state/select";
 import { act, useAppState } from "../state/store";
 import type { Board, Column, Group, Item } from "../state/types";
 import { AddColumn, ColumnHead, NameHead } from "./ColumnHeads";
@@ -15,7 +15,14 @@ import { useList, usePiece } from "./dragging";
 import { ItemRow } from "./ItemRow";
 import type { Naming } from "./itemMenu";
 
-function GroupHeading({ group, showing, total }: { group: Group; showing: number; total: number }) {
+interface HeadingProps {
+  group: Group;
+  isOpen: boolean;
+  showing: number;
+  total: number;
+}
+
+function GroupHeading({ group, isOpen, showing, total }: HeadingProps) {
   const { id, title, color, isCollapsed } = group;
   const askDelete = () =>
     askFirst({
@@ -40,6 +47,7 @@ function GroupHeading({ group, showing, total }: { group: Group; showing: number
       <span className="muted">
         {showing < total && `${showing} of `}
         {countOf(total)}
+        {isCollapsed && isOpen && " · collapsed, but matches are shown"}
       </span>
       <Popover
         label="Group color"
@@ -119,6 +127,7 @@ export function GroupTable({
   const columns = columnsOf(state, board);
   const all = itemsOf(state, group);
   const items = shown(state, board, all, naming.renaming);
+  const isOpen = showsRows(state, board, group);
   const rows = useList(group.id, "item");
   const { id, title } = group;
   const { handle, place } = usePiece({ kind: "group", id, list: board.id, index, face: title });
@@ -126,14 +135,14 @@ export function GroupTable({
     <div {...place}>
       <section
         ref={rows.setNodeRef}
-        className={clsx("group", group.isCollapsed && "collapsed", rows.isOver && "over")}
+        className={clsx("group", !isOpen && "collapsed", rows.isOver && "over")}
         aria-label={group.title}
         style={{ "--group": group.color } as CSSProperties}
       >
         <div {...handle}>
-          <GroupHeading group={group} showing={items.length} total={all.length} />
+          <GroupHeading group={group} isOpen={isOpen} showing={items.length} total={all.length} />
         </div>
-        {!group.isCollapsed && (
+        {isOpen && (
           <table
             className="grid"
             style={{

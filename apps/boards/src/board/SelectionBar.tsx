@@ -1,7 +1,7 @@
 import { Button, IconButton, Menu } from "@apps/shared";
 import { Copy, CornerDownRight, Trash2, X } from "lucide-react";
 import { duplicateItem, selectItems } from "../state/itemActions";
-import { boardItems, countOf, groupsOf, itemsOf, shown } from "../state/select";
+import { boardItems, countOf, groupsOf, itemsOf, shown, showsRows } from "../state/select";
 import { act, useAppState } from "../state/store";
 import type { Board } from "../state/types";
 import { actOnEach, askDelete, moveTargets } from "./itemMenu";
@@ -11,7 +11,7 @@ export function SelectionBar({ board }: { board: Board }) {
   const state = useAppState();
   const ticked = boardItems(state, board).filter((item) => item.isSelected);
   const unfolded = groupsOf(state, board)
-    .filter((group) => !group.isCollapsed)
+    .filter((group) => showsRows(state, board, group))
     .flatMap((group) => itemsOf(state, group));
   const items = shown(state, board, unfolded).filter((item) => item.isSelected);
   const hidden = ticked.length - items.length;

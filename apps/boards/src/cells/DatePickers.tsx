@@ -1,4 +1,4 @@
-import { Button, DateInput, Field, IconButton } from "@apps/shared";
+import { Button, DateInput, Field, IconButton, toast, useUnsavedWork } from "@apps/shared";
 import clsx from "clsx";
 import {
   addDays,
@@ -73,6 +73,7 @@ interface DateFormProps {
 }
 
 function DateForm({ edited, onSave, onClear, children }: DateFormProps) {
+  useUnsavedWork(edited, () => toast("Choose Save, or press Escape to leave the date as it was."));
   return (
     <form
       className="date-form"

@@ -1,4 +1,4 @@
-import { toast } from "@apps/shared";
+import { toast, useUnsavedWork } from "@apps/shared";
 import { type ComponentProps, useRef, useState } from "react";
 
 interface EditorProps extends Omit<ComponentProps<"input">, "value"> {
@@ -17,6 +17,8 @@ export function InlineEditor({
   ...input
 }: EditorProps & { onClose: () => void; problemWith?: (text: string) => string | false }) {
   const cancelled = useRef(false);
+  const [edited, setEdited] = useState(false);
+  useUnsavedWork(edited, () => toast("Press Enter to save, or Escape to leave it as it was."));
 
   function accepts(text: string): boolean {
     const problem = text !== value && problemWith?.(text.trim());
@@ -32,6 +34,7 @@ export function InlineEditor({
       // biome-ignore lint/a11y/noAutofocus: it appears because the user asked to edit
       autoFocus
       onFocus={(event) => event.target.select()}
+      onChange={({ target }) => setEdited(target.value !== value)}
       onBlur={({ target }) => {
         if (!cancelled.current && target.value !== value && accepts(target.value))
           onSave(target.value.trim());

@@ -1,4 +1,4 @@
-import { Button, matches, SearchBox } from "@apps/shared";
+import { Button, matches, matchesName, SearchBox } from "@apps/shared";
 import { Check, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Person } from "../shell/Person";
@@ -70,7 +70,7 @@ export function PeoplePicker({ value, save }: PickerProps) {
   const { users } = useAppState();
   const [query, setQuery] = useState("");
   const ids = asList(value);
-  const found = Object.values(users).filter(({ name, email }) => matches(query, name, email));
+  const found = Object.values(users).filter(({ name, email }) => matchesName(query, name, email));
   return (
     <div className="picker wide">
       <SearchBox label="Search people" value={query} onChange={setQuery} />

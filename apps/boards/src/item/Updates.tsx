@@ -89,7 +89,9 @@ function Post({ update, onReply }: { update: Update; onReply?: () => void }) {
 
 export function Updates({ item }: { item: Item }) {
   const updates = updatesOf(useAppState(), item);
-  const [replyingTo, setReplyingTo] = useKept<string | null>(`thread of ${item.id}`, null);
+  const [replyingTo, setReplyingTo] = useKept<string | null>(`thread of ${item.id}`, null, {
+    isWork: false,
+  });
   const repliesTo = (id: string, seen = [id]): Update[] =>
     updates
       .filter((reply) => reply.parentUpdateId === id && !seen.includes(reply.id))

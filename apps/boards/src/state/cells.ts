@@ -1,6 +1,6 @@
 // Reading a cell. Seeds are loose about a value's form, so every reader goes through here.
 import { matches, parseNumber } from "@apps/shared/text";
-import { format, isValid, parseISO } from "date-fns";
+import { format, isValid, parse, parseISO } from "date-fns";
 import { COLORS } from "./palette";
 import type {
   CellValue,
@@ -64,6 +64,32 @@ export function showDate(iso: string, pattern = "MMM d, yyyy"): string {
   return isValid(date) ? format(date, pattern) : iso;
 }
 
+const DAY_PATTERNS = ["M d yy", "M d yyyy", "yyyy M d", "MMMM d yyyy", "d MMMM yyyy"];
+
+/** The day in "01/22/2027", "Jan 22, 2027" and the like, as YYYY-MM-DD. Null for any other text. */
+export function parseDay(text: string): string | null {
+  const words = text
+    .replace(/(?<=\d)(st|nd|rd|th)\b/i, "")
+    .replace(/[\s,./-]+/g, " ")
+    .trim();
+  const days = DAY_PATTERNS.map((pattern) => parse(words, pattern, new Date()));
+  const day = days.find((each) => each.getFullYear() >= 1000);
+  return day ? format(day, "yyyy-MM-dd") : null;
+}
+
+export const holdsDays = ({ type }: Column): boolean => type === "date" || type === "timeline";
+
+function daysOf(cell: CellValue): Timeline {
+  const { start, end } = asTimeline(cell) ?? { start: asText(cell), end: asText(cell) };
+  return { start: start.slice(0, 10), end: end.slice(0, 10) };
+}
+
+/** A timeline is on each of its days. */
+function isOn(cell: CellValue, day: string): boolean {
+  const { start, end } = daysOf(cell);
+  return start <= day && day <= end;
+}
+
 export const showMoment = (iso: string): string => showDate(iso, "MMM d, yyyy, h:mm a");
 
 export function showNumber(column: Column, value: number): string {
@@ -102,8 +128,12 @@ export function wordsOf(state: State, column: Column, value: CellValue): string[
 export const textOf = (state: State, column: Column, item: Item): string =>
   wordsOf(state, column, cellOf(item, column)).join(", ");
 
-export const isFound = (state: State, columns: Column[], item: Item, query: string): boolean =>
-  matches(query, item.name, ...columns.map((column) => textOf(state, column, item)));
+export function isFound(state: State, columns: Column[], item: Item, query: string): boolean {
+  if (matches(query, item.name, ...columns.map((column) => textOf(state, column, item))))
+    return true;
+  const day = parseDay(query);
+  return day !== null && columns.some((each) => holdsDays(each) && isOn(cellOf(item, each), day));
+}
 
 /** A timeline is before a day if it ends before it, and after a day if it starts after it. */
 function compares(
@@ -113,8 +143,8 @@ function compares(
   wanted: string,
 ): boolean {
   if (comparison === "before" || comparison === "after") {
-    const { start, end } = asTimeline(cell) ?? { start: asText(cell), end: asText(cell) };
-    return comparison === "before" ? end.slice(0, 10) < wanted : start.slice(0, 10) > wanted;
+    const [{ start, end }, day] = [daysOf(cell), parseDay(wanted) ?? wanted];
+    return comparison === "before" ? end < day : start > day;
   }
   const limit = parseNumber(wanted, column.settings.unit) ?? Number.NaN;
   return comparison === "greater_than" ? Number(cell) > limit : Number(cell) < limit;
@@ -138,6 +168,8 @@ export function passes(
   const number = column.type === "numbers" ? parseNumber(typed, column.settings.unit) : null;
   if (number !== null && condition !== "contains")
     return (words.length > 0 && Number(cell) === number) !== (condition === "is_not");
+  const day = holdsDays(column) && parseDay(typed);
+  if (day) return isOn(cell, day) !== (condition === "is_not");
   const lower = (texts: string[]) => texts.map((text) => text.toLowerCase());
   const forms = lower([...words, ...(Array.isArray(cell) ? cell : [asText(cell)])]);
   if (condition === "contains") {
@@ -153,9 +185,7 @@ function sortKey(state: State, column: Column, item: Item): string | number | nu
   if (text === "") return null;
   if (column.type === "status") return labelOf(column, value)?.index ?? null;
   if (column.type === "numbers") return Number(value);
-  return column.type === "date" || column.type === "timeline"
-    ? (asTimeline(value)?.start ?? asText(value))
-    : text;
+  return holdsDays(column) ? (asTimeline(value)?.start ?? asText(value)) : text;
 }
 
 /** Empty cells come last in both directions. */

@@ -1,5 +1,5 @@
 import { isFound, NAME_COLUMN, passes, sortItems } from "./cells";
-import type { Board, Column, Group, Item, State, Update, View } from "./types";
+import type { Board, Column, FilterCondition, Group, Item, State, Update, View } from "./types";
 
 export const lookUp = <T>(records: Record<string, T>, ids: string[]): T[] =>
   [...new Set(ids)].flatMap((id) => records[id] ?? []);
@@ -82,6 +82,16 @@ export function shown(
         })),
   );
   return sortItems(state, columns, kept);
+}
+
+/** A collapsed group shows its rows too while a search or a filter finds some of them. */
+export function showsRows(state: State, board: Board, group: Group): boolean {
+  if (!group.isCollapsed) return true;
+  const { searchQuery, filterConditions } = state.ui;
+  const isSet = ({ value, condition, comparison }: FilterCondition) =>
+    String(value).trim() !== "" || (condition.endsWith("empty") && !comparison);
+  const isLooking = searchQuery.trim() !== "" || filterConditions.some(isSet);
+  return isLooking && shown(state, board, itemsOf(state, group)).length > 0;
 }
 
 export const titleOf = (item: Item): string => item.name || "Untitled item";

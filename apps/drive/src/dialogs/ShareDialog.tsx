@@ -1,4 +1,4 @@
-import { Avatar, Button, Dialog, Field, IconButton, matches } from "@apps/shared";
+import { Avatar, Button, Dialog, Field, IconButton, matchesName } from "@apps/shared";
 import { UserMinus } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { invite, share, unshare } from "../state/actions";
@@ -53,7 +53,7 @@ export function ShareDialog({ id }: { id: string }) {
   const named = (field: "email" | "name") =>
     users.filter((user) => typed && `${user[field]}`.toLowerCase() === typed.toLowerCase());
   const suggested = Object.values(state.users).filter(
-    (user) => !hasAccess(user) && matches(typed, user.name, user.email),
+    (user) => !hasAccess(user) && matchesName(typed, user.name, user.email),
   );
   const namesakes = new Set(named("name").map((user) => user.id)).size;
   const exact = named("email")[0] ?? (namesakes === 1 ? named("name")[0] : undefined);

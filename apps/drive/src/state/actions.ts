@@ -1,5 +1,6 @@
 // Each action changes only what schemas/drive.actions.md lists: rewards check that nothing else did.
 import { newId } from "@apps/shared";
+import { noteDeleted } from "./deletedFolders";
 import { findItem, isFolder } from "./select";
 import { getState, update } from "./store";
 import type { Item, Role, SortKey, State } from "./types";
@@ -65,6 +66,7 @@ export function copyItems(items: Item[]): void {
 
 export function deleteForever(items: Item[]): void {
   const ids = new Set(items.map((item) => item.id));
+  noteDeleted(items.filter(isFolder).map((folder) => folder.id));
   update((state) => {
     for (const [key, { id }] of Object.entries(state.items)) {
       if (!ids.has(id)) continue;

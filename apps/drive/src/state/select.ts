@@ -1,3 +1,4 @@
+import { wasDeleted } from "./deletedFolders";
 import { demoUsers } from "./demo";
 import type { Item, SortKey, State, User } from "./types";
 
@@ -42,8 +43,8 @@ export function inTrash(state: State, item: Item): boolean {
 export function wentWithFolder(state: State, item: Item): boolean {
   const top = ancestors(state, item)[0] ?? item;
   const { parentId } = top;
-  if (!parentId || parentId === "root" || !isMine(state, top)) return false;
-  return !findItem(state, parentId) && !state.unseededFolderIds?.includes(parentId);
+  if (!parentId || parentId === "root" || findItem(state, parentId)) return false;
+  return isMine(state, top) ? !state.unseededFolderIds?.includes(parentId) : wasDeleted(parentId);
 }
 
 export function liveItems(state: State): Item[] {

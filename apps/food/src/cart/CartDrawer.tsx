@@ -3,7 +3,8 @@ import { ShoppingBag } from "lucide-react";
 import { useMatch, useNavigate } from "react-router";
 import { clearCart } from "../state/cartActions";
 import { money, subtotalOf } from "../state/pricing";
-import { update, useAppState } from "../state/store";
+import { useAppState } from "../state/store";
+import { changeLines } from "./lapsedCode";
 import { CartLines } from "./lines";
 
 const askClear = () =>
@@ -11,7 +12,7 @@ const askClear = () =>
     title: "Clear your cart?",
     text: "Every dish will be removed, with its options and instructions.",
     submitLabel: "Remove all",
-    onSubmit: () => update(clearCart),
+    onSubmit: () => changeLines(clearCart),
   });
 
 export function CartDrawer({ onClose }: { onClose: () => void }) {

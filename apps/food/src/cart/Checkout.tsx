@@ -1,4 +1,4 @@
-import { Button, Menu, newId } from "@apps/shared";
+import { Button, Menu, newId, useKept } from "@apps/shared";
 import { Clock, CreditCard, type LucideIcon, MapPin, Plus, ShoppingBag, Store } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useNavigate } from "react-router";
@@ -20,7 +20,8 @@ import {
 import { editCart, update, useAppState } from "../state/store";
 import type { State } from "../state/types";
 import { selectPayment } from "../state/userActions";
-import { PromoCode, ScheduleDialog, Tip } from "./extras";
+import { customTip, PromoCode, ScheduleDialog, Tip, tipOf } from "./extras";
+import { forgetLapse } from "./lapsedCode";
 import { BillLines, CartLines } from "./lines";
 
 function Detail({
@@ -105,7 +106,7 @@ function Handover() {
 }
 
 /** Why the order cannot be placed, if it cannot. */
-function obstacle(state: State): string | null {
+function obstacle(state: State, tip: string, code: string): string | null {
   const restaurant = cartRestaurant(state);
   const isPickup = state.cart.deliveryMode === "pickup";
   if (restaurant && !restaurant.isOpen) return `${restaurant.name} is closed.`;
@@ -113,6 +114,9 @@ function obstacle(state: State): string | null {
     return `${restaurant.name} does not offer pickup.`;
   if (!isPickup && !selectedAddress(state)) return "Add a delivery address first.";
   if (msUntil(state.cart.scheduledTime) < 0) return "The scheduled time has passed. Change it.";
+  if (!tipOf(tip)) return `“${tip.trim()}” is not a tip. Correct it, or pick one.`;
+  if (code.trim() && !state.cart.promoCode)
+    return `The promo code “${code.trim()}” is not applied. Apply it, or clear the field.`;
   return state.user.paymentMethods.length === 0 ? "Add a payment method first." : null;
 }
 
@@ -121,6 +125,8 @@ export function Checkout() {
   const { cart, user } = state;
   const navigate = useNavigate();
   const [addingCard, setAddingCard] = useState(false);
+  const [tip, setTip] = useState(() => customTip(cart));
+  const [code, setCode] = useKept("promo code", "");
   if (cart.items.length === 0)
     return (
       <Nothing
@@ -136,11 +142,12 @@ export function Checkout() {
     checked: id === payment?.id,
     onSelect: () => payWith(id),
   }));
-  const problem = obstacle(state);
+  const problem = obstacle(state, tip, code);
 
   function place() {
     const id = newId("ord_");
     update((draft) => placeOrder(draft, id));
+    forgetLapse();
     navigate(orderPath(id));
   }
 
@@ -163,8 +170,8 @@ export function Checkout() {
                 <Button>Change payment</Button>
               </Menu>
             </Detail>
-            <Tip />
-            <PromoCode />
+            <Tip typed={tip} setTyped={setTip} />
+            <PromoCode typed={code} setTyped={setCode} />
           </section>
         </div>
         <section className="panel" aria-label="Order summary">

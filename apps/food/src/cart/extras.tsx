@@ -1,18 +1,43 @@
-import { Button, DateInput, Field, FormDialog, parseNumber, useKept } from "@apps/shared";
+import { Button, DateInput, Field, FormDialog, parseNumber } from "@apps/shared";
 import { Tag } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { Chip } from "../shell/parts";
 import { applyPromotion, removePromotion } from "../state/cartActions";
 import { cents, findPromotion, money, promotionProblem } from "../state/pricing";
 import { msUntil, showDate } from "../state/select";
 import { editCart, update, useAppState } from "../state/store";
+import type { Cart } from "../state/types";
+import { forgetLapse, lapseNote } from "./lapsedCode";
 
 const TIPS = [0, 15, 18, 20, 25];
 
-export function Tip() {
+/** What is typed in a field. Checkout holds it, so that no order is placed past it. */
+interface TypedProps {
+  typed: string;
+  setTyped: (text: string) => void;
+}
+
+type TipFields = Pick<Cart, "tipPercentage" | "tipAmount">;
+
+/** Dollars, or a percentage. Null for any other text. */
+export function tipOf(typed: string): TipFields | null {
+  const number = typed.trim() === "" ? 0 : parseNumber(typed, "%");
+  if (number === null || number < 0) return null;
+  return typed.includes("%")
+    ? { tipPercentage: number, tipAmount: 0 }
+    : { tipPercentage: 0, tipAmount: cents(number) };
+}
+
+/** A tip that no chip shows. */
+export function customTip({ tipPercentage, tipAmount }: Cart): string {
+  if (tipPercentage) return TIPS.includes(tipPercentage) ? "" : `${tipPercentage}%`;
+  return tipAmount ? String(tipAmount) : "";
+}
+
+export function Tip({ typed, setTyped }: TypedProps) {
   const { tipPercentage, tipAmount } = useAppState().cart;
-  const [typed, setTyped] = useState(!tipPercentage && tipAmount ? String(tipAmount) : "");
-  const amountOf = (text: string) => (text.trim() === "" ? 0 : (parseNumber(text) ?? -1));
+  // Text that is no tip leaves this one, and not the 4 that was typed on the way to "4,50".
+  const earlier = useRef({ tipPercentage, tipAmount });
   return (
     <div className="chips">
       {TIPS.map((percent) => (
@@ -34,34 +59,37 @@ export function Tip() {
         aria-label="Custom tip in dollars"
         placeholder="Custom $"
         value={typed}
+        onFocus={() => {
+          earlier.current = { tipPercentage, tipAmount };
+        }}
         onChange={({ target: { value } }) => {
           setTyped(value);
-          const amount = amountOf(value);
-          if (amount >= 0) editCart({ tipPercentage: 0, tipAmount: cents(amount) });
+          editCart(tipOf(value) ?? earlier.current);
         }}
       />
-      {amountOf(typed) < 0 && (
+      {!tipOf(typed) && (
         <span className="problem" role="alert">
-          Not an amount
+          Write it like 4.50 or 10%
         </span>
       )}
     </div>
   );
 }
 
-export function PromoCode() {
+export function PromoCode({ typed: code, setTyped: setCode }: TypedProps) {
   const state = useAppState();
   const { promoCode, promoDiscount } = state.cart;
-  const [code, setCode] = useKept("promo code", "");
-  const [problem, setProblem] = useState<string | null>(null);
+  const [refusal, setRefusal] = useState<string | null>(null);
+  const problem = refusal ?? lapseNote(state);
 
   function apply() {
     const promotion = findPromotion(state, code);
     const reason = promotion
       ? promotionProblem(state.cart, promotion)
       : `There is no offer with the code “${code.trim()}”.`;
-    setProblem(reason);
+    setRefusal(reason);
     if (reason) return;
+    forgetLapse();
     update((draft) => applyPromotion(draft, code));
     setCode("");
   }

@@ -3,8 +3,9 @@ import { Trash2 } from "lucide-react";
 import { Stepper } from "../shell/parts";
 import { setQuantity } from "../state/cartActions";
 import { billRows, money } from "../state/pricing";
-import { update, useAppState } from "../state/store";
+import { useAppState } from "../state/store";
 import type { Bill } from "../state/types";
+import { changeLines } from "./lapsedCode";
 
 export function LineText({
   name,
@@ -27,7 +28,7 @@ export function LineText({
 export function CartLines() {
   return useAppState().cart.items.map(
     ({ id, name, quantity, selectedOptions, specialInstructions, totalPrice }) => {
-      const set = (wanted: number) => update((state) => setQuantity(state, id, wanted));
+      const set = (wanted: number) => changeLines((state) => setQuantity(state, id, wanted));
       return (
         <div key={id} className="row line" data-row="cart line">
           <LineText

@@ -1,7 +1,8 @@
 import { FormDialog } from "@apps/shared";
 import { type ReactNode, useState } from "react";
 import { addLines, type NewLine } from "../state/cartActions";
-import { update, useAppState } from "../state/store";
+import { useAppState } from "../state/store";
+import { changeLines } from "./lapsedCode";
 
 type Add = (
   restaurant: { id: string; name: string },
@@ -14,7 +15,7 @@ export function useAddToCart(): [add: Add, question: ReactNode] {
   const { cart } = useAppState();
   const [waiting, setWaiting] = useState<Parameters<Add> | null>(null);
   const commit: Add = (restaurant, lines, onAdded) => {
-    update((state) => addLines(state, restaurant, lines));
+    changeLines((state) => addLines(state, restaurant, lines));
     onAdded?.();
   };
   const add: Add = (...request) =>

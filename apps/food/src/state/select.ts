@@ -39,6 +39,9 @@ export function dealsOf(state: State, restaurant: Restaurant): string[] {
 
 const letters = (text: string) => text.toLowerCase().replace(/[^a-z]/g, "");
 
+const suits = (dish: MenuItem, diet: string): boolean =>
+  dish.dietaryTags.some((tag) => letters(tag) === letters(diet));
+
 export const dishWords = ({ name, category, dietaryTags, price }: MenuItem): string[] => [
   name,
   category,
@@ -52,11 +55,13 @@ const restaurantWords = ({ name, cuisineType, tags }: Restaurant): string[] => [
   ...tags,
 ];
 
-/** The dishes that a search is after. In "vegan thai", one word is the restaurant's. */
+/** The dishes that a search is after, of the chosen diets. In "vegan thai", one word is the restaurant's. */
 export function dishesMatching(state: State, restaurant: Restaurant, query: string): MenuItem[] {
   const own = restaurantWords(restaurant);
   const context = matches(query, ...own) ? [] : own;
-  return menuOf(state, restaurant).filter((dish) => matches(query, ...context, ...dishWords(dish)));
+  return menuOf(state, restaurant)
+    .filter((dish) => state.ui.activeFilters.dietary.every((diet) => suits(dish, diet)))
+    .filter((dish) => matches(query, ...context, ...dishWords(dish)));
 }
 
 export const restaurantsMatching = (state: State, query: string): Restaurant[] =>
@@ -87,9 +92,7 @@ export const minutesOf = (
 export function filtered(state: State, restaurants: Restaurant[]): Restaurant[] {
   const { sort, priceRange, dietary, maxDeliveryFee, deals } = state.ui.activeFilters;
   const serves = (restaurant: Restaurant, diet: string) =>
-    menuOf(state, restaurant).some((item) =>
-      item.dietaryTags.some((tag) => letters(tag) === letters(diet)),
-    );
+    menuOf(state, restaurant).some((dish) => suits(dish, diet));
   const keys: Record<string, (restaurant: Restaurant) => number> = {
     popular: ({ reviewCount }) => -reviewCount,
     rating: ({ rating }) => -rating,

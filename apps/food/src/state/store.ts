@@ -3,7 +3,7 @@ import { demoState } from "./demo";
 import { normalize } from "./normalize";
 import type { Cart } from "./types";
 
-export const { load, update, useAppState } = createStore({ demoState, normalize });
+export const { load, getState, update, useAppState } = createStore({ demoState, normalize });
 
 export const editCart = (fields: Partial<Cart>): void =>
   update((state) => Object.assign(state.cart, fields));

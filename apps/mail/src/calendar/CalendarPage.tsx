@@ -13,6 +13,7 @@ import { assign, update, useAppState } from "../state/store";
 import { Check } from "../ui/forms";
 import { EventButton, whenOf } from "./EventButton";
 import { EventDetails } from "./EventDetails";
+import { EventDragging } from "./EventDragging";
 import { EventEditor } from "./EventEditor";
 import { MiniMonth } from "./MiniMonth";
 import { MonthGrid } from "./MonthGrid";
@@ -56,7 +57,11 @@ export function CalendarPage() {
   };
   function content() {
     if (query.trim()) return <Results events={state.events} query={query} onOpen={setOpenId} />;
-    return view === "month" ? <MonthGrid {...grid} month={date} /> : <TimeGrid {...grid} />;
+    return (
+      <EventDragging>
+        {view === "month" ? <MonthGrid {...grid} month={date} /> : <TimeGrid {...grid} />}
+      </EventDragging>
+    );
   }
 
   return (

@@ -1,7 +1,8 @@
+import { useDraggable } from "@dnd-kit/core";
 import clsx from "clsx";
 import { isSameDay, subDays } from "date-fns";
 import { Repeat } from "lucide-react";
-import type { CSSProperties } from "react";
+import { type CSSProperties, useId } from "react";
 import { clock, longDay, spanOf } from "../model/dates";
 import type { CalendarEvent } from "../model/types";
 import { tinted } from "../ui/Categories";
@@ -36,8 +37,11 @@ interface EventButtonProps {
 export function EventButton({ event, onOpen, time, detail, style }: EventButtonProps) {
   const subject = event.subject || "(No title)";
   const label = `${subject}, ${whenOf(event)}`;
+  const { setNodeRef, listeners } = useDraggable({ id: useId(), data: event });
   return (
     <button
+      ref={setNodeRef}
+      {...listeners}
       type="button"
       data-row={`${event.calendarId} ${event.responseStatus} event`}
       className={clsx("event", event.isCancelled && "cancelled")}

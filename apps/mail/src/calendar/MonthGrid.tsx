@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from "react";
 import { longDay, spanOf } from "../model/dates";
 import { eventsOn } from "../model/periods";
 import { EventButton, type GridProps } from "./EventButton";
+import { dayArea } from "./EventDragging";
 
 const DATE_HEIGHT = 28;
 const LINE_HEIGHT = 21;
@@ -41,7 +42,11 @@ export function MonthGrid({
           const all = eventsOn(events, day);
           const shown = all.length > lines ? all.slice(0, lines - 1) : all;
           return (
-            <div key={+day} className={clsx("month-day", !isSameMonth(day, month) && "outside")}>
+            <div
+              key={+day}
+              className={clsx("month-day", !isSameMonth(day, month) && "outside")}
+              {...dayArea(day)}
+            >
               <button
                 type="button"
                 data-row="free day"

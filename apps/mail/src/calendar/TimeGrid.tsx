@@ -5,6 +5,7 @@ import { clock, longDay, spanOf } from "../model/dates";
 import { blocksOn, DAY_MINUTES, eventsOn } from "../model/periods";
 import { useAppState } from "../state/store";
 import { EventButton, type GridProps } from "./EventButton";
+import { dayArea } from "./EventDragging";
 
 const HOURS = [...Array(24).keys()];
 const percent = (share: number): string => `${share * 100}%`;
@@ -27,7 +28,7 @@ export function TimeGrid({ days, events, onCreate, onOpen, onShowDay }: GridProp
       <div className="day-heads" style={columns}>
         <span />
         {days.map((day) => (
-          <div key={+day}>
+          <div key={+day} {...dayArea(day)}>
             <button
               type="button"
               data-row="day"
@@ -54,7 +55,7 @@ export function TimeGrid({ days, events, onCreate, onOpen, onShowDay }: GridProp
           ))}
         </div>
         {days.map((day) => (
-          <div key={+day} className="day-column">
+          <div key={+day} className="day-column" {...dayArea(day, "hours")}>
             {HOURS.map((hour) => (
               <button
                 key={hour}

@@ -8,6 +8,7 @@ import {
   toast,
   toastError,
   uploadFile,
+  useUnsavedWork,
 } from "@apps/shared";
 import { Paperclip, Send } from "lucide-react";
 import { type KeyboardEvent, useState } from "react";
@@ -30,6 +31,7 @@ export function Compose({ compose }: { compose: ComposeState }) {
   const [problem, setProblem] = useState("");
   const [leaving, setLeaving] = useState(false);
   const edited = values !== initial || attachments !== initial.attachments;
+  useUnsavedWork(edited, () => setLeaving(true));
 
   function file(isDraft: boolean) {
     update((draft) =>

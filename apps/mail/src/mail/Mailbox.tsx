@@ -91,7 +91,7 @@ export function Mailbox({ folder }: { folder: Folder }) {
         if (target) moveAll(dragged, target.folderId);
       }}
     >
-      <div className="toolbar" role="toolbar" aria-label="Mail actions">
+      <div className="toolbar wrap" role="toolbar" aria-label="Mail actions">
         <IconButton
           label={state.folderPaneCollapsed ? "Show folder pane" : "Hide folder pane"}
           icon={PanelLeft}

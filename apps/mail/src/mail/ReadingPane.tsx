@@ -65,7 +65,7 @@ export function ReadingPane({
           <p className="muted">{fullTime(message.receivedDateTime)}</p>
         </div>
       </div>
-      <div className="row">
+      <div className="row wrap">
         {message.isDraft && (
           <Button
             variant="primary"

@@ -32,18 +32,19 @@ const FORWARDED_START = "<blockquote><p>From: ";
 export const emailsOf = (people: Address[]): string =>
   [...new Set(people.map((p) => p.email).filter(Boolean))].join(", ");
 
-/** Reads a list of recipients. A contact's name stands for their first address. */
+/** Reads a list of recipients, each once. A contact's name stands for their first address. */
 export function parseRecipients(state: MailState, line: string): Address[] {
   const known = knownAddresses(state);
   const parts = (line.match(/(?:"[^"]*"|[^,;])+/g) ?? [])
     .map((part) => part.trim())
     .filter(Boolean);
-  return parts.map(parseAddress).map((typed) => {
+  const people = parts.map(parseAddress).map((typed) => {
     const match = known.find(
       (k) => sameText(k.email, typed.email) || sameText(k.name, typed.email),
     );
     return match && typed.name === typed.email ? { name: match.name, email: match.email } : typed;
   });
+  return people.filter((one, at) => people.findIndex((p) => sameText(p.email, one.email)) === at);
 }
 
 /** What is wrong with these lines of recipients, if anything. */

@@ -49,6 +49,26 @@ export function followingEnd(initial: EventForm, form: EventForm): Partial<Event
   return isValid(end) ? { endDay: dayKey(end), endTime: timeKey(end) } : {};
 }
 
+/** The event's `start` and `end` if it began then, and lasted as long. */
+export function timesFrom(event: CalendarEvent, start: Date): Pick<CalendarEvent, "start" | "end"> {
+  const initial = formOf(event);
+  const form = {
+    ...initial,
+    startDay: dayKey(start),
+    ...(!event.isAllDay && { startTime: timeKey(start) }),
+  };
+  const times = timesOf({ ...form, ...followingEnd(initial, form) });
+  return { start: { ...event.start, ...times.start }, end: { ...event.end, ...times.end } };
+}
+
+function timesOf(form: EventForm) {
+  const [start, end] = [startOf(form), endOf(form)];
+  return {
+    start: { dateTime: form.isAllDay ? dayStamp(start) : start.toISOString() },
+    end: { dateTime: form.isAllDay ? dayEndStamp(end) : end.toISOString() },
+  };
+}
+
 export function formError(state: MailState, initial: EventForm, form: EventForm): string {
   if (!isValid(startOf(form)) || !isValid(endOf(form)))
     return "Enter when the event starts and ends.";
@@ -75,8 +95,7 @@ export function fieldsOf(state: MailState, event: CalendarEvent, form: EventForm
           status: "none",
         },
     ),
-    start: { dateTime: isAllDay ? dayStamp(startOf(form)) : startOf(form).toISOString() },
-    end: { dateTime: isAllDay ? dayEndStamp(endOf(form)) : endOf(form).toISOString() },
+    ...timesOf(form),
     location: { displayName: form.location.trim() },
     body: { contentType: "text", content: form.notes },
     recurrence: form.repeat ? { pattern: form.repeat } : null,

@@ -1,6 +1,6 @@
 /** Which messages the list shows, and in what order. */
 
-import { contains } from "@apps/shared/text";
+import { contains, mentions } from "@apps/shared/text";
 import { instantOf } from "./dates";
 import { isFlagged } from "./mailbox";
 import { bodyText, nameOf, spelledOut } from "./text";
@@ -47,7 +47,10 @@ export function isFound(message: Message, query: string): boolean {
   ].join("\n");
   return [
     ...query.toLowerCase().matchAll(/(?:(from|to|subject|category):\s*)?("[^"]*"|\S+)/g),
-  ].every(([, field = "", term = ""]) => contains(fields[field] ?? all, term.replaceAll('"', "")));
+  ].every(([, field = "", term = ""]) => {
+    const isExact = field === "from" || field === "to" || term.startsWith('"');
+    return (isExact ? contains : mentions)(fields[field] ?? all, term.replaceAll('"', ""));
+  });
 }
 
 export interface Row {

@@ -1,4 +1,4 @@
-import { askFirst, Button, EmptyState, Menu, matches, newId } from "@apps/shared";
+import { askFirst, Button, EmptyState, Menu, matchesName, newId } from "@apps/shared";
 import clsx from "clsx";
 import {
   ArrowDownUp,
@@ -46,7 +46,7 @@ export function PeoplePage() {
   const favorites = contacts.filter((c) => c.isFavorite);
   const shown = (onlyFavorites ? favorites : contacts)
     .filter((c) =>
-      matches(
+      matchesName(
         query,
         c.displayName,
         c.companyName,

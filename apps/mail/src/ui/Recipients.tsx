@@ -1,4 +1,4 @@
-import { matches } from "@apps/shared";
+import { matchesName } from "@apps/shared";
 import { type KeyboardEvent, useId, useState } from "react";
 import { knownAddresses } from "../model/compose";
 import { sameText } from "../model/text";
@@ -23,7 +23,7 @@ export function Recipients({ label, value, onChange }: RecipientsProps) {
   const last = value.split(/[,;]/).at(-1) ?? "";
   const term = last.trim();
   const found =
-    typing && term ? knownAddresses(state).filter((p) => matches(term, p.name, p.email)) : [];
+    typing && term ? knownAddresses(state).filter((p) => matchesName(term, p.name, p.email)) : [];
   const offered = found.some((p) => sameText(p.email, term))
     ? []
     : found.slice(0, MOST_SUGGESTIONS);

@@ -16,11 +16,31 @@ export function contains(text: string, term: string): boolean {
   return PHONE_NUMBER.test(term) && joinDigits(text).includes(joinDigits(term));
 }
 
-/** Whether every word of `query`, in any order, occurs in one of `fields`. */
-export function matches(query: string, ...fields: (string | null | undefined)[]): boolean {
-  const text = fields.join("\n");
-  return query.split(/\s+/).every((word) => word === "" || contains(text, word));
+/** As `contains`, but a plural also finds its singular as a whole word: "pizzas" finds "Pizza". */
+export function mentions(text: string, term: string): boolean {
+  if (contains(text, term)) return true;
+  const word = plain(term);
+  if (!/^[a-z]{2,}[a-rt-z]s$/.test(word)) return false;
+  const singulars = [
+    word.slice(0, -1),
+    word.replace(/ies$/, "y"),
+    word.replace(/(?<=[hosxz])es$/, ""),
+  ];
+  return new RegExp(`\\b(${singulars.join("|")})\\b`).test(plain(text));
 }
+
+const everyWord =
+  (isIn: typeof contains) =>
+  (query: string, ...fields: (string | null | undefined)[]): boolean => {
+    const text = fields.join("\n");
+    return query.split(/\s+/).every((word) => word === "" || isIn(text, word));
+  };
+
+/** Whether every word of `query`, in any order, occurs in one of `fields`. */
+export const matches = everyWord(mentions);
+
+/** The same for people, among whom Williams is not William. */
+export const matchesName = everyWord(contains);
 
 /** The number in "1,250.50" or "$900", with `unit` allowed beside it. Null for any other text. */
 export function parseNumber(text: string, unit = ""): number | null {

@@ -2,6 +2,7 @@ import * as Radix from "@radix-ui/react-dialog";
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useUnsavedWork } from "../unsavedWork";
 import { Button, IconButton } from "./Button";
 import { Field } from "./fields";
 
@@ -12,7 +13,7 @@ interface DialogProps {
   footer?: ReactNode;
   width?: number;
   className?: string;
-  /** It holds unsaved work, so Escape, the cross and a click outside ask before they close it. */
+  /** It holds unsaved work, so Escape, the cross, a click outside, Back and a reload ask first. */
   edited?: boolean;
 }
 
@@ -28,6 +29,7 @@ export function Dialog(props: DialogProps) {
   const [leaving, setLeaving] = useState(false);
   const leave = () => (edited ? setLeaving(true) : onClose());
   const stay = () => setLeaving(false);
+  useUnsavedWork(edited, leave);
   return (
     <Radix.Root open onOpenChange={leave}>
       <Radix.Portal>
