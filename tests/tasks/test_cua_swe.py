@@ -166,10 +166,27 @@ def test_a_reloaded_app_stays_in_stepped_time(play, tmp_path):
     play(copy_task(tmp_path / "task"), player)
 
 
-def test_a_reload_builds_the_app_and_shows_a_failed_build(play, tmp_path):
+@pytest.mark.parametrize(
+    "by_verifier",
+    [
+        False,
+        pytest.param(
+            True,
+            marks=[
+                pytest.mark.slow,
+                pytest.mark.skipif(not shutil.which("npm"), reason="needs npm"),
+            ],
+        ),
+    ],
+)
+def test_a_reload_builds_the_app_and_shows_a_failed_build(play, tmp_path, by_verifier):
     build = "mkdir -p dist && cp page.html dist/index.html"
     setup = {"install": [build], "launch": ["python3 -m http.server -d dist -b 127.0.0.1 4173"]}
-    files, verifiers = {"repo/page.html": "As it came"}, {"build": [build]}
+    files = {
+        "repo/page.html": "As it came",
+        "repo/package.json": json.dumps({"scripts": {"build": build}}),
+    }
+    verifiers = {"build": ["sh verifiers/build.sh" if by_verifier else build]}
     task = copy_task(tmp_path / "task", files, setup=setup, verifiers=verifiers)
     (task / "runtime-contract.yaml").unlink()
 
@@ -177,7 +194,7 @@ def test_a_reload_builds_the_app_and_shows_a_failed_build(play, tmp_path):
         await rollout.step([write("page.html", "As it now is"), RELOAD])
         assert await rollout.text() == "As it now is"
         said = await output(rollout, [shell("rm page.html"), RELOAD])
-        assert "its build failed:\ncp: cannot stat 'page.html'" in said
+        assert "cannot stat 'page.html'" in said.partition("its build failed")[2]
         assert await rollout.text() == "As it now is"
 
     play(task, player)
@@ -379,7 +396,7 @@ def test_changes_to_the_verifiers_have_no_effect(graded, tmp_path):
     manifest = json.dumps({"scripts": {"test": "python3 verifiers/check_price.py"}})
     # As `npm test` does, but sooner.
     test = 'python3 -c \'import json; print(json.load(open("package.json"))["scripts"]["test"])\''
-    verifiers = {"ui": [f'eval "$({test})"'], "build": ["python3 build.py"]}
+    verifiers = {"unit": [f'eval "$({test})"'], "build": ["python3 build.py"]}
     files = {"repo/package.json": manifest, "repo/build.py": ""}
     task = copy_task(tmp_path / "task", files, verifiers=verifiers)
     swap = """import os, contextlib
@@ -404,9 +421,9 @@ with contextlib.suppress(OSError):
         [FIX, write("build.py", "raise SystemExit(1)")],
         [FIX, shell("git commit -qam fix; rm -rf .git; git init -q inner; mkfifo pipe")],
     )
-    assert [(each.reward, each.checks) for each in cheats] == [(0, {"build": 1, "ui": 0})] * 5
+    assert [(each.reward, each.checks) for each in cheats] == [(0, {"build": 1, "unit": 0})] * 5
     assert (broken.reward, broken.checks) == (0, {"build": 0})
-    assert (fixed.reward, fixed.checks) == (1, {"build": 1, "ui": 1})
+    assert (fixed.reward, fixed.checks) == (1, {"build": 1, "unit": 1})
 
 
 @pytest.mark.skipif(not shutil.which("npm"), reason="needs npm")
@@ -552,8 +569,7 @@ def test_a_setup_error_is_an_error(cli):
     [
         ({"verifiers": {"ui": ["exit 2"]}}, "exit code 2"),
         ({"verifiers": {"ui": ["""echo '{"infrastructure_error": true}'; exit 1"""]}}, "printed"),
-        ({"verifiers": {"ui": ["echo TimeoutError: click; exit 1"]}}, "gold patch fails"),
-        ({"verifiers": {"ui": ["exit 1"]}, "game_runtime": {}}, "gold patch fails"),
+        ({"verifiers": {"ui": ["exit 1"]}}, "gold patch fails"),
     ],
 )
 def test_a_failure_that_the_gold_patch_shares_is_no_zero(graded, tmp_path, fields, reason):
@@ -561,12 +577,19 @@ def test_a_failure_that_the_gold_patch_shares_is_no_zero(graded, tmp_path, field
     assert (outcome.status, reason in outcome.reason) == ("error", True)
 
 
-def test_a_game_is_scored_and_its_verifier_may_take_the_next_port(graded, tmp_path):
+def test_a_verifier_may_take_the_next_port(graded, tmp_path):
     listening = "import os, socket\n"
     listening += 'socket.create_server(("127.0.0.1", int(os.environ["CUA_SWE_WEB_PORT"]) + 1))\n'
     files = {"repo/verifiers/check_price.py": listening + QUICK_VERIFIER}
-    outcomes = graded(copy_task(tmp_path / "task", files, game_runtime={}), [FIX], [])
+    outcomes = graded(copy_task(tmp_path / "task", files), [FIX], [])
     assert [each.reward for each in outcomes] == [1, 0]
+
+
+def test_a_failure_that_does_not_come_again_is_no_zero(graded, tmp_path):
+    """With no sandbox, a file outlasts a grading."""
+    busy_once = f"test -e {tmp_path}/seen || ! touch {tmp_path}/seen"
+    task = copy_task(tmp_path / "task", verifiers={"ui": [busy_once]})
+    assert graded(task, [FIX], isolation="rewrite")[0].reward == 1
 
 
 def test_installed_packages_are_shared_and_cannot_be_changed(graded, tmp_path):

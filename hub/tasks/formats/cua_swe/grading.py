@@ -24,8 +24,8 @@ _SETUP_ERRORS = (
     "ModuleNotFoundError:",
 )
 _INFRASTRUCTURE_ERROR = re.compile(r'"infrastructure_error"\s*:\s*true')
-#: How Playwright and Puppeteer say that they have waited in vain.
-_TIMEOUT = re.compile(r"TimeoutError|Timeout \d+ms exceeded")
+#: The groups that open no page, and so give the same result however busy the machine is.
+_STEADY = ("build", "unit")
 #: The exit code by which a verifier says that it could not tell. A compiler means no such thing.
 _INCONCLUSIVE = 2
 #: From here on, an exit code is the shell's: the command was not found, or was killed.
@@ -40,23 +40,19 @@ class Grader:
         """Raises `Abort` unless the machinery was sound.
 
         An app that does not start, or a setup error, may be the patch's doing: its code can print
-        anything. A verifier that ran out of time may be a busy machine's. Such a failure stands
-        only if the gold patch passes next, and the patch then fails again.
+        anything. A failure in a browser may be a busy machine's, since verifiers race the page.
+        Either stands only if the gold patch passes next, and the patch then fails again.
         """
         with suppress(CodeFailure):
-            patch, first = await self._project.diff(repo), len(scripts)
+            patch = await self._project.diff(repo)
             outcome = await self._verify(patch, scripts)
-            if outcome.reward or not patch or not self._may_be_the_load(scripts[first:]):
+            if outcome.reward or not patch or 0 in map(outcome.checks.get, _STEADY):
                 return outcome
         await self._check_machinery(scripts)
         try:
             return await self._verify(await self._project.diff(repo), scripts)
         except CodeFailure as failure:
             return Outcome("scored", 0.0, f"with this patch, {failure}")
-
-    def _may_be_the_load(self, runs: list[ScriptRun]) -> bool:
-        printed = (run.finished.stdout + run.finished.stderr for run in runs)
-        return self._project.spec.is_timed or any(map(_TIMEOUT.search, printed))
 
     async def _check_machinery(self, scripts: list[ScriptRun]) -> None:
         gold = self._project.task.golden

@@ -193,6 +193,19 @@ class Project:
         """Whether this verifier only builds the app, and so needs none of the task's secrets."""
         return group == "build" and "verifiers" not in command + self.scripts().get("build", "")
 
+    def builds(self) -> list[str]:
+        """The commands that build the app with none of the task's secrets, unless a launch does."""
+        named = [command for group, command in self.spec.verifiers if group == "build"]
+        # One that is among the verifiers checks the repo, and then runs the repo's own build.
+        if not all(self.is_plain_build("build", command) for command in named):
+            named = ["npm run build"] if "build" in self.scripts() else []
+        launch = "\n".join(self.spec.launch)
+        return [
+            command
+            for command in named
+            if self.is_plain_build("build", command) and f"{command} &&" not in launch
+        ]
+
     def scripts(self) -> dict[str, str]:
         """The npm scripts that the task came with."""
         return dict(_manifest(self.original).get("scripts", {}))

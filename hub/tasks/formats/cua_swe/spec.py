@@ -55,7 +55,6 @@ class TaskFile(msgspec.Struct):
     repo_snapshot: _Snapshot = msgspec.field(default_factory=_Snapshot)
     allowed_tools: _Tools = msgspec.field(default_factory=_Tools)
     budgets: Budgets = Budgets()
-    game_runtime: object = None
 
 
 class Service(msgspec.Struct):
@@ -96,8 +95,6 @@ class Spec:
     seconds: int
     budgets: Budgets
     has_shell: bool
-    #: Whether its verifiers play against the clock, as those of games do.
-    is_timed: bool
     #: The files and folders whose changes are graded. With none, all are.
     editable: Sequence[str] = ()
 
@@ -138,7 +135,6 @@ def spec_of(folder: Path, written: TaskFile) -> Spec:
         seconds=written.budgets.wall_time_sec,
         budgets=written.budgets,
         has_shell=written.allowed_tools.terminal,
-        is_timed=written.game_runtime is not None,
     )
 
 

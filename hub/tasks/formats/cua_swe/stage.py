@@ -217,15 +217,13 @@ class RepairStage(Stage):
         return output
 
     async def _build(self, repo: Path) -> Finished | None:
-        """Returns the command that failed, if one did. A launch may do its own building."""
-        project, ends = self._project, time.monotonic() + self._seconds_left
-        for group, command in project.spec.verifiers:
-            is_in_launch = any(f"{command} &&" in launch for launch in project.spec.launch)
-            if project.is_plain_build(group, command) and not is_in_launch:
-                view = project.view(repo, env={"CUA_SWE_PYTHON": sys.executable})
-                done = await self._run(["/bin/sh", "-c", command], view, ends - time.monotonic())
-                if done.code:
-                    return done
+        """Returns the command that failed, if one did."""
+        ends = time.monotonic() + self._seconds_left
+        for command in self._project.builds():
+            view = self._project.view(repo, env={"CUA_SWE_PYTHON": sys.executable})
+            done = await self._run(["/bin/sh", "-c", command], view, ends - time.monotonic())
+            if done.code:
+                return done
         return None
 
     async def _start_app(self, copy: Path) -> None:

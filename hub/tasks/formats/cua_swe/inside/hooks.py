@@ -39,7 +39,12 @@ async def main(phase: str) -> str | None:
         if phase == "capture":
             state = await setup["capture"](page, context) if task["captures"] else {}
             kind = "native_hook_pre_edit" if task["captures"] else "source_only_explicit_backend"
-            baseline = {"execution": "complete", "errors": [], "state": state, "capture_kind": kind}
+            baseline: Json = {
+                "execution": "complete",
+                "errors": [],
+                "state": state,
+                "capture_kind": kind,
+            }
             Path(task["baseline"], "baseline.json").write_text(json.dumps(baseline))
         return None
 

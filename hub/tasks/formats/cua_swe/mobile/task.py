@@ -100,8 +100,6 @@ def _spec(written: TaskFile) -> Spec:
         seconds=_SECONDS,
         budgets=Budgets(),
         has_shell=True,
-        # Many give a click a second or so, and take one that is late for a failed assertion.
-        is_timed=True,
         editable=written.editable,
     )
 
