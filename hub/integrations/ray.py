@@ -154,6 +154,7 @@ class _Driver:
         for node in ray.nodes() if self._waiting else ():
             if node["Alive"] and (has := node["Resources"]).get("CPU"):
                 machine = Machine(has["CPU"], has.get("memory", math.inf))
+                machine = machine.playing(task.rollout_bytes for task in self.tasks.values())
                 for share in machine.engines(self._job.capacity, self._job.options.browsers):
                     self._hire(node, share)
         while self._waiting or any(worker.playing for worker in self._calls.values()):

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Self
@@ -13,7 +13,7 @@ _CORES_AN_ENGINE, _CORES_A_BROWSER = 16, 4
 _OPEN_ROLLOUTS_A_CORE = 8
 _MOST_OPEN_ROLLOUTS = 256
 #: Twice what each takes, which leaves half of the memory to scripts and to other programs.
-_ROLLOUT_BYTES, _BROWSER_BYTES = 150 << 20, 300 << 20
+ROLLOUT_BYTES, _BROWSER_BYTES = 150 << 20, 300 << 20
 
 
 class Share(NamedTuple):
@@ -27,6 +27,8 @@ class Machine(NamedTuple):
     cores: float
     #: In bytes.
     memory: float
+    #: What it allows for each rollout.
+    rollout_bytes: int = ROLLOUT_BYTES
 
     @classmethod
     def here(cls, root: Path = Path("/")) -> Self:
@@ -44,21 +46,25 @@ class Machine(NamedTuple):
         )
         return cls(min([cores or 1, *quotas]), min([memory, *sizes]))
 
+    def playing(self, sizes: Iterable[int]) -> Self:
+        """For tasks with these `rollout_bytes`, any of which may fill all its places."""
+        return self._replace(rollout_bytes=max(sizes, default=ROLLOUT_BYTES))
+
     @property
     def capacity(self) -> int:
         """How many rollouts may be open at once."""
         wanted = _OPEN_ROLLOUTS_A_CORE * max(2, self.cores)
-        return self._in_memory(min(wanted, _MOST_OPEN_ROLLOUTS))
+        return self.in_memory(min(wanted, _MOST_OPEN_ROLLOUTS))
 
     @property
     def jobs(self) -> int:
         """How many rollouts keep it busy, if none waits for anything else."""
-        return self._in_memory(max(2, self.cores))
+        return self.in_memory(max(2, self.cores))
 
     @property
     def browsers(self) -> int:
         wanted = math.ceil(self.cores / _CORES_A_BROWSER)
-        return max(1, min(wanted, int(self.memory / (_BROWSER_BYTES + _ROLLOUT_BYTES))))
+        return max(1, min(wanted, int(self.memory / (_BROWSER_BYTES + ROLLOUT_BYTES))))
 
     def engines(self, jobs: int | None, browsers: int | None) -> list[Share]:
         """As many as its cores keep busy. `jobs` and `browsers` are for all of them together."""
@@ -66,8 +72,8 @@ class Machine(NamedTuple):
         count = min(math.ceil(self.cores / _CORES_AN_ENGINE), jobs, browsers)
         return [Share((jobs + n) // count, (browsers + n) // count) for n in range(count)]
 
-    def _in_memory(self, rollouts: float) -> int:
-        return max(1, int(min(rollouts, (self.memory - _BROWSER_BYTES) / _ROLLOUT_BYTES)))
+    def in_memory(self, rollouts: float) -> int:
+        return max(1, int(min(rollouts, (self.memory - _BROWSER_BYTES) / self.rollout_bytes)))
 
 
 def _limits(root: Path, controller: str, *files: str) -> Iterator[float]:

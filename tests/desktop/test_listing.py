@@ -4,6 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from hub.cli import main
+from hub.tasks import Engine
+from hub.tasks.sizing import Machine
 from tests.desktop.kit import bundle
 
 RUN = "import subprocess\nsubprocess.run({})"
@@ -48,3 +50,11 @@ def test_the_list_sums_up_what_an_install_would_add(tmp_path):
     assert entries["ready"]["status"] == "ready"
     assert "the Python module one_x: 3 tasks need it, and 2 lack nothing else" in summary
     assert "the Python module two_x: 1 task needs it, and 0 lack nothing else" in summary
+
+
+@pytest.mark.usefixtures("display")
+def test_fewer_desktops_than_web_rollouts_are_open_at_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(Machine, "here", lambda: Machine(96, 4 << 30))
+    bundle(tmp_path, "a")
+    assert (Machine.here().capacity, Engine(tmp_path).capacity) == (25, 8)
+    assert Engine(tmp_path, capacity=30).capacity == 30

@@ -73,7 +73,7 @@ def test_a_containers_limits_are_the_machine(tmp_path, groups, files):
     for name, text in (texts | {"proc/self/cgroup": groups}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n")
-    assert Machine.here(tmp_path) == (0.5, GIB)
+    assert Machine.here(tmp_path) == Machine(0.5, GIB)
 
 
 @pytest.mark.parametrize(

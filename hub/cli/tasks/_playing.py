@@ -1,6 +1,6 @@
 """What the commands that play rollouts share."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from hub.cli.tasks._terminal import say
 from hub.reports.results import Row
 from hub.tasks.formats.task import Task
 from hub.tasks.options import RunOptions
+from hub.tasks.sizing import Machine
 
 if TYPE_CHECKING:
     from hub.agents.runner import Plan, Played
@@ -62,13 +63,21 @@ def exit_if_only_errors(rows: list[Row]) -> None:
         raise SystemExit(1)
 
 
+def fitting(jobs: int, tasks: Iterable[Task]) -> int:
+    """The default of --jobs suits web tasks, and a desktop takes more memory."""
+    machine = Machine.here().playing(task.rollout_bytes for task in tasks if not task.problem)
+    source = click.get_current_context().get_parameter_source("jobs")
+    is_given = source is click.core.ParameterSource.COMMANDLINE
+    return jobs if is_given or machine == Machine.here() else machine.in_memory(jobs)
+
+
 @asynccontextmanager
 async def announced_engine(
     tasks: list[Task], options: RunOptions, jobs: int
 ) -> AsyncIterator["Engine"]:
     from hub.tasks.engine.engine import Engine
 
-    async with Engine(tasks, options=options, capacity=jobs) as engine:
+    async with Engine(tasks, options=options, capacity=fitting(jobs, tasks)) as engine:
         rig = await engine.start()
         say(str(rig.sandbox))
         for app in sorted({app for task in tasks if not task.problem for app in task.apps}):

@@ -12,6 +12,7 @@ import click
 
 from hub.cli.task_options import choosing, paths_of, playing, read_options
 from hub.cli.tasks._listening import address_of, listen
+from hub.cli.tasks._playing import fitting
 from hub.cli.tasks._terminal import interruptible, say
 from hub.errors import BadInput
 from hub.tasks.keywords import selection_of
@@ -49,7 +50,8 @@ def serve(host: str, port: int, jobs: int, traces: Path | None, **flags: Any) ->
             capacity=jobs,
             traces=traces,
         )
-        asyncio.run(_serve(engine, jobs, listener))
+        engine.capacity = fitting(jobs, engine.tasks.values())
+        asyncio.run(_serve(engine, engine.capacity, listener))
 
 
 async def _serve(engine: "Engine", sessions: int, listener: socket.socket) -> None:

@@ -65,7 +65,6 @@ class Engine:
     ) -> None:
         if (capacity := keywords.pop("jobs", capacity)) is not None and capacity < 1:
             raise BadInput(f"the capacity is {capacity}: it must be 1 or more")
-        self.capacity = capacity or Machine.here().capacity
         self._rollouts, self._agent = rollouts, agent
         choosing = {name: keywords.pop(name) for name in CHOOSING if name in keywords}
         also = several(keywords.pop("also", None))
@@ -80,6 +79,8 @@ class Engine:
         with ExitStack() as files:
             if self._paths:
                 tasks = files.enter_context(self._find(self._selection))
+            sizes = (task.rollout_bytes for task in tasks if not task.problem)
+            self.capacity = capacity or Machine.here().playing(sizes).capacity
             self._ledger = Ledger(
                 tasks,
                 options,

@@ -12,6 +12,7 @@ from hub.tasks.formats.stage import Command, Conditions, ScriptRun, Setup, Solve
 from hub.tasks.model import Outcome
 from hub.tasks.options import RunOptions
 from hub.tasks.rig import Rig
+from hub.tasks.sizing import ROLLOUT_BYTES
 from hub.tasks.sources import entries_of
 
 
@@ -84,6 +85,11 @@ class Task:
     built_in: bool = False
     #: Why it cannot run: a `Skip`, or whatever is wrong with its files.
     problem: HubError | None = None
+
+    @property
+    def rollout_bytes(self) -> int:
+        """The memory to allow for each of its rollouts."""
+        return ROLLOUT_BYTES
 
     def under(self, options: RunOptions) -> Self:
         """The task as it is played in a run with these options."""

@@ -4,12 +4,17 @@ import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
+from hub.desktop import programs
 from hub.errors import Abort, Skip
+from hub.settings import MIB
 from hub.tasks.formats.desktop.needs import Needs
 from hub.tasks.formats.desktop.plan import Plan
 from hub.tasks.formats.stage import Conditions, ScriptRun, Setup
 from hub.tasks.formats.task import Task
 from hub.tasks.rig import Rig
+
+#: About twice what each takes. VS Code is a Chromium too.
+_DESKTOP_BYTES, _WITH_CHROMIUM_BYTES = 450 * MIB, 1200 * MIB
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +23,11 @@ class DesktopTask(Task):
 
     plan: Plan
     needs: Needs
+
+    @property
+    def rollout_bytes(self) -> int:
+        has_chromium = self.needs.browser or programs.CODE in self.needs.programs
+        return _WITH_CHROMIUM_BYTES if has_chromium else _DESKTOP_BYTES
 
     def lacking(self) -> list[str]:
         return self.needs.lacking()
