@@ -33,7 +33,7 @@ _CLICKS, _WARMING_CLICKS = 15, 3
 #: How many trails of clicks each app has.
 _TRAILS = 2
 _SEED = 1
-_SAMPLE_SECONDS = 4
+_SAMPLE_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def measure(contender: Contender, course: Course) -> Speed:
         used = by_kind(before, cpu_seconds(processes, hub.process.pid))
     return Speed(
         course.timed_episodes * _CLICKS / seconds,
-        statistics.median(samples) / len(course.seats),
+        statistics.mean(samples) / len(course.seats),
         {name: 1000 * each / course.timed_episodes for name, each in used.items()},
     )
 

@@ -65,11 +65,12 @@ _DIRECT_FLAGS = (
     "availablePointerTypes=4,imageAnimationPolicy=2,validationMessageTimerMagnification=0",
     # Fewer processes, and no renderer that waits for a page or keeps an old one.
     "--in-process-gpu",
+    "--no-unsandboxed-zygote",
     # One for each profile, since no two profiles ever share one.
     "--renderer-process-limit=1",
     # Few pages live long enough to repay V8's optimizing compilers. See profiles.py too.
-    "--js-flags=--no-maglev --invocation-count-for-turbofan=100000 --optimize-for-size "
-    "--no-flush-bytecode --expose-gc-as=cuaCollect",
+    "--js-flags=--expose-gc-as=cuaCollect --no-flush-bytecode --optimize-for-size --no-maglev "
+    "--invocation-count-for-turbofan=100000",
     # A page's frames stay in its process, where the engine reaches them.
     "--disable-site-isolation-trials",
     "--enable-features=NetworkServiceInProcess2",

@@ -370,6 +370,7 @@ def test_an_oracles_clicks_are_exported_and_a_patch_is_not(cli, tmp_path):
 
 
 def test_no_command_imports_a_heavy_package_before_it_is_needed():
-    code = "import sys, hub.cli.serve, hub.cli.tasks, hub.server.app; print(*sys.modules)"
+    ours = "hub.cli.serve, hub.cli.tasks, hub.server.app, hub.tasks.engine.engine"
+    code = f"import sys, {ours}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"openai", "anthropic", "hub.integrations", "playwright"} & set(loaded) == set()

@@ -26,6 +26,10 @@ class Command:
     argv: tuple[str, ...]
 
 
+#: A solver's exit codes. The last line of its error output says more.
+UNUSABLE, RAISED, RAISED_IN_PAGE = 70, 71, 72
+
+
 @dataclass(frozen=True)
 class Solver:
     """A file whose `solve` function drives the page."""

@@ -8,8 +8,7 @@ from hub.tasks.engine.playing.answers import take_answer
 from hub.tasks.engine.playing.driven import Driven
 from hub.tasks.engine.playing.failures import Raised, agents_turn
 from hub.tasks.engine.rollout import Rollout
-from hub.tasks.formats.hosted.solver import RAISED, RAISED_IN_PAGE, UNUSABLE
-from hub.tasks.formats.stage import Command, Solver
+from hub.tasks.formats.stage import RAISED, RAISED_IN_PAGE, UNUSABLE, Command, Solver
 from hub.tasks.formats.task import Policy, Solution
 from hub.tasks.model import Outcome
 

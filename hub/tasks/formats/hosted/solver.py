@@ -9,11 +9,9 @@ from playwright.sync_api import Error, sync_playwright
 
 from hub.browser.playwright.driving import DRIVER_ENDED, Driver, is_running
 from hub.errors import Abort, describe
+from hub.tasks.formats.stage import RAISED, RAISED_IN_PAGE, UNUSABLE
 from hub.tasks.model import Variant, check_callable
 from hub.tasks.sources import import_file
-
-#: Exit codes. The last line of the error output says more.
-UNUSABLE, RAISED, RAISED_IN_PAGE = 70, 71, 72
 
 
 def main(bundle: str, file: str) -> None:
