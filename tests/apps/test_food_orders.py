@@ -115,7 +115,7 @@ def test_only_a_code_that_fits_the_cart_applies(checkout):
     for code, reason in {"NOPE": "no offer", "WOK2": "different restaurant"}.items():
         checkout.page.get_by_label("Promo code").fill(code)
         checkout.button("Apply").click()
-        expect(checkout.page.get_by_role("alert")).to_contain_text(reason)
+        expect(checkout.page.get_by_role("alert").first).to_contain_text(reason)
     checkout.page.get_by_label("Promo code").fill(" tenth")
     checkout.button("Apply").click()
     checkout.expect_changes({"cart.promoCode": "TENTH", "cart.promoDiscount": 3})
