@@ -20,8 +20,6 @@ _MOST_USES = 20
 #: A trainer wants the memory back while it trains.
 _IDLE_SECONDS = 60
 _PATIENCE = 5
-#: From a task of its own, so that nothing on the stack keeps the closed page alive.
-_COLLECT = "cuaCollect({ type: 'major', execution: 'async' })"
 
 
 @dataclass(eq=False)
@@ -89,10 +87,10 @@ class Profiles:
         for id, tab in tabs.items():
             await root.send("Target.closeTarget", targetId=id)
             await tab.until_ended()
+        await session.send("Runtime.evaluate", expression="cuaCollect()")
         # What is left could be a worker, or a tab that was on its way.
         targets = (await root.send("Target.getTargets"))["targetInfos"]
         left = [each["targetId"] for each in targets if each.get("browserContextId") == profile.id]
         await session.send("Storage.clearDataForOrigin", origin=origin, storageTypes="all")
         await root.send("Storage.clearCookies", **own)
-        await session.send("Runtime.evaluate", expression=_COLLECT, awaitPromise=True)
         return left == [keeper]
