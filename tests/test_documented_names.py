@@ -143,7 +143,8 @@ def test_changes_has_its_questions():
 def test_the_engine_takes_its_keywords_and_has_its_calls(start_hub, tmp_path):
     hub = start_hub()
     values = {
-        "capacity": 2, "time": "stepped", "tick": 1.0, "image": "png", "accessibility": True,
+        "capacity": 2, "browsers": 1, "warm": False,
+        "time": "stepped", "tick": 1.0, "image": "png", "accessibility": True,
         "max_steps": 5, "selection": Selection(ids=("food-order-pizza",)), "traces": tmp_path,
         "keep_traces": "all", "apps": None, "url": hub.url, "token": hub.token, "judge": None,
         "isolation": "auto", "timezone": "UTC", "clock": "2026-01-05T09:00:00", "seed": 1,

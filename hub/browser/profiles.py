@@ -48,7 +48,10 @@ class Profiles:
         same = [each for each in self.spares if each.app == app]
         if spare := next(iter(same or self.spares), None):
             self.spares.pop(spare).cancel()
-            if spare.keeper and not same:
+            # Any sooner, the renderer may not yet have let go of the closed page.
+            if spare.keeper and same:
+                spare.keeper[1].send("Runtime.evaluate", expression="cuaCollect()")
+            elif spare.keeper:
                 # Unlike `cuaCollect`, this also drops the other app's compiled code.
                 spare.keeper[1].send("HeapProfiler.collectGarbage")
         profile = spare or await self.new()
@@ -87,10 +90,15 @@ class Profiles:
         for id, tab in tabs.items():
             await root.send("Target.closeTarget", targetId=id)
             await tab.until_ended()
-        await session.send("Runtime.evaluate", expression="cuaCollect()")
-        # What is left could be a worker, or a tab that was on its way.
-        targets = (await root.send("Target.getTargets"))["targetInfos"]
-        left = [each["targetId"] for each in targets if each.get("browserContextId") == profile.id]
+        # A page's own workers end soon after it. A shared one, or a tab that was on its way, stays.
+        while "worker" in (left := await self._targets_in(profile)).values():
+            await asyncio.sleep(0.02)
         await session.send("Storage.clearDataForOrigin", origin=origin, storageTypes="all")
         await root.send("Storage.clearCookies", **own)
-        return left == [keeper]
+        return list(left) == [keeper]
+
+    async def _targets_in(self, profile: Profile) -> dict[str, str]:
+        """The type of each, by id."""
+        targets = (await self._root.send("Target.getTargets"))["targetInfos"]
+        own = (each for each in targets if each.get("browserContextId") == profile.id)
+        return {each["targetId"]: each["type"] for each in own}

@@ -247,8 +247,8 @@ class Engine:
             raise BadInput(f"a group has 1 rollout or more, not {size}")
         task = self.task(task) if isinstance(task, str) else task.under(self.options)
         task = with_settings(task, own)
-        clock = task.clock if own.get("clock") else self.options.clock or task.clock
-        conditions = pick_conditions(self.options, clock, seed, browser=browser)
+        clock = task.clock if own.get("clock") else None
+        conditions = pick_conditions(self.options, task, clock, seed, browser=browser)
         group = Group(machinery, task, conditions, size)
         group.tags = read_tags(own.get("tags"))
         return group

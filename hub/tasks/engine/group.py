@@ -15,11 +15,16 @@ from hub.tasks.options import RunOptions
 
 
 def pick_conditions(
-    options: RunOptions, clock: str | None, seed: int | None, *, browser: bool = True
+    options: RunOptions,
+    task: Task,
+    clock: str | None = None,
+    seed: int | None = None,
+    *,
+    browser: bool = True,
 ) -> Conditions:
-    """In stepped time, a group with no clock or random seed picks one of each."""
+    """The group's own come first, then the run's, then the task's. Stepped time picks the rest."""
+    clock, seed = clock or options.clock or task.clock, options.seed if seed is None else seed
     clock_start(clock, options.timezone)
-    clock, seed = clock or options.clock, options.seed if seed is None else seed
     if options.time == "real":
         return Conditions(clock=clock, seed=seed)
     return Conditions(

@@ -99,8 +99,7 @@ class SideEffects:
     async def _play(self, task: Task, solution: Solution) -> str:
         machinery = self._machinery
         assert machinery
-        conditions = pick_conditions(self._options, self._options.clock or task.clock, None)
-        rollout = Rollout(Group(machinery, task, conditions, 1))
+        rollout = Rollout(Group(machinery, task, pick_conditions(self._options, task), 1))
         await play_one(rollout, player_for(solution))
         if is_solved(rollout.trace.reward):
             self._known.add(task.id, rollout.trace.states)
