@@ -10,7 +10,7 @@ from playwright.sync_api import Expect
 from hub.cli.tasks._figures import print_figures
 from hub.reports.results import Row
 from hub.tasks.goal import Goal
-from tests.tasks.kit import ADD_ONE, ROOT, Script, bundle
+from tests.tasks.kit import ADD_ONE, ROOT, Script, bundle, write_files
 from tests.tasks.test_reports import task
 
 expect = Expect()
@@ -63,6 +63,24 @@ def test_a_0_names_the_changes_that_broke_it_and_links_its_siblings(cli, page):
     expect(page.get_by_role("heading", level=1)).to_have_text("named #1")
     press(page, page.get_by_role("link", name="All traces"))
     expect(page.get_by_role("heading", level=1)).to_have_text("Rollouts of golden")
+
+
+@pytest.mark.slow
+def test_a_module_that_asks_for_changes_outside_names_them_too(cli):
+    module = f"""
+        from hub.tasks import Variant
+        APPS = ["tally"]
+        def variants(): return {{"train": [Variant(name="v", instruction="Add one.")]}}
+        def setup(variant, sessions):
+            sessions["tally"].set({{"title": "Boxes", "count": 0, "issues": {ISSUES}}})
+        def golden(variant, sessions):
+            state = sessions["tally"].read().current_state
+            sessions["tally"].set_current(state | {{"count": 1, "title": "Mine"}})
+        def evaluate(variant, sessions): return not sessions["tally"].changes_outside(["count"])
+    """
+    write_files(cli.tasks / "outside", {"task.py": textwrap.dedent(module)})
+    (row,) = cli.run("golden")
+    assert row["explanation"] == ["Other changes that the reward found: edited title"]
 
 
 def test_a_reward_that_is_data_names_them_too():
