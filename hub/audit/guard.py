@@ -129,7 +129,7 @@ def _telling_fields(record: Place, new: Sequence[Place], seeded: set[Any]) -> di
         if other.parent is record.parent
         and _references(other.new, seeded).items() >= fields.items()
     ]
-    if len(alike) > 1 and (title := title_field(alike)) in record.new:
+    if len(alike) > 1 and (title := title_field(alike)) and title in record.new:
         fields[title] = record.new[title]
     return fields
 

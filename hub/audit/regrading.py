@@ -50,7 +50,7 @@ async def regrade(
         await rig.in_thread(rig.check_hub)
     if trace is None:
         return outcome, None
-    trace.outcome, trace.rollout, trace.side_effects = stored, row.rollout, row.side_effects
+    trace.outcome, trace.side_effects = stored, row.side_effects
     if outcome is not stored:
         trace.take_score(outcome)
     return trace.outcome, trace
