@@ -3,6 +3,7 @@
 import shlex
 import shutil
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
@@ -70,7 +71,16 @@ def fit_out(folder: Path, *, has_browser: bool) -> list[Mount]:
         Mount(folder, FITTINGS),
         *(Mount(etc / name, f"/etc/{name}") for name in ("passwd", "group", "machine-id")),
         *(Mount(path, str(path)) for path in system if path.exists()),
+        *_gimp_layouts(etc),
     ]
+
+
+def _gimp_layouts(etc: Path) -> Iterator[Mount]:
+    """By its own, GIMP undoes its window's maximizing, and ends up mostly off the screen."""
+    for layout in Path("/etc/gimp").glob("*/sessionrc"):
+        text = layout.read_text().replace('(maximized "no")', '(maximized "yes")')
+        (ours := etc / f"gimp-{layout.parent.name}").write_text(text)
+        yield Mount(ours, str(layout))
 
 
 def furnish(home: Path) -> None:

@@ -1,7 +1,9 @@
 import asyncio
+import io
 import subprocess
 
 import pytest
+from PIL import Image
 
 from hub.desktop import fittings, programs
 from hub.tasks import Engine
@@ -22,16 +24,19 @@ def test_an_open_step_shows_the_file_in_its_program(tmp_path, name):
     opens = {"type": "open", "parameters": {"path": f"/home/user/{name}"}}
     folder = bundle(tmp_path, "a", setup=FILES, config=[*STEPS, opens])
 
-    async def titles():
+    async def seen():
         async with Engine(folder) as engine:
             if problem := engine.tasks["a"].problem:
                 pytest.skip(str(problem))
             (rollout,) = await engine.group("a")
             async with rollout:
                 assert not rollout.failure
-                return await rollout.text()
+                return await rollout.text(), (await rollout.observe()).screenshot
 
-    assert name.partition(".")[0] in asyncio.run(titles())
+    titles, screenshot = asyncio.run(seen())
+    assert name.partition(".")[0] in titles
+    # The background is black, and a window that is partly off the screen leaves its middle so.
+    assert Image.open(io.BytesIO(screenshot)).crop((0, 0, 640, 360)).getbbox()
 
 
 def test_vs_code_is_started_with_no_dialog_where_the_machine_has_it(tmp_path, monkeypatch):
