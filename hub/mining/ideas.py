@@ -102,10 +102,17 @@ class Ideas:
 
     async def attempt(self) -> Attempt | None:
         """None once the app has nothing more to give."""
+        thinkers: dict[Form, Callable[[Random], _Idea | None]] = {
+            "one": self._one,
+            "several": self._several,
+            "every": self._every,
+            "carry": self._carry,
+            "question": self._question,
+        }
         for turn in range(self._turn, self._turn + len(_TURNS)):
             form, chance = _TURNS[turn % len(_TURNS)], Random(f"{self._seed} {self._app} {turn}")
             is_tired = form != "one" and self._losses[form,] >= _FORM_PATIENCE
-            if not is_tired and (idea := getattr(self, f"_{form}")(chance)):
+            if not is_tired and (idea := thinkers[form](chance)):
                 return await self._try(idea, turn, form)
         return None
 

@@ -97,8 +97,12 @@ class Prover:
         *,
         reading: Reading | None = None,
         varying: Varying | None = None,
+        adapts: bool = False,
     ) -> Play:
-        """With `reading`, its screen is visited first."""
+        """With `reading`, its screen is visited first.
+
+        With `varying` or `adapts`, a step whose record is not there is taken for another.
+        """
         taken: list[list[Step]] = []
         rows: dict[int, list[Row]] = {}
         idle: list[Step] = []
@@ -114,7 +118,7 @@ class Prover:
                     await app.go_home(leg[0])
                 taken.append([])
                 for at, step in enumerate(leg):
-                    step, spot, rows[at] = await self._choose(app, step, at, varying)
+                    step, spot, rows[at] = await self._choose(app, step, at, varying, adapts=adapts)
                     ahead = leg[at + 1 : at + 2] if step.kind == "click" else []
                     is_idle = ahead and (await app.look()).find(ahead[0])
                     taken[-1].append(await app.take(step, spot))
@@ -170,7 +174,7 @@ class Prover:
             return await app.finish()
 
     async def _choose(
-        self, app: Visit, step: Step, at: int, varying: Varying | None
+        self, app: Visit, step: Step, at: int, varying: Varying | None, *, adapts: bool
     ) -> tuple[Step, Spot | None, list[Row]]:
         spot, rows = None, []
         if step.kind not in ("key", "accept"):
@@ -178,6 +182,8 @@ class Prover:
                 raise Rejected("a dialog is in the way")
             view = await app.look()
             spot = view.find(step)
+            if not spot and (varying or adapts):
+                step, spot = next(iter(view.alternatives(step)), (step, None))
             if _has_others(step, self.names) and (others := view.alternatives(step)):
                 rows = [Row(other, view.around(each)) for other, each in others[:_MOST_ROWS]]
                 if varying and at in varying.places:

@@ -34,7 +34,7 @@ from hub.textfile import read_text
 #: A Tuesday morning. Demo data is dated from it, so it is the same for every run.
 CLOCK = "2026-03-10T09:00:00+00:00"
 #: Raise it with any change that would make another study of the same app.
-_METHOD = 2
+_METHOD = 3
 _MOST_SKILLS, _MOST_TRIES = 10, 24
 _MOST_SHRINKS = 5
 _DETOURS_TRIED = 3
@@ -164,11 +164,7 @@ async def find_detour(
                 first = await app.look()
                 await app.take(step)
                 await (app.take(ESCAPE) if app.url == app.home else app.go_home())
-                layouts = [
-                    {(view.key_of(spot), spot.point) for spot in view.usable}
-                    for view in (first, await app.look())
-                ]
-                if layouts[0] == layouts[1]:
+                if first.layout == (await app.look()).layout:
                     return app.actions
     return []
 
@@ -191,7 +187,7 @@ def _keep(path: Path, study: Study) -> None:
 
 async def _shrunk(prover: Prover, finding: Finding) -> Play:
     async def attempt(steps: list[Step]) -> Play:
-        play = await prover.play([steps])
+        play = await prover.play([steps], adapts=True)
         if not set(effects_of(play.work)) & set(finding.effects):
             raise Rejected("from the seed, it changes something else")
         return play

@@ -107,6 +107,18 @@
     return [x, middle, y - middle].map(Math.floor);
   }
 
+  /** A closed drawer may only be moved off the side of the screen. */
+  function isStowed(element) {
+    const { left, right } = element.getBoundingClientRect();
+    return right <= 0 || left >= innerWidth;
+  }
+
+  /** Such as "top right", or nothing for the middle of the screen. */
+  function regionOf([x, y]) {
+    const third = (share, low, high) => (share < 0.3 ? low : share > 0.7 ? high : "");
+    return tidy(`${third(y / innerHeight, "top", "bottom")} ${third(x / innerWidth, "left", "right")}`);
+  }
+
   function describe(element) {
     const kind = kindOf(element);
     const classes = `${element.getAttribute("class") ?? ""} ${element.dataset.testid ?? ""}`
@@ -127,6 +139,7 @@
       path: pathOf(element),
       texts,
       caption: label || (kind === "click" ? tidy(told.find(Boolean)) : captionOf(element, value)),
+      is_tooltip: kind === "click" && !label && !isBox && !texts.some((text) => /\p{L}/u.test(text)),
       icon: kind === "click" ? iconOf(element, classes) : "",
       type: element.type ?? "",
       value,
@@ -135,6 +148,7 @@
       href: element.getAttribute("href") ?? "",
       left: Math.floor(element.getBoundingClientRect().left),
       point,
+      region: point ? regionOf(point) : "",
       scroll: point ? null : scrollTo(element),
       row: [],
     };
@@ -169,7 +183,9 @@
   /** `hit` is the place among the spots of the one at `point`, or else of the one in focus. */
   desk.survey = ({ point, reads }) => {
     known = { texts: new Map(), paths: new Map(), holders: new Map(), hits: {} };
-    const elements = all().filter((each) => !each.disabled && !each.closest("svg g"));
+    const elements = all().filter(
+      (each) => !each.disabled && !each.closest("svg g") && !isStowed(each),
+    );
     const spots = elements.map((each) => describe(each));
     const nameOf = ({ path, texts, caption, icon }) =>
       `${path} ${caption} ${icon} ${texts.join("").replace(/[\d.,]+[KkM]?/g, "")}`;

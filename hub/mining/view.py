@@ -16,6 +16,8 @@ Key = tuple[int, str]
 TOGGLES = ("checkbox", "switch", "radio", "menuitemcheckbox")
 _COUNT = re.compile(r"\s*\(\d+\)$|\s*[*:：]+$")
 _LONG_TITLE = 20
+#: A number of this many digits, such as an order's, is a name and no count.
+_LONG_NUMBER = 5
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -32,6 +34,8 @@ class Spot(Struct, eq=False):
     path: int
     texts: list[str]
     caption: str
+    #: Whether the screen shows no word of it, so that its caption is at best a tooltip.
+    is_tooltip: bool
     icon: str
     type: str
     value: str
@@ -43,6 +47,7 @@ class Spot(Struct, eq=False):
     #: Where to click it or, if it is out of view, where to scroll and how far.
     point: tuple[int, int] | None
     scroll: tuple[int, int, int] | None
+    region: str
     #: The texts around it, if it has twins or no name.
     row: list[str]
 
@@ -54,6 +59,10 @@ class Step(Struct, frozen=True, kw_only=True, omit_defaults=True):
     #: What the control says or, with `is_icon`, what it shows.
     label: str = ""
     is_icon: bool = False
+    #: If its label is only a tooltip: the name of its icon, or "icon".
+    picture: str = ""
+    #: Where it is on the screen, if its words would be hard to find or fit another control too.
+    region: str = ""
     #: The text beside it that tells it from others with its label.
     anchor: str = ""
     #: A field's type, and what it held. A toggle held "on" or "off".
@@ -77,9 +86,14 @@ class View:
         self.usable = [spot for spot in spots if spot.point or spot.scroll]
         self.keys = {self.key_of(spot) for spot in spots}
         self._icons = Counter(spot.icon for spot in self.usable)
+        self._shown = Counter(self._labels[spot][0] for spot in spots if spot.point)
         self._by_key: dict[Key, list[Spot]] = defaultdict(list)
         for spot in self.usable:
             self._by_key[self.key_of(spot)].append(spot)
+
+    @property
+    def layout(self) -> set[tuple[Key, tuple[int, int] | None]]:
+        return {(self.key_of(spot), spot.point) for spot in self.usable}
 
     def key_of(self, spot: Spot) -> Key:
         return spot.path, self._labels[spot][0]
@@ -99,12 +113,16 @@ class View:
         if not is_told or (twins and not anchor):
             return None
         held = spot.value if spot.is_on is None else "on" if spot.is_on else "off"
+        is_pictured = spot.is_tooltip and label == caption and bool(_LETTER.search(label))
+        is_vague = is_icon or is_pictured or not label or self._shown[label] > 1
         return Step(
             kind=spot.kind,
             role=spot.role,
             path=spot.path,
             label=label,
             is_icon=is_icon,
+            picture=(spot.icon or "icon") if is_pictured else "",
+            region=spot.region if is_vague and not anchor else "",
             anchor=anchor,
             type=spot.type if spot.kind == "type" else "",
             held=short(held) if spot.kind != "click" or spot.role in TOGGLES else "",
@@ -129,7 +147,8 @@ class View:
             if (spot.path, spot.kind, spot.role) != (step.path, step.kind, step.role):
                 continue
             label = self._labels[spot][0]
-            is_alike = label == step.label or fields(label) & fields(step.label)
+            is_alike = _uncounted(label) == _uncounted(step.label)
+            is_alike = is_alike or bool(fields(label) & fields(step.label))
             if not is_alike or not (other := self.step_for(spot)):
                 continue
             if step.anchor and not fields(step.anchor) & fields(other.anchor):
@@ -166,6 +185,10 @@ class View:
         signs = [text for text in texts if not re.search(r"\d", text)]
         if label := self._naming(texts) or next(iter(worded), "") or caption:
             return label, False
+        if number := next(
+            (t for t in texts if len(t) >= _LONG_NUMBER and t in self._names.texts), ""
+        ):
+            return number, False
         return (spot.icon, True) if spot.icon else (next(iter(signs), ""), False)
 
     def _naming(self, texts: list[str]) -> str:
@@ -174,6 +197,10 @@ class View:
         # A post is better known by its words than by its author, who comes first.
         long = max((text for text in titles if len(text) > _LONG_TITLE), key=len, default="")
         return long or next(iter(titles), "") or next(filter(self._names.records, texts), "")
+
+
+def _uncounted(label: str) -> str:
+    return re.sub(r"\d+", "0", label)
 
 
 def _is_worded(text: str) -> bool:

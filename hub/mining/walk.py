@@ -6,9 +6,10 @@ back from the input that changed a record gives a first guess at its shortest tr
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, zip_longest
 from random import Random
 from typing import Any
@@ -25,7 +26,7 @@ from hub.mining.learning import is_typed
 from hub.mining.names import Names
 from hub.mining.reading import Reading, readings_on
 from hub.mining.values import value_for
-from hub.mining.view import TOGGLES, Rejected, Step, View
+from hub.mining.view import TOGGLES, Key, Rejected, Step, View
 from hub.mining.visit import ENTER, ESCAPE, Visit, visit
 from hub.state.places import Place
 from hub.tasks.engine.engine import Engine
@@ -33,15 +34,16 @@ from hub.tasks.formats.mined.stage import Start
 from hub.tasks.goal import Edit, edits_of
 
 #: Inputs. The walk ends after the first number if it has found enough, and else after the second.
-_USUAL, _LONGEST = 70, 200
+_USUAL, _LONGEST = 70, 160
 _ENOUGH_FINDINGS = 10
 #: With no change and no new page for this many inputs, it starts again from the first page.
 _PATIENCE = 14
-#: After this many inputs in a row on controls that were used before, the app is used up.
-_MOST_REPEATS = 12
+#: After this many inputs in a row that show and change nothing new, the app is used up.
+_MOST_BARREN = 30
+#: The share of a use that is forgiven to a control behind which there is more to try.
+_FORGIVEN = 0.6
 _LONGEST_TRAIL = 12
 _MENU, _REOPENINGS = range(2, 16), 3
-_BROAD = {"broad": True}
 _SEARCH = re.compile(r"search|filter|搜索", re.IGNORECASE)
 
 
@@ -92,7 +94,7 @@ async def walk(engine: Engine, start: Start, names: Names, known: list[str]) -> 
         await hands.restart()
         async with aclosing(explore(hands, 2 * _LONGEST, tried=hands.tried)) as probes:
             async for _ in probes:
-                if hands.repeats >= _MOST_REPEATS:
+                if hands.barren >= _MOST_BARREN:
                     break
                 count = len(hands.inputs)
                 if count >= _USUAL and count % 10 == 0:
@@ -116,24 +118,41 @@ class _Hands:
         self.screens: dict[str, tuple[_Input | None, list[str]]] = {}
         self.home: View | None = None
         self._chance, self._reopened = Random(0), Counter[str]()
-        self.repeats = 0
-        self._used: set[str] = set()
+        self.barren, self._forgiven = 0, Counter[str]()
+        #: The controls and kinds of change that were met, but for those that a record names.
+        self._met: set[Key | str] = set()
+        #: The controls that led from the first page to this one.
+        self._way: list[Choice] = []
         self._typed: set[str] = set()
         self._last: _Input | None = None
         self._chosen: Choice | None = None
         self._idle, self._is_lost = 0, False
         self._app: Visit
         self._state: dict[str, Any]
+        self._first_state: dict[str, Any]
 
     @property
     def place(self) -> tuple[str] | None:
         return None if self._is_lost else (self._app.url,)
 
     async def restart(self) -> None:
-        await self._opened.aclose()
-        opening = visit(self._engine, self._start, self.names)
-        self._app = await self._opened.enter_async_context(opening)
-        self._state, self._last, self._idle, self._is_lost = await self._app.state(), None, 0, False
+        if not await self._goes_back():
+            await self._opened.aclose()
+            opening = visit(self._engine, self._start, self.names)
+            self._app = await self._opened.enter_async_context(opening)
+            self._state = self._first_state = await self._app.state()
+        self._last, self._way, self._idle, self._is_lost = None, [], 0, False
+
+    async def _goes_back(self) -> bool:
+        """Whether Back brings the first page as it was, which costs far less than a new rollout."""
+        if not self.home or self._is_lost or self._state != self._first_state:
+            return False
+        try:
+            await self._app.go_home()
+            is_home = (await self._app.survey())[0].layout == self.home.layout
+            return is_home and await self._app.state() == self._state
+        except (Rejected, Abort):
+            return False
 
     async def next(self, asked: dict[str, Any]) -> Choice | None:
         if self._idle > _PATIENCE:
@@ -143,8 +162,10 @@ class _Hands:
             if (url := self._app.url) not in self.screens:
                 self.screens[url] = self._last, (await self._app.survey(reads=True))[0].texts
                 self._idle = 0
+            tried = {name: n - _FORGIVEN * self._forgiven[name] for name, n in self.tried.items()}
+            asked = asked | {"tried": tried, "broad": True}
             choice: Choice | None = await self._app.ask(
-                f"{script}cuaCheck.next({json.dumps(asked | _BROAD)})"
+                f"{script}cuaCheck.next({json.dumps(asked)})"
             )
         except Rejected as reason:
             if not self.inputs:
@@ -156,8 +177,7 @@ class _Hands:
         await self._note(None)
 
     async def use(self, choice: Choice) -> None:
-        self.repeats = self.repeats + 1 if choice["key"] in self._used else 0
-        self._used.add(choice["key"])
+        self.barren += 1
         await self._note(choice)
 
     async def _note(self, choice: Choice | None) -> None:
@@ -165,6 +185,7 @@ class _Hands:
         try:
             view, spot = await app.survey(point or None)
             self.home = self.home or view
+            self._reward_news(view)
             self._reopen_menu(view, choice)
             done = _Input(view, [], self._last)
             step = ESCAPE if not choice else spot and view.step_for(spot)
@@ -205,6 +226,28 @@ class _Hands:
         self._last = done
         if choice:
             self.tried[choice["label"]] += 1
+            self._keep_way_open(choice, done)
+
+    def _reward_news(self, view: View) -> None:
+        """A control that brought something new is no reason to pass over those that look like it."""
+        met: set[Key | str] = {key for key in view.keys if not self.names.fields(key[1])}
+        met.update(effects_of(self._last.edits) if self._last else ())
+        if self._chosen and not met <= self._met:
+            self.barren = 0
+            self.tried[self._chosen["shape"]] -= len(met - self._met) > 2
+        self._met |= met
+
+    def _keep_way_open(self, choice: Choice, done: _Input) -> None:
+        """A page that is left by one of its own controls has others, so the walk may come again."""
+        if not done.moved or not self.home:
+            return
+        if done.steps and done.steps[0].key in self.home.keys:
+            self._way = []
+        elif choice["score"] > 0:
+            for earlier in self._way:
+                self._forgiven.update((earlier["key"], earlier["label"]))
+            self._way = []
+        self._way.append(choice)
 
     def _reopen_menu(self, view: View, choice: Choice | None) -> None:
         """The explorer uses each control once, which would try only one item of each menu."""
@@ -316,13 +359,14 @@ class _Trails:
     def _steps(self, inputs: set[_Input], last: _Input | None, *, cuts: bool) -> list[Step] | None:
         """None if they cannot be repeated from the seed, or said in words.
 
-        With `cuts`, a page is opened from the first page, if that has a control of the same name.
+        With `cuts`, a page is opened by the shortest way that the walk knows.
         """
         steps: list[Step] = []
         ordered = [each for each in self._hands.inputs if each in inputs]
         for at, each in reversed(list(enumerate(ordered))):
-            if cuts and at and each is not last and (shortcut := self._from_home(each)):
-                steps, ordered = [shortcut], ordered[at + 1 :]
+            route = self._routes.get(each.url) if cuts and each.moved and each is not last else None
+            if route is not None and len(route) <= at and not self._work[each]:
+                steps, ordered = list(route), ordered[at + 1 :]
                 break
         for each in ordered:
             if not each.steps or (self._work[each] and each is not last):
@@ -332,9 +376,34 @@ class _Trails:
             steps += (step for step in each.steps if brings or step != ENTER)
         return steps if len(steps) <= _LONGEST_TRAIL else None
 
+    @cached_property
+    def _routes(self) -> dict[str, list[Step]]:
+        """By URL, the fewest clicks from the first page, on controls that a page opens with."""
+        if not (home := self._hands.home):
+            return {}
+        opened = {home.url: home}
+        for each in self._hands.inputs:
+            if each.previous and each.previous.moved:
+                opened.setdefault(each.before.url, each.before)
+        links: dict[str, list[tuple[Step, str]]] = defaultdict(list)
+        for each in self._hands.inputs:
+            if each.moved and not self._work[each] and [s.kind for s in each.steps] == ["click"]:
+                if shortcut := self._from_home(each):
+                    links[home.url].append((shortcut, each.url))
+                elif (page := opened.get(each.before.url)) and page.find(each.steps[0]):
+                    links[page.url].append((each.steps[0], each.url))
+        routes: dict[str, list[Step]] = {home.url: []}
+        for url in (reached := [home.url]):
+            for step, target in links[url]:
+                if target not in routes:
+                    routes[target] = [*routes[url], step]
+                    reached.append(target)
+        return routes
+
     def _from_home(self, done: _Input) -> Step | None:
-        home, label = self._hands.home, done.steps[0].label if done.steps else ""
-        if not (home and label and done.moved and not done.steps[0].anchor) or self._work[done]:
+        """The first page's control of the same name, if it has one."""
+        home, label = self._hands.home, done.steps[0].label
+        if not (home and label) or done.steps[0].anchor:
             return None
         named = (s for s in home.usable if s.kind == "click" and home.key_of(s)[1] == label)
         return next(filter(None, map(home.step_for, named)), None)

@@ -18,7 +18,7 @@ def clauses(
     found: list[str] = []
     for step in steps:
         anchor = "it" if step is it else _quoted(step.anchor)
-        where = f" for {anchor}" if step.anchor else ""
+        where = f" for {anchor}" if step.anchor else f" at the {step.region}" * bool(step.region)
         text = "that text" if carried and step.text == carried else _value(step)
         if clause := _clause(step, names, where, text, is_it=step is it and not step.anchor):
             if found and found[-1].startswith("go to ") and clause.startswith("go to "):
@@ -95,11 +95,18 @@ def _clause(step: Step, names: Names, where: str, text: str, *, is_it: bool) -> 
         noun = "switch" if step.role == "switch" else "box"
         return f"{verb} {label if step.label else f'the {noun}'}{where}"
     if step.is_icon:
-        icon = _ICONS.get(step.label.partition("-")[0], step.label.replace("-", " "))
-        return f"click the {icon} icon{where}"
+        return f"click the {_icon(step.label)} icon{where}"
+    if step.picture and not is_it:
+        drawn = _icon(step.picture)
+        is_plain = drawn == "icon" or drawn in step.label.lower()
+        return f"click the {f'{label} icon' if is_plain else f'{drawn} icon ({label})'}{where}"
     if step.role in ("link", "tab") and not (names.records(step.label) or where):
         return f"go to {label}"
-    return f"click {label}{where}"
+    return f"click {label}{'' if is_it else where}"
+
+
+def _icon(name: str) -> str:
+    return _ICONS.get(name.partition("-")[0], name.replace("-", " "))
 
 
 def _value(step: Step) -> str:

@@ -78,6 +78,9 @@
     return (marked ? 45 : link ? 35 : 25) + (fresh ? 15 : 0);
   }
 
+  const tagsAbove = ({ parentElement: outer }) =>
+    outer ? `${tagsAbove(outer)}/${outer.localName}` : "";
+
   /** A point at which a click reaches the element, scrolling to it if need be. */
   function aim(element) {
     for (const scroll of [false, true]) {
@@ -122,18 +125,23 @@
     if (moved) seen = new WeakSet(found.map(({ element }) => element));
     for (const control of found) {
       control.fresh = !seen.has(control.element);
+      // In an app that is styled inline, only its place tells one kind of control from another.
+      if (broad && control.kind === "click") control.shape += tagsAbove(control.element);
       const link = control.element.matches("a[href]");
       const base = browsing ? (link ? 60 : 30) : promise(control.element, control, typed);
       let again = base > 100 && typed ? 0 : (tried[control.key] ?? 0);
       let alike = base > 100 ? 0 : (tried[control.shape] ?? 0);
       const inForm = control.kind === "type" || (typed && SUBMITS.test(control.words));
-      if (broad && inForm && !used.has(control.element)) [again, alike] = [again / 6, alike / 8];
+      if (broad && inForm && !used.has(control.element)) [again, alike] = [again / 12, alike / 8];
       else if (broad && base <= 100) again = Math.max(again, (tried[control.label] ?? 0) / 2);
-      control.score = control.key === wanted ? 1000 : base - 100 * again - 12 * alike;
+      // A broad search comes to every untried control before it repeats one.
+      const sameness = broad && !inForm ? Math.min((base * alike) / 6, base + alike) : 12 * alike;
+      control.score = control.key === wanted ? 1000 : base - 100 * again - sameness;
     }
     for (const control of found.sort((a, b) => b.score - a.score)) {
       const { element, kind, key, label, shape, name, score } = control;
-      const point = aim(element);
+      const isBackdrop = element.offsetWidth * element.offsetHeight > (innerWidth * innerHeight) / 2;
+      const point = broad && kind === "click" && isBackdrop ? null : aim(element);
       if (!point) continue;
       const text = element.type === "email" || /e ?mail|^to\b/.test(control.words);
       const keys = KEYS[element.type] ?? (text ? "check@example.com" : null);
