@@ -189,7 +189,7 @@ class Prover:
                 if varying and at in varying.places:
                     step, spot = varying.pick(others, lambda pair: told(pair[0]))
         if varying and is_typed(step) and step.text != varying.keeps:
-            step = replace(step, text=value_for(step, varying.chance, at))
+            step = replace(step, text=value_for(step, varying.chance))
         elif varying and spot and step.kind == "choose":
             if not (options := [each for each in spot.options if each[0] != spot.value]):
                 raise Rejected("its list has nothing else to choose")

@@ -11,6 +11,7 @@ Oak Pearl Quartz Raven Sage Slate Tidal Umber Velvet Willow Zinc""".split()  # n
 _SECOND = """audit batch brief check demo draft drill intake launch memo notes pilot plan recap
 review rota sample sprint survey sync trial update visit""".split()  # noqa: SIM905
 _FIRST_DAY = date(2031, 1, 1)
+_ENDS = re.compile(r"\b(ends?|to|until|due|target|return|out)\b|结束|截止", re.IGNORECASE)
 #: The first whose pattern is in a field's type or label decides.
 _FORMS = {
     "email": r"^email\b|e-?mail|\b(to|cc|bcc|recipients?)$|@\w+\.|邮箱",
@@ -31,11 +32,12 @@ def form_of(field: Step) -> str:
     return next((form for form, pattern in _FORMS.items() if re.search(pattern, told)), "words")
 
 
-def value_for(field: Step, chance: Random, position: int = 0) -> str:
-    """As the field then holds it. A later `position` gives a later date, as an end needs."""
+def value_for(field: Step, chance: Random) -> str:
+    """As the field then holds it. An end comes after any start."""
+    is_end = bool(_ENDS.search(field.label))
     first, second = chance.choice(_FIRST), chance.choice(_SECOND)
-    day = _FIRST_DAY + timedelta(days=30 * position + chance.randrange(28))
-    hour = f"{min(8 + position, 22):02}:{chance.choice((15, 30, 45))}"
+    day = _FIRST_DAY + timedelta(days=30 * is_end + chance.randrange(28))
+    hour = f"{11 if is_end else 9:02}:{chance.choice((15, 30, 45))}"
     return {
         "email": f"{first.lower()}.{second}@example.com",
         "phone": f"555{chance.randrange(10**6, 10**7)}",

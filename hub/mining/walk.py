@@ -192,7 +192,7 @@ class _Hands:
             if step and step.kind == "click" and self._typed & {step.label, step.anchor}:
                 return  # What is done to a record that the walk made cannot be done to the seed.
             if spot and step and step.kind == "type":
-                step = replace(step, text=value_for(step, self._chance, self._idle % 9))
+                step = replace(step, text=value_for(step, self._chance))
             elif spot and step and step.kind == "choose":
                 others = [option for option in spot.options if option[0] != spot.value]
                 step = replace(step, text=others[0][0], value=others[0][1]) if others else None
@@ -229,7 +229,7 @@ class _Hands:
             self._keep_way_open(choice, done)
 
     def _reward_news(self, view: View) -> None:
-        """A control that brought something new is no reason to pass over those that look like it."""
+        """A control that brought something new is no reason to pass over its lookalikes."""
         met: set[Key | str] = {key for key in view.keys if not self.names.fields(key[1])}
         met.update(effects_of(self._last.edits) if self._last else ())
         if self._chosen and not met <= self._met:
