@@ -97,6 +97,7 @@ class Ideas:
             if attempt.form == "one":
                 (name,) = attempt.skills
                 self._used[name].update(map(told, attempt.steps))
+                self._used[name].update(step.text for step in attempt.steps if is_typed(step))
                 if self._tries["one", name] > 1:
                     self._parts[name].append(Part(attempt.steps, task.actions, task.goal))
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import count
 from random import Random
 from typing import Any, TypeVar
 
@@ -18,7 +19,7 @@ from hub.mining.incidental import work_in
 from hub.mining.learning import goal_from, is_typed, untraced
 from hub.mining.names import Names
 from hub.mining.reading import Reading
-from hub.mining.values import value_for
+from hub.mining.values import form_of, value_for
 from hub.mining.view import Rejected, Spot, Step
 from hub.mining.visit import Action, Ends, Visit, visit
 from hub.tasks.engine.engine import Engine
@@ -61,7 +62,7 @@ class Play:
 @dataclass(frozen=True)
 class Varying:
     chance: Random
-    #: How often each label, anchor and choice was used. The least used are taken.
+    #: How often each label, anchor, choice and text was used. The least used are taken.
     used: Counter[str]
     #: The positions of the steps whose record or value may be another.
     places: Sequence[int]
@@ -71,6 +72,13 @@ class Varying:
     def pick(self, options: Sequence[T], text: Callable[[T], str]) -> T:
         least = min(self.used[text(each)] for each in options)
         return self.chance.choice([each for each in options if self.used[text(each)] == least])
+
+    def text_for(self, field: Step) -> str:
+        """Words that were typed before get a number, so a long run wastes no plays on repeats."""
+        text = value_for(field, self.chance)
+        if form_of(field) != "words" or not self.used[text]:
+            return text
+        return next(new for n in count(2) if not self.used[new := f"{text} {n}"])
 
 
 def told(step: Step) -> str:
@@ -189,7 +197,7 @@ class Prover:
                 if varying and at in varying.places:
                     step, spot = varying.pick(others, lambda pair: told(pair[0]))
         if varying and is_typed(step) and step.text != varying.keeps:
-            step = replace(step, text=value_for(step, varying.chance))
+            step = replace(step, text=varying.text_for(step))
         elif varying and spot and step.kind == "choose":
             if not (options := [each for each in spot.options if each[0] != spot.value]):
                 raise Rejected("its list has nothing else to choose")

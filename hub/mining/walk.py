@@ -368,7 +368,7 @@ class _Trails:
             if route is not None and len(route) <= at and not self._work[each]:
                 steps, ordered = list(route), ordered[at + 1 :]
                 break
-        for each in ordered:
+        for each in _without_round_trips(ordered) if cuts else ordered:
             if not each.steps or (self._work[each] and each is not last):
                 return None
             # The explorer presses Enter in every field, which a form needs in none but its last.
@@ -407,6 +407,27 @@ class _Trails:
             return None
         named = (s for s in home.usable if s.kind == "click" and home.key_of(s)[1] == label)
         return next(filter(None, map(home.step_for, named)), None)
+
+
+def _without_round_trips(inputs: list[_Input]) -> list[_Input]:
+    """Without the clicks that end on the screen where they began, as a switch to and fro does."""
+    kept: list[_Input] = []
+    for each in inputs:
+        for at, earlier in enumerate(kept[:-1]):
+            is_same = (earlier.before.url, earlier.before.keys) == (
+                each.before.url,
+                each.before.keys,
+            )
+            is_left = kept[at + 1].before.keys != each.before.keys
+            if is_same and is_left and all(_switches(one) for one in kept[at:]):
+                del kept[at:]
+                break
+        kept.append(each)
+    return kept
+
+
+def _switches(done: _Input) -> bool:
+    return bool(done.steps) and not (done.edits or done.steps[0].anchor or _enters(done))
 
 
 def _enters(done: _Input) -> bool:
