@@ -23,7 +23,7 @@ def read_viewport(value: Any) -> tuple[int, int]:
     text = (
         sides
         if isinstance(sides, str) or not isinstance(sides, Sequence)
-        else "x".join(map(str, sides))
+        else "x".join(str(side).removesuffix(".0") for side in sides)
     )
     match = re.fullmatch(r"\s*([0-9]{1,4})\s*[xX\xd7]\s*([0-9]{1,4})\s*", str(text))
     if not match or not all(0 < int(side) <= _LONGEST_SIDE for side in match.groups()):

@@ -199,7 +199,7 @@ def test_a_tasks_settings_are_read_as_people_write_them():
     written = {
         "text": {"viewport": " 800 X 600", "max_steps": "12", "tags": "a, b"},
         "object": {
-            "viewport": {"width": 800, "height": 600},
+            "viewport": {"width": 800.0, "height": 600},
             "max_steps": 12.0,
             "tags": ["a", "b"],
         },
