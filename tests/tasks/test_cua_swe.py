@@ -110,11 +110,13 @@ def test_verify_passes_on_the_example_and_fails_a_negative_that_works(cli, tmp_p
         "alternates/no.patch": wrong,
     }
     copy_task(cli.tasks / "lenient", {name: path.read_text() for name, path in patches.items()})
+    shutil.rmtree(cli.tasks / "lenient/negatives")
     shutil.copytree(EXAMPLE, cli.tasks / "parcel-quote")
     cli("verify", "--out", tmp_path / "report", code=1)
     lenient, example = json.loads((tmp_path / "report" / "report.json").read_text())["tasks"]
     assert lenient["reason"] == (
-        "alternates/no.patch: scores 0, not 1; negatives/negative.patch: scores 1, not below 1"
+        "alternates/no.patch: scores 0, not 1. Failed checks: ui; "
+        "negatives/negative.patch: scores 1, not below 1"
     )
     assert example["result"] == "pass", example
     assert {check["name"]: check["detail"] for check in example["checks"] if check["detail"]} == {
