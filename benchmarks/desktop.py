@@ -154,7 +154,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--at-once", type=int, default=6)
-    parser.add_argument("--laps", type=int, default=8, help="times through the four steps")
+    parser.add_argument("--laps", type=int, default=6, help="times through the four steps")
     flags = vars(parser.parse_args())
     mine, theirs = asyncio.run(ours(**flags)), bare(**flags)
     names = ("Seconds until the first screenshot", "MB a rollout (PSS)", "Steps a second")

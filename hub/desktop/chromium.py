@@ -66,6 +66,9 @@ _POLICIES = {
     "DownloadDirectory": f"{HOME}/Downloads",
 }
 _SCHEMES = ("chrome", "chrome-untrusted", "devtools", "file", "javascript", "data", "view-source")
+#: Apps offer downloads as `data:` addresses. None of these kinds can run a script.
+_INERT = ("text/plain", "text/csv", "text/json", "text/calendar", "text/markdown", "image/png",
+          "image/jpeg", "application/json", "application/octet-stream")  # fmt: skip
 # Each line that the desktop's shim sends is an address, or anything else for the start pages.
 _START = """exec >/dev/null 2>&1
 browse() {{ {command} -- "$@" </dev/null & }}
@@ -157,9 +160,10 @@ def _write_settings(folder: Path, page_url: str) -> None:
         (folder / name).mkdir(parents=True)
     # The longest match decides. An app that leaves its own path is sent back by the hub.
     root = page_url.partition("/_hub/")[0]
+    downloads = [f"data:{kind}{end}" for kind in _INERT for end in ",;"]
     places = {
         "URLBlocklist": ["*", f"{root}/_hub", *(f"{scheme}:*" for scheme in _SCHEMES)],
-        "URLAllowlist": [root, page_url, "blob:*", "about:blank"],
+        "URLAllowlist": [root, page_url, "blob:*", "about:blank", *downloads],
     }
     (folder / "etc/policies/managed/cua-hub.json").write_text(json.dumps(_POLICIES | places))
     # Its own home is not the user's, which its file chooser should show.

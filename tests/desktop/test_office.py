@@ -62,6 +62,6 @@ def test_keys_keep_their_order_and_an_open_dialog_keeps_a_save_from_happening():
 def test_the_benchmark_prints_its_table():
     if not programs.CALC.is_installed() or not programs.BY_COMMAND["xdotool"].is_installed():
         pytest.skip("it needs Calc and xdotool")
-    argv = [sys.executable, "-m", "benchmarks.desktop", "--rounds=1", "--at-once=1"]
+    argv = [sys.executable, "-m", "benchmarks.desktop", "--rounds=1", "--at-once=1", "--laps=1"]
     run = subprocess.run(argv, cwd=EXAMPLES.parent, capture_output=True, text=True)
     assert (run.returncode, "| Steps a second | " in run.stdout) == (0, True), run.stderr
