@@ -45,7 +45,7 @@ def readings_on(texts: list[str], route: list[Step], names: Names) -> Iterator[R
         rivals = (each for each in (*shown, *names.titles.values()) if each != text)
         is_title = start and names.titles.get(record) == text
         if is_title and not any(each.casefold().startswith(start.casefold()) for each in rivals):
-            found.append(("", f"the whole name or title that starts “{start}”", text))
+            found.append(("", f"the whole name, title or message that starts “{start}”", text))
         for key, words, value in found:
             fits = _SHORTEST <= len(value) <= _LONGEST and _is_legible(value)
             if fits and value.casefold() not in said and counts[key] < _MOST_OF_A_KIND:

@@ -17,6 +17,8 @@ _FORMS = {
     "email": r"^email\b|e-?mail|\b(to|cc|bcc|recipients?)$|@\w+\.|邮箱",
     "phone": r"^tel\b|phone|mobile|手机|电话",
     "link": r"^url\b|\burl\b|website|https?:",
+    "day": r"mm/dd(?!/)",
+    "written date": r"\bdate\b|birthday|mm/dd",
     "zip": r"\bzip\b|postal",
     "number": r"^number\b|amount|price|quantity|\bqty\b|\brate\b|hours|budget|\b0\.00\b|金额",
 }
@@ -45,6 +47,8 @@ def value_for(field: Step, chance: Random) -> str:
         "zip": str(chance.randrange(10**4, 10**5)),
         "number": str(chance.randrange(12, 60)),
         "date": day.isoformat(),
+        "day": f"{day:%m/%d}",
+        "written date": f"{day:%m/%d/%Y}",
         "time": hour,
         "datetime-local": f"{day}T{hour}",
         "words": f"{first} {second}",

@@ -16,6 +16,8 @@ Key = tuple[int, str]
 TOGGLES = ("checkbox", "switch", "radio", "menuitemcheckbox")
 _COUNT = re.compile(r"\s*\(\d+\)$|\s*[*:：]+$")
 _LONG_TITLE = 20
+#: Pixels. Controls that are nearer than this are on one line, or one holds the other.
+_LINE = 20
 #: A number of this many digits, such as an order's, is a name and no count.
 _LONG_NUMBER = 5
 _LETTER = re.compile(r"[^\W\d_]")
@@ -63,6 +65,8 @@ class Step(Struct, frozen=True, kw_only=True, omit_defaults=True):
     picture: str = ""
     #: Where it is on the screen, if its words would be hard to find or fit another control too.
     region: str = ""
+    #: "upper", "middle" or "lower", if that region shows its words on other controls too.
+    rank: str = ""
     #: The text beside it that tells it from others with its label.
     anchor: str = ""
     #: A field's type, and what it held. A toggle held "on" or "off".
@@ -86,7 +90,9 @@ class View:
         self.usable = [spot for spot in spots if spot.point or spot.scroll]
         self.keys = {self.key_of(spot) for spot in spots}
         self._icons = Counter(spot.icon for spot in self.usable)
-        self._shown = Counter(self._labels[spot][0] for spot in spots if spot.point)
+        self._shown: dict[str, list[Spot]] = defaultdict(list)
+        for spot in (spot for spot in spots if spot.point):
+            self._shown[self._labels[spot][0]].append(spot)
         self._by_key: dict[Key, list[Spot]] = defaultdict(list)
         for spot in self.usable:
             self._by_key[self.key_of(spot)].append(spot)
@@ -114,7 +120,7 @@ class View:
             return None
         held = spot.value if spot.is_on is None else "on" if spot.is_on else "off"
         is_pictured = spot.is_tooltip and label == caption and bool(_LETTER.search(label))
-        is_vague = is_icon or is_pictured or not label or self._shown[label] > 1
+        is_vague = is_icon or is_pictured or not label or len(self._shown[label]) > 1
         return Step(
             kind=spot.kind,
             role=spot.role,
@@ -123,6 +129,7 @@ class View:
             is_icon=is_icon,
             picture=(spot.icon or "icon") if is_pictured else "",
             region=spot.region if is_vague and not anchor else "",
+            rank=self._rank(spot) if label and not anchor else "",
             anchor=anchor,
             type=spot.type if spot.kind == "type" else "",
             held=short(held) if spot.kind != "click" or spot.role in TOGGLES else "",
@@ -167,6 +174,17 @@ class View:
         return [
             each for each in same if each is not spot and not (is_link and each.href == spot.href)
         ]
+
+    def _rank(self, spot: Spot) -> str:
+        """A menu's item may be called as the button above it is, and do something else."""
+        offsets = [
+            other.point[1] - spot.point[1]
+            for other in self._shown[self._labels[spot][0]]
+            if other.point and spot.point and other.region == spot.region
+            if not (spot.href and other.href == spot.href)
+        ]
+        sides = {offset > 0 for offset in offsets if abs(offset) >= _LINE}
+        return "middle" if len(sides) > 1 else "upper" if True in sides else "lower" * len(sides)
 
     def _anchor(self, spot: Spot, twins: list[Spot]) -> str:
         taken = {text for twin in twins for text in self.around(twin)}

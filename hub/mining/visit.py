@@ -137,7 +137,7 @@ class Visit:
         else:
             spot = spot if spot and spot.point else await self._reach(step)
             if now := (await self.look()).step_for(spot):
-                step = replace(step, held=now.held, region=now.region)
+                step = replace(step, held=now.held, region=now.region, rank=now.rank)
             await self._use(step, spot)
         return step
 

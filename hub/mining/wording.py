@@ -19,6 +19,7 @@ def clauses(
     for step in steps:
         anchor = "it" if step is it else _quoted(step.anchor)
         where = f" for {anchor}" if step.anchor else f" at the {step.region}" * bool(step.region)
+        where += f" (the {step.rank} one)" * bool(step.rank)
         text = "that text" if carried and step.text == carried else _value(step)
         if clause := _clause(step, names, where, text, is_it=step is it and not step.anchor):
             if found and found[-1].startswith("go to ") and clause.startswith("go to "):

@@ -1,5 +1,6 @@
 """How a control is told from the others, to someone who sees only the screen."""
 
+import re
 from random import Random
 
 import pytest
@@ -24,6 +25,10 @@ def spot(**fields):
     [
         ([spot(texts=["Save"])], "click “Save”"),
         ([spot(texts=["Save"]), spot(texts=["Save"], path=2)], "click “Save” at the top right"),
+        (
+            [spot(texts=["Merge"], point=(5, 60)), spot(texts=["Merge"], path=2)],
+            "click “Merge” at the top right (the lower one)",
+        ),
         ([spot(icon="bell", is_tooltip=True)], "click the bell icon at the top right"),
         ([spot(caption="Pin", is_tooltip=True, region="")], "click the “Pin” icon"),
         (
@@ -51,3 +56,15 @@ def test_an_end_is_after_its_start(kind):
         for label in ("Start", "End")
     )
     assert max(starts) < min(ends)
+
+
+@pytest.mark.parametrize(
+    ("label", "form"),
+    [
+        ("Birthday (MM/DD)", r"\d\d/\d\d"),
+        ("Hire date", r"\d\d/\d\d/\d{4}"),
+        ("Update", r"[A-Z][a-z]+ [a-z]+"),
+    ],
+)
+def test_a_text_field_gets_what_its_label_asks_for(label, form):
+    assert re.fullmatch(form, value_for(Step(kind="type", type="text", label=label), Random(0)))
