@@ -116,7 +116,9 @@
   /** Such as "top right", or nothing for the middle of the screen. */
   function regionOf([x, y]) {
     const third = (share, low, high) => (share < 0.3 ? low : share > 0.7 ? high : "");
-    return tidy(`${third(y / innerHeight, "top", "bottom")} ${third(x / innerWidth, "left", "right")}`);
+    return tidy(
+      `${third(y / innerHeight, "top", "bottom")} ${third(x / innerWidth, "left", "right")}`,
+    );
   }
 
   function describe(element) {
@@ -139,7 +141,8 @@
       path: pathOf(element),
       texts,
       caption: label || (kind === "click" ? tidy(told.find(Boolean)) : captionOf(element, value)),
-      is_tooltip: kind === "click" && !label && !isBox && !texts.some((text) => /\p{L}/u.test(text)),
+      is_tooltip:
+        kind === "click" && !label && !isBox && !texts.some((text) => /\p{L}/u.test(text)),
       icon: kind === "click" ? iconOf(element, classes) : "",
       type: element.type ?? "",
       value,

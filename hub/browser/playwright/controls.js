@@ -140,7 +140,8 @@
     }
     for (const control of found.sort((a, b) => b.score - a.score)) {
       const { element, kind, key, label, shape, name, score } = control;
-      const isBackdrop = element.offsetWidth * element.offsetHeight > (innerWidth * innerHeight) / 2;
+      const isBackdrop =
+        element.offsetWidth * element.offsetHeight > (innerWidth * innerHeight) / 2;
       const point = broad && kind === "click" && isBackdrop ? null : aim(element);
       if (!point) continue;
       const text = element.type === "email" || /e ?mail|^to\b/.test(control.words);
