@@ -24,7 +24,8 @@ from hub.tasks import Engine
 TASK = Path(__file__).parents[1] / "examples/calc-order-total"
 SIZE = 1920, 1080
 STEPS = (("click", 400, 400), ("write", "12\n"), ("press", "right"), ("write", "pears\n"))
-#: OSWorld's pause after each action. Its setups are taken to be done when the window shows.
+#: It has OSWorld's pause after each action. Its first line tells when it first saw the window,
+#: which is blank then, and when the picture last changed, which only hindsight can know.
 _BARE_AGENT = f"""
 import io, sys, time
 sys.modules["mouseinfo"] = None
@@ -33,6 +34,13 @@ from PIL import ImageGrab
 def look():
     ImageGrab.grab().save(io.BytesIO(), "png")
     print(flush=True)
+last = ImageGrab.grab()
+shown = drawn = time.monotonic()
+while (now := time.monotonic()) < drawn + 3:
+    if (picture := ImageGrab.grab()) != last:
+        last, drawn = picture, now
+    time.sleep(0.1)
+print("ready", shown, drawn)
 look()
 for _ in sys.stdin:
     for name, *arguments in {STEPS}:
@@ -51,6 +59,8 @@ exec "$0" -c "$2"
 
 class Figures(NamedTuple):
     first_screenshot: float
+    #: A rollout takes no screenshot of a window that is still being drawn.
+    first_window: float
     megabytes: float
     steps_a_second: float
 
@@ -107,12 +117,14 @@ def _await_screenshots(agent: "subprocess.Popen[bytes]", count: int) -> None:
 
 
 def bare(rounds: int, at_once: int, laps: int) -> Figures:
-    firsts = []
+    firsts, windows = [], []
     for _ in range(rounds):
         began = time.monotonic()
         with _bare_desktop() as agent:
-            _await_screenshots(agent, 1)
-            firsts.append(time.monotonic() - began)
+            assert agent.stdout
+            _, shown, drawn = next(s for s in agent.stdout if s.startswith(b"ready")).split()
+            windows.append(float(shown) - began)
+            firsts.append(float(drawn) - began)
     with ExitStack() as desktops:
         agents = [desktops.enter_context(_bare_desktop()) for _ in range(at_once)]
         for agent in agents:
@@ -123,7 +135,8 @@ def bare(rounds: int, at_once: int, laps: int) -> Figures:
         os.write(agent.stdin.fileno(), b"\n" * laps)
         _await_screenshots(agent, laps * len(STEPS))
         rate = laps * len(STEPS) / (time.monotonic() - began)
-        return Figures(statistics.median(firsts), _megabytes(_started()) / at_once, rate)
+        first, window = map(statistics.median, (firsts, windows))
+        return Figures(first, window, _megabytes(_started()) / at_once, rate)
 
 
 async def ours(rounds: int, at_once: int, laps: int) -> Figures:
@@ -147,7 +160,7 @@ async def ours(rounds: int, at_once: int, laps: int) -> Figures:
             assert (seen.done, seen.action_error) == (False, None), seen
         rate = laps * len(STEPS) / (time.monotonic() - began)
         held = _megabytes([psutil.Process(), *(_started() - before)]) - own
-        return Figures(statistics.median(firsts), held / at_once, rate)
+        return Figures(first := statistics.median(firsts), first, held / at_once, rate)
 
 
 def main() -> None:
@@ -157,7 +170,12 @@ def main() -> None:
     parser.add_argument("--laps", type=int, default=6, help="times through the four steps")
     flags = vars(parser.parse_args())
     mine, theirs = asyncio.run(ours(**flags)), bare(**flags)
-    names = ("Seconds until the first screenshot", "MB a rollout (PSS)", "Steps a second")
+    names = (
+        "Seconds until a screenshot shows the whole program",
+        "The same, against the bare one's first, blank screenshot",
+        "MB a rollout (PSS)",
+        "Steps a second",
+    )
     print("| | cua-hub | Bare | Ratio |\n|---|---|---|---|")
     for name, a, b in zip(names, mine, theirs, strict=True):
         print(f"| {name} | {a:.3g} | {b:.3g} | {a / b:.2f}× |")
