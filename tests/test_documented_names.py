@@ -95,6 +95,8 @@ def test_names_are_found_in_each_way_that_the_docs_write_them():
 
 
 @pytest.mark.parametrize("name", dotted_names())
+# verl imports a part of Ray that has moved.
+@pytest.mark.filterwarnings("ignore:Ray state API:DeprecationWarning")
 def test_a_name_can_be_imported(name):
     _, package, *rest = name.split(".")
     if package == "integrations" and not find_spec(rest[0]):

@@ -59,7 +59,7 @@ def plays(folder):
 def test_a_node_killed_midway_changes_no_result(cluster, tmp_path):
     for n in range(5):
         bundle(tmp_path / "tasks", f"t{n}", instruction=str(n % 3))
-    bundle(tmp_path / "tasks", "desktop", app_type="gimp")
+    bundle(tmp_path / "tasks", "desktop", app_type="blender")
     finish(start(tmp_path, "alone.jsonl", "--rollouts=2"))
     alone = read_rows(tmp_path / "alone.jsonl")
     assert [row["reward"] for row in alone[::2]] == [None, 0, 1, 0, 0, 1]

@@ -92,7 +92,7 @@ def step(tmp_path_factory):
     """One group, as verl's trainer makes it and takes it from the queue."""
     folder = tmp_path_factory.mktemp("verl")
     bundle(folder / "tasks", "a", setup=f"print(os.urandom(8).hex())\n{LAUNCH}")
-    bundle(folder / "tasks", "desktop", app_type="gimp")
+    bundle(folder / "tasks", "desktop", app_type="blender")
     config = configure(folder)
     processor = qwen_processor()
     tokenizer, generator = processor.tokenizer, Generator(processor.tokenizer)

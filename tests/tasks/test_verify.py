@@ -63,10 +63,10 @@ def test_each_kind_of_broken_task_is_caught(cli):
 def test_the_lists_match_their_stored_samples(cli):
     def sample(name):
         """A reason's words are no part of the format."""
-        reason = "a desktop together with mock apps (tally)"
+        reason = "blender, which a desktop here cannot run"
         return (SAMPLES / name).read_text().replace("a desktop (gimp)", reason)
 
-    bundle(cli.tasks, "desktop", app_type="gimp")
+    bundle(cli.tasks, "desktop", app_type="blender")
     bundle(cli.tasks, "free", golden=None, reward="go()\nprint(0.5)")
     folder, _ = verified(cli, code=1)
     assert (folder / "exclude.txt").read_text() == sample("exclude-1.txt")
