@@ -17,7 +17,7 @@ def reads(cli, monkeypatch):
     names, load = [], bundles.load_bundle
     bundle(cli.tasks, "web")
     for number in range(99):
-        bundle(cli.tasks, f"desktop-{number}", app_type="gimp")
+        bundle(cli.tasks, f"desktop-{number}", app_type="blender")
     monkeypatch.setattr(
         bundles, "load_bundle", lambda path, known: names.append(path.name) or load(path, known)
     )

@@ -152,7 +152,7 @@ def test_a_key_that_was_meant_as_another_is_named(cli):
 )
 def test_a_filter_hides_no_broken_task_that_might_pass_it(cli, flags, chosen):
     bundle(cli.tasks, "sound", difficulty="easy")
-    bundle(cli.tasks, "desktop", app_type="gimp")
+    bundle(cli.tasks, "desktop", app_type="blender")
     bundle(cli.tasks, "unread", files={"task.json": "{"})
     write_files(cli.tasks / "module", {"task.py": "import not_installed"})
     assert list(cli.listed(*flags)) == chosen.split()
