@@ -39,10 +39,13 @@ def with_placeholders(text: str, host: str) -> str:
         return f"{{_APP_AT[int({match['expression']})]}}"
 
     for assigned in list(_ASSIGNED.finditer(text)):
-        if assigned["host"] == host:
-            named = re.findall(r"\b\d{4}\b", " ".join(_PORTS.findall(text)) or text)
+        if assigned["host"] != host:
+            continue
+        computes_a_port = any(use["expression"] for use in _joined(assigned).finditer(text))
+        named = re.findall(r"\b\d{4}\b", " ".join(_PORTS.findall(text)) or text)
+        text = _joined(assigned).sub(address, text)
+        if computes_a_port:
             table = {int(port): at[port] for port in named if port in at}
-            text = _joined(assigned).sub(address, text)
             # On the same line, so that a traceback's line numbers are the file's.
             text = text.replace(assigned[0], f"{assigned[0]}; _APP_AT = {table}")
     return _WHOLE.sub(lambda url: at.get(url[2], url[0]) if url[1] == host else url[0], text)
