@@ -70,7 +70,9 @@ _DIRECT_FLAGS = (
     "--renderer-process-limit=1",
     # Few pages live long enough to repay V8's optimizing compilers. See profiles.py too.
     "--js-flags=--expose-gc-as=cuaCollect --no-flush-bytecode --optimize-for-size --no-maglev "
-    "--invocation-count-for-turbofan=100000",
+    "--invocation-count-for-turbofan=100000 "
+    # Freed memory goes back at once. These are last, since an older V8 stops at an unknown flag.
+    "--no-large-page-pool --no-memory-pool",
     # A page's frames stay in its process, where the engine reaches them.
     "--disable-site-isolation-trials",
     "--enable-features=NetworkServiceInProcess2",
