@@ -15,6 +15,7 @@ from PIL import Image
 from hub.errors import Abort, BadInput
 from hub.tasks import Engine
 from tests.desktop.kit import READS_NOTE, TERMINAL, bundle, cli, play, typed, written
+from tests.processes import command_of
 
 pytestmark = pytest.mark.usefixtures("display")
 
@@ -190,19 +191,11 @@ def test_nothing_is_left_of_a_run_that_is_stopped(tmp_path, ending):
             assert run.poll() is None
             time.sleep(0.5)
             children = psutil.Process(run.pid).children(recursive=True)
-            started = {each: _command(each) for each in children}
+            started = {each: command_of(each) for each in children}
         assert {"Xvfb", "openbox", "xterm"} <= {
             os.path.basename(line.partition(" ")[0]) for line in started.values()
         }
         run.send_signal(ending)
     _, left = psutil.wait_procs(started, timeout=30)
-    assert [line for each in left if (line := _command(each))] == []
+    assert [line for each in left if (line := command_of(each))] == []
     assert ending == signal.SIGKILL or not list(tmp_path.glob("cua-run-*"))
-
-
-def _command(process):
-    """Empty for one that has ended."""
-    try:
-        return " ".join(process.cmdline())
-    except psutil.Error:
-        return ""

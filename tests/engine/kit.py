@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 from PIL import Image, ImageChops
 
+from tests.processes import command_of
 from tests.tasks.kit import bundle
 
 APPS = Path(__file__).with_name("apps")
@@ -127,4 +128,4 @@ def changed_area(before, after):
 
 def renderers(browser):
     children = psutil.Process(browser.pid).children(recursive=True)
-    return {each for each in children if "--type=renderer" in " ".join(each.cmdline())}
+    return {each for each in children if "--type=renderer" in command_of(each)}

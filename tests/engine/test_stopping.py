@@ -4,13 +4,14 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import psutil
 import pytest
 
 from hub.client.connection import blocking_http
 from tests.engine.kit import APPS, desk_task
+from tests.processes import command_of, is_alive
 from tests.tasks.kit import read_rows, wait_until
 
 #: The run waits in the second task's reward, with its page open.
@@ -57,19 +58,10 @@ def waiting_run_parts(run):
 
     def has_reward():
         found[:] = psutil.Process(run.pid).children(recursive=True)
-        with suppress(psutil.NoSuchProcess):
-            return any(each.cmdline() == ["sleep", "600"] for each in found)
+        return "sleep 600" in map(command_of, found)
 
     wait_until(has_reward)
     return found
-
-
-def have_ended(processes):
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                return False
-    return True
 
 
 @pytest.fixture
@@ -105,14 +97,14 @@ def test_ctrl_c_does_not_wait_for_a_frozen_hub(start_hub, two_tasks):
             assert run.wait(45) == 130
         finally:
             hub.process.send_signal(signal.SIGCONT)
-    wait_until(lambda: have_ended(parts))
+    wait_until(lambda: not any(map(is_alive, parts)))
     assert not list(two_tasks.glob("cua-*"))
 
 
 def test_a_killed_run_leaves_no_script_or_browser(start_hub, two_tasks):
     with running(start_hub("--apps", APPS), two_tasks) as run:
         parts = waiting_run_parts(run)
-    wait_until(lambda: have_ended(parts))
+    wait_until(lambda: not any(map(is_alive, parts)))
 
 
 @pytest.mark.slow

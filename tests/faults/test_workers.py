@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from tests.faults.kit import begin_write, call, current, is_listening, metric, post, read_answer
+from tests.processes import is_alive
 from tests.store.redis_server import wait_until
 
 
@@ -16,8 +17,7 @@ def team(start_hub, redis):
 
 
 def workers(hub):
-    children = psutil.Process(hub.process.pid).children()
-    return [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
+    return list(filter(is_alive, psutil.Process(hub.process.pid).children()))
 
 
 def test_workers_share_sessions_the_admin_token_and_metrics(team):

@@ -6,6 +6,7 @@ import psutil
 from playwright.sync_api import Page, expect
 
 from hub.tasks import Abort
+from tests.processes import command_of
 
 
 def play(instruction, page):
@@ -70,7 +71,7 @@ def loses_its_browser(page):
 
 def loses_its_driver(page):
     driver = max(
-        (each for each in psutil.Process().children() if "run-driver" in each.cmdline()),
+        (each for each in psutil.Process().children() if "run-driver" in command_of(each)),
         key=psutil.Process.create_time,
     )
     driver.kill()

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from hub.reports.exclusions import read_exclusions
+from tests.processes import is_alive
 from tests.tasks.kit import (
     ADD_ONE,
     APPS,
@@ -229,13 +230,6 @@ def test_a_stopped_run_leaves_whole_rows_and_nothing_running(
     wait_until(lambda: not any(map(is_alive, children)))
     assert not list(scratch.glob("cua-*"))
     assert admin.get("/_hub/episodes").json()["total"] == before
-
-
-def is_alive(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 @pytest.mark.slow
