@@ -234,7 +234,8 @@ class Tab:
         self.frames.hear(method, params)
         match method:
             case "Network.requestWillBeSent" if params.get("type") in _AWAITED_TYPES:
-                if params["request"]["url"].startswith("http"):
+                # A worker's script has no loader, and its end is told only to the worker.
+                if params["loaderId"] and params["request"]["url"].startswith("http"):
                     self._requests.add(params["requestId"])
                 if is_main and params["type"] == "Document":
                     self.status = 0

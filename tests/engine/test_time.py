@@ -126,3 +126,13 @@ def test_a_step_waits_for_what_only_a_frame_tells_the_page(open_desk, delay):
         }).observe(end);""",
     )
     assert desk.click(0).tabs == ("scrolled and seen",)
+
+
+@pytest.mark.parametrize(
+    "worker", ["Worker('/app.js')", "Worker('/none.js')", "SharedWorker('/app.js')"]
+)
+def test_a_step_does_not_wait_for_ever_on_a_workers_script(open_desk, worker):
+    desk = open_desk(f'<button onclick="new {worker}; save({{score: 1}})">Work</button>')
+    desk.click(0)
+    desk.wait(1)
+    assert desk.finish().reward == 1

@@ -111,7 +111,7 @@ def test_a_profile_that_cannot_be_wiped_is_not_used_again(desks, leave):
     ask(first, leave)
     first.wait(1)
     used = first.rollout.window.id
-    first.finish()
+    assert first.finish().status == "scored"
     assert desks().rollout.window.id != used
 
 
