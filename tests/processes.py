@@ -11,8 +11,8 @@ def is_alive(process):
 
 
 def command_of(process):
-    """Empty for one that has ended."""
+    """Its program and arguments, as a list. Empty for one that has ended."""
     try:
-        return " ".join(process.cmdline())
+        return process.cmdline()
     except psutil.Error:
-        return ""
+        return []

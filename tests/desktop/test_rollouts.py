@@ -191,7 +191,7 @@ def test_nothing_is_left_of_a_run_that_is_stopped(tmp_path, ending):
             assert run.poll() is None
             time.sleep(0.5)
             children = psutil.Process(run.pid).children(recursive=True)
-            started = {each: command_of(each) for each in children}
+            started = {each: " ".join(command_of(each)) for each in children}
         assert {"Xvfb", "openbox", "xterm"} <= {
             os.path.basename(line.partition(" ")[0]) for line in started.values()
         }

@@ -128,4 +128,4 @@ def changed_area(before, after):
 
 def renderers(browser):
     children = psutil.Process(browser.pid).children(recursive=True)
-    return {each for each in children if "--type=renderer" in command_of(each)}
+    return {each for each in children if "--type=renderer" in " ".join(command_of(each))}

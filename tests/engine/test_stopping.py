@@ -58,7 +58,7 @@ def waiting_run_parts(run):
 
     def has_reward():
         found[:] = psutil.Process(run.pid).children(recursive=True)
-        return "sleep 600" in map(command_of, found)
+        return ["sleep", "600"] in map(command_of, found)
 
     wait_until(has_reward)
     return found

@@ -10,6 +10,7 @@ import psutil
 import pytest
 from ray.cluster_utils import Cluster
 
+from tests.processes import command_of
 from tests.tasks.kit import APPS, bundle, read_rows, wait_until
 from tests.tasks.model_server import CLICK_ADD, STOP, completion, model_server
 
@@ -125,7 +126,7 @@ def test_a_node_with_many_cpus_gets_several_engines(cluster, tmp_path):
     try:
         raylet = psutil.Process(large.all_processes["raylet"][0].process.pid)
         wait_until(lambda: len(plays(tmp_path)) == 6)
-        assert sum("Worker" in " ".join(each.cmdline()[:1]) for each in raylet.children()) == 3
+        assert sum("Worker" in " ".join(command_of(each)[:1]) for each in raylet.children()) == 3
     finally:
         os.remove(tmp_path / "hold")
         finish(process)
