@@ -1,5 +1,6 @@
 """The mouse, the keyboard, the clipboard, downloads and tabs."""
 
+import socket
 import time
 
 import pytest
@@ -186,12 +187,15 @@ def test_a_download_opened_from_the_context_menu_leaves_no_tab(open_desk):
         "window.open('javascript:void 0')",
         "window.open('mailto:help@example.com')",
         "window.open('data:text/html,Receipt')",
-        "window.open('list.bin').stop()",
+        "window.open('SILENT').stop()",
     ],
 )
 def test_a_tab_that_gets_no_page_holds_nothing_up(open_desk, script):
-    desk = open_desk(f'<button onclick="{script}; log(1)">Open</button>')
-    seen = desk.click(0)
+    # A server that answers could do so before the page has called `stop`.
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        script = script.replace("SILENT", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        desk = open_desk(f'<button onclick="{script}; log(1)">Open</button>')
+        seen = desk.click(0)
     assert (len(seen.tabs), seen.tab) == (2, 1)
     desk.click(0)
     desk.step({"type": "scroll", "dy": 100})
