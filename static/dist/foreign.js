@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (9564fb3651931070). Do not edit.
+// Made by scripts/build-runtime from static/runtime (4bf0582693d562d6). Do not edit.
 (function () {
   'use strict';
 
@@ -140,6 +140,8 @@
    */
 
   const ANIMATION_FRAME = 1000 / 60;
+  /** While an animation is run to its end nobody sees it, so it gets the frames of a slow machine. */
+  const UNSEEN_FRAME = 50;
   /** A timer that is this short may draw an animation, at 30 frames a second. */
   const SLOWEST_FRAME = 34;
   /** An animation that needs more time than this after its action is taken to be endless. */
@@ -168,6 +170,7 @@
   let heldTime = 0;
   /** @type {Set<string | undefined>} */
   const endlessLoops = new Set();
+  let isUnseen = false;
 
   function readPageTime() {
     return pageTime + Math.floor(++readings / READINGS_A_MILLISECOND);
@@ -266,6 +269,7 @@
 
   /** Run animations to their end, with a pause after each frame. Other timers lose no time to it. */
   function* runAnimations() {
+    isUnseen = true;
     // A lone frame takes no time. An observer may ask for one just before the clock has moved or
     // just after, as the machine's load has it, and the clock must end up the same.
     for (const [id, timer] of frameTimers()) {
@@ -288,6 +292,7 @@
       runTimer(...next);
       yield;
     }
+    isUnseen = false;
     timerDepth = 0;
     holdTimersUntil(Math.ceil(pageTime));
   }
@@ -327,14 +332,18 @@
 
     /** @param {unknown} id */
     const clear = (id) => void steppedTimers.delete(Number(id));
-    const untilFrame = () =>
-      (Math.floor(pageTime / ANIMATION_FRAME + 1e-6) + 1) * ANIMATION_FRAME - pageTime;
+    /** @param {FrameRequestCallback} callback */
+    const untilFrame = (callback) => {
+      // One that does not take the time may be counting frames, and needs them all.
+      const frame = isUnseen && callback.length ? UNSEEN_FRAME : ANIMATION_FRAME;
+      return (Math.floor(pageTime / frame + 1e-6) + 1) * frame - pageTime;
+    };
     Object.assign(globalThis, {
       setTimeout: timerSetter(false),
       setInterval: timerSetter(true),
       /** @param {FrameRequestCallback} callback */
       requestAnimationFrame: (callback) =>
-        addTimer(() => callback(pageTime), untilFrame(), { loop: `${callback}` }),
+        addTimer(() => callback(pageTime), untilFrame(callback), { loop: `${callback}` }),
       /** @param {IdleRequestCallback} callback */
       requestIdleCallback: (callback) =>
         addTimer(() => callback({ didTimeout: false, timeRemaining: () => 50 }), 1),

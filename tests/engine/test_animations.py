@@ -1,6 +1,7 @@
 """What is drawn bit by bit is shown whole, and what lives for a while is shown for that long."""
 
 import io
+import itertools
 
 import pytest
 from PIL import Image
@@ -51,6 +52,22 @@ def test_a_chart_is_whole_in_the_first_picture_beside_an_endless_loop(open_desk)
     assert colour_at(desk.seen, 599, 55) == GREEN
     desk.press("a", "a", "a")
     assert [time - desk.log[0] for time in desk.log] == [0, 1000, 2000]
+
+
+@pytest.mark.parametrize(("parameter", "gaps"), [("time", {50}), ("", {16, 17})])
+def test_a_loop_that_takes_the_time_ends_in_fewer_frames(open_desk, parameter, gaps):
+    script = f"""const times = [];
+    const draw = ({parameter}) => {{
+        times.push(Date.now());
+        if (times.at(-1) - times[0] < 2500) requestAnimationFrame(draw);
+        else save({{times}});
+    }};
+    onclick = () => draw();"""
+    desk = open_desk(script=script)
+    desk.click(0)
+    found = [later - time for time, later in itertools.pairwise(desk.state["times"])]
+    assert set(found[1:55]) == {16, 17}
+    assert set(found[-20:]) == gaps
 
 
 def test_timers_lose_no_time_to_an_animation(open_desk):
