@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any
 
@@ -34,6 +35,11 @@ _CLICKS, _WARMING_CLICKS = 15, 3
 _TRAILS = 2
 _SEED = 1
 _SAMPLE_SECONDS = 3
+_COLUMNS = {
+    "Steps a second": attrgetter("steps_a_second"),
+    "Mean MB a rollout": attrgetter("mean_megabytes"),
+    "Peak MB": attrgetter("peak_megabytes"),
+}
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,9 @@ class Course:
 @dataclass(frozen=True)
 class Speed:
     steps_a_second: float
-    megabytes_a_rollout: float
+    #: For a rollout, of the samples in a run.
+    mean_megabytes: float
+    peak_megabytes: float
     #: CPU milliseconds for an episode, by kind.
     cpu: dict[str, float]
 
@@ -130,6 +138,7 @@ def measure(contender: Contender, course: Course) -> Speed:
     return Speed(
         course.timed_episodes * _CLICKS / seconds,
         statistics.mean(samples) / len(course.seats),
+        max(samples) / len(course.seats),
         {name: 1000 * each / course.timed_episodes for name, each in used.items()},
     )
 
@@ -143,11 +152,10 @@ def print_speeds(found: dict[str, list[Speed]]) -> None:
         ratio = "" if values is first else f"{statistics.median(ratios):.2f}× ({spread})"
         return f"{statistics.median(values):.3g}", ratio
 
-    steps = [[each.steps_a_second for each in rounds] for rounds in found.values()]
-    sizes = [[each.megabytes_a_rollout for each in rounds] for rounds in found.values()]
-    print_heading("", "Steps a second", "`Engine`'s are", "MB a rollout", "`Engine`'s are")
-    for name, rates, size in zip(found, steps, sizes, strict=True):
-        print_row(name, *cells(rates, steps[0]), *cells(size, sizes[0]))
+    print_heading("", *(text for name in _COLUMNS for text in (name, "`Engine`'s are")))
+    columns = [[list(map(read, each)) for each in found.values()] for read in _COLUMNS.values()]
+    for row, name in enumerate(found):
+        print_row(name, *(cell for column in columns for cell in cells(column[row], column[0])))
 
     print_heading("CPU ms an episode", *found)
     for kind in KINDS:
