@@ -154,8 +154,8 @@ def print_speeds(found: dict[str, list[Speed]]) -> None:
 
     print_heading("", *(text for name in _COLUMNS for text in (name, "`Engine`'s are")))
     columns = [[list(map(read, each)) for each in found.values()] for read in _COLUMNS.values()]
-    for row, name in enumerate(found):
-        print_row(name, *(cell for column in columns for cell in cells(column[row], column[0])))
+    for place, name in enumerate(found):
+        print_row(name, *(cell for column in columns for cell in cells(column[place], column[0])))
 
     print_heading("CPU ms an episode", *found)
     for kind in KINDS:
