@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -145,17 +145,17 @@ def measure(contender: Contender, course: Course) -> Speed:
 
 def print_speeds(found: dict[str, list[Speed]]) -> None:
     """Medians of each contender's rounds. A ratio is the first's figure over the row's."""
+    first = next(iter(found.values()))
 
-    def cells(values: list[float], first: list[float]) -> tuple[str, str]:
-        ratios = [ours / value for value, ours in zip(values, first, strict=False)]
+    def cells(read: Callable[[Speed], float], rounds: list[Speed]) -> tuple[str, str]:
+        ratios = [read(ours) / read(each) for each, ours in zip(rounds, first, strict=False)]
         spread = f"{min(ratios):.2f}–{max(ratios):.2f}" if len(ratios) > 1 else "one round"
-        ratio = "" if values is first else f"{statistics.median(ratios):.2f}× ({spread})"
-        return f"{statistics.median(values):.3g}", ratio
+        ratio = "" if rounds is first else f"{statistics.median(ratios):.2f}× ({spread})"
+        return f"{statistics.median(map(read, rounds)):.3g}", ratio
 
     print_heading("", *(text for name in _COLUMNS for text in (name, "`Engine`'s are")))
-    columns = [[list(map(read, each)) for each in found.values()] for read in _COLUMNS.values()]
-    for place, name in enumerate(found):
-        print_row(name, *(cell for column in columns for cell in cells(column[place], column[0])))
+    for name, rounds in found.items():
+        print_row(name, *(cell for read in _COLUMNS.values() for cell in cells(read, rounds)))
 
     print_heading("CPU ms an episode", *found)
     for kind in KINDS:
