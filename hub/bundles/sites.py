@@ -16,6 +16,9 @@ from hub.settings import Settings
 
 Kind = Literal["mounted", "built_in", "stand_in", "missing"]
 
+#: `import(?` is no call: it is in a regular expression, as syntax highlighters have.
+_ASKS_FOR_ITS_ADDRESS = re.compile(rb"import(\.meta|\((?!\?))")
+
 
 @dataclass(frozen=True)
 class Bundle:
@@ -44,7 +47,7 @@ class Bundle:
         with suppress(OSError, ValueError):
             (path,) = (each for each in self.dist.rglob("*") if each.suffix in (".js", ".mjs"))
             is_module = b'type="module"' in (self.dist / "index.html").read_bytes()
-            if is_module and not re.search(rb"import(\.meta|\()", path.read_bytes()):
+            if is_module and not _ASKS_FOR_ITS_ADDRESS.search(path.read_bytes()):
                 return path.relative_to(self.dist).as_posix()
         return None
 

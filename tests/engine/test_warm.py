@@ -157,7 +157,15 @@ def test_a_group_and_forks_share_a_picture_only_if_it_is_the_same(
     assert changed_area(first.press("Home"), second.press("ctrl+a"))
 
 
-@pytest.mark.parametrize(("more", "is_shared"), [("", True), ("import.meta.url;", False)])
+@pytest.mark.parametrize(
+    ("more", "is_shared"),
+    [
+        ("", True),
+        ("/import(?: all)?/;", True),
+        ("import.meta.url;", False),
+        ("import('./more.js');", False),
+    ],
+)
 def test_episodes_share_a_scripts_address_unless_it_asks_for_it(
     start_hub, tmp_path, more, is_shared
 ):
