@@ -1,4 +1,4 @@
-// Made by scripts/build-runtime from static/runtime (4bf0582693d562d6). Do not edit.
+// Made by scripts/build-runtime from static/runtime (44e98376b4f3bb72). Do not edit.
 (function () {
   'use strict';
 
@@ -150,12 +150,14 @@
    */
 
   const ANIMATION_FRAME = 1000 / 60;
-  /** While an animation is run to its end nobody sees it, so it gets the frames of a slow machine. */
-  const UNSEEN_FRAME = 50;
   /** A timer that is this short may draw an animation, at 30 frames a second. */
   const SLOWEST_FRAME = 34;
   /** An animation that needs more time than this after its action is taken to be endless. */
   const LONGEST_ANIMATION = 3500;
+  /** While an animation is run to its end nobody sees it, so it gets the frames of a slow machine. */
+  const UNSEEN_FRAME = 50;
+  /** One that is still going may be counting frames. In the time that is left, it gets them all. */
+  const CATCHING_UP_AFTER = 2800;
   /** As browsers do, so that a chain of timers cannot stop time. */
   const DEEPEST_UNDELAYED = 5;
   const SHORTEST_NESTED_DELAY = 4;
@@ -180,7 +182,8 @@
   let heldTime = 0;
   /** @type {Set<string | undefined>} */
   const endlessLoops = new Set();
-  let isUnseen = false;
+  /** When `runAnimations` began, while it is at work. @type {number | null} */
+  let unseenSince = null;
 
   function readPageTime() {
     return pageTime + Math.floor(++readings / READINGS_A_MILLISECOND);
@@ -279,7 +282,7 @@
 
   /** Run animations to their end, with a pause after each frame. Other timers lose no time to it. */
   function* runAnimations() {
-    isUnseen = true;
+    unseenSince = pageTime;
     // A lone frame takes no time. An observer may ask for one just before the clock has moved or
     // just after, as the machine's load has it, and the clock must end up the same.
     for (const [id, timer] of frameTimers()) {
@@ -302,7 +305,7 @@
       runTimer(...next);
       yield;
     }
-    isUnseen = false;
+    unseenSince = null;
     timerDepth = 0;
     holdTimersUntil(Math.ceil(pageTime));
   }
@@ -315,6 +318,13 @@
   /** @param {number} id */
   function dueTime(id) {
     return Math.ceil(loadedAt + (steppedTimers.get(id)?.due ?? Infinity));
+  }
+
+  /** @param {FrameRequestCallback} callback */
+  function frameLength(callback) {
+    // One that does not take the time is likely to be counting frames.
+    if (unseenSince === null || !callback.length) return ANIMATION_FRAME;
+    return pageTime - unseenSince < CATCHING_UP_AFTER ? UNSEEN_FRAME : SHORTEST_NESTED_DELAY;
   }
 
   /** @param {boolean} repeats */
@@ -344,8 +354,7 @@
     const clear = (id) => void steppedTimers.delete(Number(id));
     /** @param {FrameRequestCallback} callback */
     const untilFrame = (callback) => {
-      // One that does not take the time may be counting frames, and needs them all.
-      const frame = isUnseen && callback.length ? UNSEEN_FRAME : ANIMATION_FRAME;
+      const frame = frameLength(callback);
       return (Math.floor(pageTime / frame + 1e-6) + 1) * frame - pageTime;
     };
     Object.assign(globalThis, {

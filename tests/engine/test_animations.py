@@ -70,6 +70,16 @@ def test_a_loop_that_takes_the_time_ends_in_fewer_frames(open_desk, parameter, g
     assert set(found[-20:]) == gaps
 
 
+@pytest.mark.parametrize("parameter", ["time", ""])
+def test_a_chart_that_counts_its_frames_is_whole(open_desk, parameter):
+    script = f"""let frames = 0;
+    globalThis.grow = ({parameter}) => {{
+        bar.style.width = `${{600 * ++frames / 260}}px`;
+        if (frames < 260) requestAnimationFrame(grow);
+    }};"""
+    assert colour_at(open_desk(BAR, script).click(0), 599, 55) == GREEN
+
+
 def test_timers_lose_no_time_to_an_animation(open_desk):
     desk = open_desk(BAR, BY_FRAMES + "onclick = () => setTimeout(log, 1500, 'gone')")
     desk.click(0)
