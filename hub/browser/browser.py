@@ -16,13 +16,15 @@ from typing import Protocol
 from hub.browser.chromium import direct_command, has_headless_shell
 from hub.browser.devtools import Connection, Message, Session, SessionEnded
 from hub.browser.profiles import Profiles
+from hub.browser.scheduling import give_long_turns
 from hub.errors import Unavailable
 
 _START_SECONDS = 60
 _OPENING_AT_ONCE = 12
 # Chromium reads commands from descriptor 3 and answers on 4. It ends when they close, and so
-# cannot outlive this process, however that ends.
-_WITH_PIPES = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
+# cannot outlive this process, however that ends. The shell first waits for a line, so that all
+# that it starts inherits the scheduling that it is given meanwhile.
+_WITH_PIPES = 'read line && exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
 # Chromium's GPU thread sets this for a moment. Adding a variable moves the whole environment, which
 # now and then crashes a thread that is reading it. Changing one that is there does not.
 _SET_BY_CHROMIUM = {"VK_ICD_FILENAMES": os.devnull}
@@ -87,10 +89,9 @@ class Browser:
                 # Ctrl-C is for the engine, which must not take a closed browser for a result.
                 start_new_session=True,
             )
+        give_long_turns(self._process.pid)
+        os.write(writing, b"\n")
         if sys.platform == "linux":
-            # Its many threads then finish their turns, and do not interrupt one another.
-            with suppress(OSError):
-                os.sched_setscheduler(self._process.pid, os.SCHED_BATCH, os.sched_param(0))
             # A screenshot then comes in one piece.
             with suppress(OSError):
                 fcntl.fcntl(reading, fcntl.F_SETPIPE_SZ, 1 << 19)

@@ -2,13 +2,14 @@
 
 import os
 import signal
+import sys
 
 import pytest
 
 from hub.errors import BadInput
 from hub.tasks import Engine
 from hub.tasks.sizing import Machine
-from tests.engine.kit import Desk, machinery
+from tests.engine.kit import Desk, machinery, renderers
 
 GIB = 1 << 30
 
@@ -43,6 +44,13 @@ def test_a_chromium_that_stays_stuck_is_replaced(new_engine):
     os.killpg(held.rollout.window.browser.pid, signal.SIGSTOP)
     (later,) = started(engine, 1)
     assert (scores(held), scores(later)) == (None, 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="batch scheduling is Linux's")
+def test_renderers_are_scheduled_as_batch_work(open_desk):
+    found = renderers(open_desk().rollout.window.browser)
+    assert {os.sched_getscheduler(each.pid) for each in found} == {os.SCHED_BATCH}
+    assert os.sched_getscheduler(0) != os.SCHED_BATCH
 
 
 def test_no_browsers_is_refused(tasks):
