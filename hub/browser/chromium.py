@@ -60,6 +60,8 @@ _DIRECT_FLAGS = (
     "--disable-renderer-backgrounding",
     "--disable-ipc-flooding-protection",
     "--allow-pre-commit-input",
+    # A curve that is drawn again in part gets other edge pixels, so timing would show in pictures.
+    "--disable-partial-raster",
     # A mouse that can hover, GIFs that stand still, and form hints that do not time out.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,"
     "availablePointerTypes=4,imageAnimationPolicy=2,validationMessageTimerMagnification=0",

@@ -6,7 +6,7 @@ import itertools
 import pytest
 from PIL import Image
 
-from tests.engine.kit import click
+from tests.engine.kit import changed_area, click
 
 GREEN = (0, 128, 0)
 BAR = '<button onclick="grow()">Draw</button><div id="bar" style="width: 0; background: green">'
@@ -78,6 +78,19 @@ def test_a_chart_that_counts_its_frames_is_whole(open_desk, parameter):
         if (frames < 260) requestAnimationFrame(grow);
     }};"""
     assert colour_at(open_desk(BAR, script).click(0), 599, 55) == GREEN
+
+
+def test_a_curve_has_the_same_pixels_whatever_was_drawn_over_it(open_desk):
+    desk = open_desk(
+        """<svg width="240" height="240" style="position: fixed; left: 0; top: 0; height: 240px">
+        <path d="M 20.3 80 A 90 90 0 0 0 130 200.6 L 130 170 A 60 60 0 0 1 50 80" fill="blue" />
+        <rect id="cover" x="10" y="120" width="70" height="31" visibility="hidden" /></svg>""",
+        """onkeydown = ({key}) =>
+            cover.setAttribute("visibility", key === "a" ? "visible" : "hidden");""",
+    )
+    first = desk.seen
+    assert changed_area(first, desk.press("a"))
+    assert changed_area(first, desk.press("b")) is None
 
 
 def test_timers_lose_no_time_to_an_animation(open_desk):
